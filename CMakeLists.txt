@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.21)
+project(midge VERSION 0.1.0 LANGUAGES C CXX)
+
+include(CMakeDependentOption)
+include(GNUInstallDirs)
+include(cmake/warnings.cmake)
+
+cmake_dependent_option(MIDGE_TOOLS "Build the midge command" ON
+  "PROJECT_IS_TOP_LEVEL;NOT CMAKE_CROSSCOMPILING" OFF)
+option(MIDGE_TESTS "Build the tests" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+add_subdirectory(device)
+if(MIDGE_TOOLS)
+  add_subdirectory(host)
+endif()
+if(MIDGE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,25 @@
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS midge/*.cpp)
+add_library(midge_runtime STATIC ${runtime_sources})
+add_library(midge::runtime ALIAS midge_runtime)
+set_target_properties(midge_runtime PROPERTIES EXPORT_NAME runtime)
+target_include_directories(midge_runtime PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(midge_runtime PRIVATE cxx_std_17 INTERFACE cxx_std_11)
+midge_enable_warnings(midge_runtime)
+if(NOT MSVC)
+  # A fused multiply-add rounds once instead of twice, which would make results differ by chip.
+  target_compile_options(midge_runtime PRIVATE
+    -fno-exceptions -ffp-contract=off -ffunction-sections -fdata-sections)
+endif()
+if(MIDGE_TOOLS)
+  target_compile_definitions(midge_runtime PUBLIC $<BUILD_INTERFACE:MIDGE_REFLECTION=1>)
+  set_target_properties(midge_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endif()
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/midge)
+write_basic_package_version_file(midgeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(TARGETS midge_runtime EXPORT midge)
+install(DIRECTORY midge TYPE INCLUDE PATTERN *.cpp EXCLUDE)
+install(EXPORT midge NAMESPACE midge:: FILE midgeConfig.cmake DESTINATION ${package_dir})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/midgeConfigVersion.cmake DESTINATION ${package_dir})

@@ -1,0 +1,5 @@
+// The native API: include this, and link midge::runtime.
+#pragma once
+
+#include "midge/interpreter.h"
+#include "midge/operators.h"
