@@ -14,10 +14,11 @@ enum class Kernels : uint8_t {
 
 // Which tensors can be looked at. Each level includes the ones before it and takes more arena.
 enum class Keep : uint8_t {
-  kOutputs,      // The outputs. An invocation may overwrite the inputs.
-  kInputs,       // The inputs survive an invocation too.
-  kLayerTensors, // Interpreter::tensor() works. A layer's outputs hold until the next layer starts.
-  kEverything,   // No tensor shares memory, so all of them can be read after an invocation.
+  kOutputs,       // The outputs. An invocation may overwrite the inputs.
+  kInputs,        // The inputs survive an invocation too.
+  kLayerTensors,  // Interpreter::tensor() works. A layer's outputs hold until the next layer
+                  // starts.
+  kEverything,    // No tensor shares memory, so all of them can be read after an invocation.
 };
 
 // A shape to use in place of the one that the file gives an input.

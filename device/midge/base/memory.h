@@ -1,0 +1,25 @@
+// Reads and writes at any alignment. Like the .tflite format, midge is little-endian.
+#pragma once
+
+#include <stddef.h>
+#include <string.h>
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "midge needs a little-endian target"
+#endif
+
+namespace midge {
+
+template <class T>
+inline T load_unaligned(const void* array, size_t index = 0) {
+  T value;
+  memcpy(&value, static_cast<const char*>(array) + index * sizeof(T), sizeof(T));
+  return value;
+}
+
+template <class T>
+inline void store_unaligned(void* address, T value) {
+  memcpy(address, &value, sizeof(T));
+}
+
+}  // namespace midge

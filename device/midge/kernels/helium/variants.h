@@ -1,0 +1,4 @@
+// The kernels for Helium (Cortex-M55).
+#pragma once
+
+#include "midge/kernels/variant_list.h"

@@ -1,0 +1,58 @@
+// What a kernel is: the part of an operator that runs at each invocation.
+//
+//   struct Scale {
+//     struct Params {
+//       int32_t count;
+//       float factor;
+//       MIDGE_FIELDS(count, factor)
+//     };
+//     static void run(const Params& p, const float* input, float* output);
+//   };
+//
+// The interpreter stores Params in the arena and calls run(). The compiler prints Params as a
+// constant and copies the kernel's header into the generated code. Hence these rules:
+//
+// - Params is an aggregate of fixed-width numbers, enums, arrays and other such structs, with no
+//   pointers and no base class, so that its size is the same on every target. Anything large or
+//   of varying size is an operand.
+// - run() takes its operands as pointers: what it only reads first (const), then its outputs, then
+//   state and scratch. Tensors are aligned to their element type, tables and state to 8 bytes and
+//   scratch to 16. Booleans are uint8_t, and any value but 0 is true. An absent operand is null.
+// - run() validates nothing that prepare could have, and touches only the bytes that it was given.
+//   It returns void, or an Outcome if a value in a tensor can make it fail. Counts may be zero.
+// - A kernel is a `struct` in a header of this folder, has only types and integers as template
+//   arguments, and includes nothing but this folder, base/ and C headers.
+//
+// A kernel whose first output may share memory with an input declares
+//
+//   static int32_t output_lead(const Params& p, int operand);
+//
+// which gives how many bytes before that input the output must start at least, or kNoOverlap. A
+// loop that reads element i before it writes element i, of no greater size, needs a lead of 0.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Lists every field of a struct, in order, for the compiler to print.
+#define MIDGE_FIELDS(...)               \
+  template <class Visitor>              \
+  void fields(Visitor& visitor) const { \
+    visitor(#__VA_ARGS__, __VA_ARGS__); \
+  }
+
+namespace midge {
+
+enum class Outcome : uint8_t {
+  kDone,
+  kJump,  // Go on at Params::target. Only the kernels of control_flow.h return it.
+  kIndexOutOfRange,
+  kDivisionByZero,
+  kOutsideDomain,  // Such as the integer square root of a negative value.
+  kShapeMismatch,  // A size that came from data is not the one that was planned for.
+  kLoopLimit,
+};
+
+constexpr int32_t kNoOverlap = -1;
+
+}  // namespace midge

@@ -1,0 +1,4 @@
+// The kernels for RV32IM.
+#pragma once
+
+#include "midge/kernels/variant_list.h"

@@ -1,0 +1,53 @@
+// Chooses among a portable kernel and every target's variants of it.
+#pragma once
+
+#include "midge/base/meta.h"
+#include "midge/kernels/arm_dsp/variants.h"
+#include "midge/kernels/armv6m/variants.h"
+#include "midge/kernels/helium/variants.h"
+#include "midge/kernels/isa.h"
+#include "midge/kernels/neon/variants.h"
+#include "midge/kernels/riscv/variants.h"
+#include "midge/kernels/scalar/variants.h"
+#include "midge/kernels/variant_list.h"
+#include "midge/kernels/x86/variants.h"
+
+namespace midge {
+namespace detail {
+
+#ifdef MIDGE_REFLECTION
+constexpr bool kPlansForEveryTarget = true;
+#else
+constexpr bool kPlansForEveryTarget = false;
+#endif
+
+template <class Visit, class... Kernel>
+bool visit_list(KernelList<Kernel...> /*list*/, Visit& visit) {
+  return (visit(Tag<Kernel>()) || ...);
+}
+
+template <class Portable, Isa kIsa, class Visit>
+bool visit_isa(IsaSet isas, Visit& visit) {
+  if constexpr (kPlansForEveryTarget || kBuiltIsas.has(kIsa)) {
+    return isas.has(kIsa) && visit_list(Variants<Portable, kIsa>(), visit);
+  } else {
+    return false;
+  }
+}
+
+template <class Portable, class Visit, size_t... kIsa>
+bool visit_isas(IsaSet isas, Visit& visit, Indices<kIsa...> /*order*/) {
+  return (visit_isa<Portable, static_cast<Isa>(kIsa)>(isas, visit) || ...);
+}
+
+}  // namespace detail
+
+// Calls visit(Tag<Variant>()) for the variants of Portable within `isas`, best first, until one
+// call returns true. Returns whether one did. Firmware only links the variants of its own chip.
+template <class Portable, class Visit>
+bool visit_variants(IsaSet isas, Visit visit) {
+  constexpr auto kTunedIsas = static_cast<size_t>(Isa::kPortable);
+  return detail::visit_isas<Portable>(isas, visit, IndicesBelow<kTunedIsas>());
+}
+
+}  // namespace midge
