@@ -1,0 +1,15 @@
+"""A quick slice of every generator. `python -m tests.differential` runs as many as you like."""
+
+import pytest
+
+from tests.differential import registry
+from tests.differential.trial import trial
+
+RUNS = [(0, []), (1, []), (2, []), (3, ["--kernels", "portable"])]
+
+
+@pytest.mark.parametrize("name", registry.names())
+def test_agrees_with_the_peers(midge, name):
+    outcomes = [trial(name, seed, midge, flags) for seed, flags in RUNS]
+    if failures := [outcome.failure for outcome in outcomes if outcome.failure]:
+        pytest.fail("\n".join(failures), pytrace=False)
