@@ -1,0 +1,130 @@
+"""Converts the test networks with TensorFlow. make_models.py runs this in a process of its own."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import keras
+import numpy as np
+import tensorflow as tf
+from keras import layers
+
+OPS = tf.lite.OpsSet
+
+
+def chain(shape, *steps, batch_size=1):
+    return keras.Sequential([keras.Input(shape, batch_size=batch_size), *steps])
+
+
+def conv(filters, size, **options):
+    # Keras starts biases at zero, which would hide a kernel that ignores them.
+    return layers.Conv2D(filters, size, bias_initializer="random_normal", **options)
+
+
+def dense(units, **options):
+    return layers.Dense(units, bias_initializer="random_normal", **options)
+
+
+def residual():
+    picture = keras.Input((8, 8, 3), batch_size=1)
+    features = conv(8, 3, padding="same", activation="relu")(picture)
+    x = layers.DepthwiseConv2D(3, padding="same", activation="relu6")(features)
+    x = layers.Add()([features, conv(8, 1)(x)])
+    x = layers.Flatten()(layers.AveragePooling2D(4)(x))
+    return keras.Model(picture, dense(5, activation="softmax")(x))
+
+
+def keyword():
+    first = conv(8, (10, 4), strides=2, padding="same", activation="relu")
+    rest = conv(4, 3, strides=2, activation="relu"), layers.Flatten()
+    return chain((25, 10, 1), first, *rest, dense(4, activation="softmax"))
+
+
+def permute():
+    first = layers.Permute((2, 3, 1)), conv(4, 3, activation="relu")
+    return chain((3, 6, 5), *first, layers.Permute((3, 1, 2)), layers.Flatten(), dense(3))
+
+
+def small_cnn(batch_size=1):
+    """The converter compresses only weights of 1,024 values or more, which the dense layer has."""
+    steps = conv(8, 3, activation="relu"), layers.MaxPooling2D(), layers.Flatten(), dense(16)
+    return chain((8, 8, 2), *steps, batch_size=batch_size)
+
+
+def stateful_lstm():
+    return chain((3, 4), layers.LSTM(5, stateful=True), dense(2))
+
+
+def gru():
+    return chain((5, 3), layers.GRU(4, return_sequences=True))
+
+
+class RunningTotal(tf.Module):
+    def __init__(self):
+        self.total = tf.Variable([[1.5, -2.0, 0.25, 8.0]])
+
+    @tf.function(input_signature=[tf.TensorSpec([1, 4])])
+    def add(self, x):
+        self.total.assign(self.total + x)
+        return {"total": self.total.read_value()}
+
+    @tf.function(input_signature=[tf.TensorSpec([1, 4])])
+    def scaled(self, x):
+        return {"product": self.total * x}
+
+
+class ErrorFunction(tf.Module):
+    @tf.function(input_signature=[tf.TensorSpec([1, 4])])
+    def erf(self, x):
+        return tf.math.erf(x)
+
+
+def from_keras(network, scheme="float32"):
+    converter = tf.lite.TFLiteConverter.from_keras_model(network)
+    if scheme != "float32":
+        converter.optimizations = [tf.lite.Optimize.DEFAULT]
+    if scheme == "float16":
+        converter.target_spec.supported_types = [tf.float16]
+    if scheme in ("int8", "int16"):
+        samples = np.random.default_rng(0).uniform(-1, 1, (50, 1, *network.input_shape[1:]))
+        converter.representative_dataset = lambda: ([x] for x in samples.astype(np.float32))
+        converter.inference_input_type = converter.inference_output_type = tf.as_dtype(scheme)
+        converter.target_spec.supported_ops = [
+            OPS.TFLITE_BUILTINS_INT8
+            if scheme == "int8"
+            else OPS.EXPERIMENTAL_TFLITE_BUILTINS_ACTIVATIONS_INT16_WEIGHTS_INT8
+        ]
+    return converter.convert()
+
+
+def from_module(module, signatures, flex=False):
+    with tempfile.TemporaryDirectory() as folder:
+        tf.saved_model.save(module, folder, {key: getattr(module, key) for key in signatures})
+        converter = tf.lite.TFLiteConverter.from_saved_model(folder, signatures)
+        if flex:
+            converter.target_spec.supported_ops = [OPS.TFLITE_BUILTINS, OPS.SELECT_TF_OPS]
+        return converter.convert()
+
+
+MODELS = {
+    "residual_int8": lambda: from_keras(residual(), "int8"),
+    "residual_float32": lambda: from_keras(residual()),
+    "keyword_int8": lambda: from_keras(keyword(), "int8"),
+    "permute_int8": lambda: from_keras(permute(), "int8"),
+    "stateful_lstm": lambda: from_keras(stateful_lstm()),
+    "while_gru": lambda: from_keras(gru()),
+    "resource_variable": lambda: from_module(RunningTotal(), ["add"]),
+    "two_signatures": lambda: from_module(RunningTotal(), ["add", "scaled"]),
+    "open_batch_int8": lambda: from_keras(small_cnn(batch_size=None), "int8"),
+    "cnn_16x8": lambda: from_keras(small_cnn(), "int16"),
+    "cnn_dynamic_range": lambda: from_keras(small_cnn(), "dynamic_range"),
+    "cnn_float16": lambda: from_keras(small_cnn(), "float16"),
+    "flex_erf": lambda: from_module(ErrorFunction(), ["erf"], flex=True),
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or MODELS:
+        keras.utils.set_random_seed(0)
+        path = Path(__file__).with_name(name) / "model.tflite"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(MODELS[name]())
