@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "midge/span.h"
+
+namespace midge::host {
+
+struct SourceFile {
+  std::string_view path;  // As an #include names it, such as "midge/tensor.h".
+  std::string_view text;
+};
+
+// Every file under device/, and those of host/emulator/firmware/ as "firmware/NAME", as they were
+// when this program was built.
+Span<const SourceFile> embedded_sources();
+
+}  // namespace midge::host
