@@ -1,0 +1,18 @@
+# Each *_test.cpp is a whole program that needs no C++ library, so it runs on every target.
+file(GLOB testers CONFIGURE_DEPENDS *_test.cpp)
+foreach(source IN LISTS testers)
+  get_filename_component(tester ${source} NAME_WE)
+  string(REGEX REPLACE "_test$" "" family ${tester})
+
+  add_executable(kernel_${tester} ${source})
+  target_include_directories(kernel_${tester} PRIVATE . ${PROJECT_SOURCE_DIR}/device)
+  target_compile_features(kernel_${tester} PRIVATE cxx_std_17)
+  midge_enable_warnings(kernel_${tester})
+  add_test(NAME kernels.${family}.host COMMAND kernel_${tester})
+
+  foreach(board cortex-m0plus cortex-m4 cortex-m55 rv32imc aarch64)
+    add_test(NAME kernels.${family}.${board}
+      COMMAND board_runner ${board} -I ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    set_tests_properties(kernels.${family}.${board} PROPERTIES LABELS emulated)
+  endforeach()
+endforeach()

@@ -1,0 +1,317 @@
+// One random convolution, and the ways in which a kernel is tried on it.
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "harness/compare.h"
+#include "harness/draws.h"
+#include "harness/memory.h"
+#include "harness/random.h"
+#include "midge/kernels/conv.h"
+
+namespace midge::test {
+
+template <template <class> class Family, class Types>
+class ConvCase {
+ public:
+  using Portable = Family<Types>;
+  using Value = typename Types::Value;
+  using Weight = typename Types::Weight;
+  using Sum = typename Types::Sum;
+  using Params = ConvParams<Value>;
+
+  explicit ConvCase(Random& random) : random_(random), memory_(random) {
+    do {
+      draw_shape();
+    } while (!is_small());
+    draw_values();
+    add_up();
+    if constexpr (!kIsFloat<Value>) draw_scales();
+    share_constants();
+  }
+
+  const Params& params() const { return p_; }
+
+  bool portable_is_right() {
+    const Value* found = expected();
+    for (int32_t i = 0; i < output_count(p_); ++i) {
+      auto real = static_cast<double>(sums_[i]);
+      double tolerance = float_tolerance();
+      if constexpr (!kIsFloat<Value>) {
+        const float scale = scales_[p_.per_channel ? i % p_.out_channels : 0];
+        const double factor = double{constants_.input_scale} * scale / constants_.output_scale;
+        real *= factor < 0x1p-32 ? 0 : factor;  // A Multiplier holds nothing smaller.
+        // Two roundings, of a half and at most a quarter, or one with a 16-bit mantissa.
+        tolerance = sizeof(Sum) == 4 ? 0.7501 : 0.5001 + lesser(fabs(real), 65536.0) / 32768;
+        real += p_.output_zero;
+      }
+      real = clamp<double>(real, p_.clamp.min, p_.clamp.max);
+      if (!near_real(real, found[i], tolerance)) return false;
+    }
+    return passes<Portable>();
+  }
+
+  template <class Kernel>
+  bool suits() const {
+    return (constants_.known || !Kernel::kPacksWeights) && Kernel::accepts(p_, constants_);
+  }
+
+  template <class Kernel>
+  bool passes() {
+    return passes({Kernel::kPacksWeights, Kernel::table_bytes(p_), Kernel::scratch_bytes(p_),
+                   Kernel::pack, Kernel::output_lead, Kernel::run});
+  }
+
+ private:
+  static constexpr bool kDepthwise = kIsSame<Portable, Depthwise<Types>>;
+  using Exact = Conditional<kIsFloat<Value>, double, int64_t>;
+
+  // A kernel as plain data, so that the checks are compiled once for all the variants.
+  struct Subject {
+    bool packs_weights;
+    int64_t table_bytes;
+    int64_t scratch_bytes;
+    void (*pack)(const Params&, const ConvConstants<Types>&, void*);
+    int32_t (*output_lead)(const Params&, int);
+    void (*run)(const Params&, const Value*, const Weight*, const Sum*, const void*, Value*, void*);
+  };
+
+  // The whole layer or some of its rows, and where they start in the layer's tensors.
+  struct Band {
+    Params p;
+    int32_t first_input;
+    int32_t first_output;
+  };
+
+  static int32_t input_count(const Params& p) {
+    return p.window.batches * p.window.y.input * p.window.x.input * p.in_channels;
+  }
+  static int32_t output_count(const Params& p) { return p.window.output_pixels() * p.out_channels; }
+  int32_t weight_count() const { return p_.depth() * p_.out_channels; }
+  int32_t weight_index(int32_t channel, int32_t k) const {
+    return kDepthwise ? k * p_.out_channels + channel : channel * p_.depth() + k;
+  }
+  // Terms are within ±1. They may be added in any order, with or without fused multiplication.
+  float float_tolerance() const { return static_cast<float>(p_.depth() + 2) / (1 << 21); }
+
+  void draw_shape() {
+    p_.window = draw_window(random_);
+    p_.in_channels = random_.one_in(5) ? random_.pick<int32_t>({1, 1, 2, 3, 3})  //
+                                       : draw_channels(random_);
+    if (kDepthwise) {
+      p_.groups = p_.in_channels;
+      p_.out_channels = p_.in_channels;
+      if (p_.in_channels == 1) {
+        p_.out_channels = draw_channels(random_);
+      } else if (random_.one_in(6)) {
+        p_.out_channels *= 1 + random_.size(8);
+      }
+      return;
+    }
+    if (random_.one_in(p_.window.is_pointwise() ? 4 : 30)) p_.in_channels = random_.size(2600);
+    p_.groups = random_.one_in(10) ? random_.between(2, 4) : 1;
+    p_.in_channels = round_up(p_.in_channels, p_.groups);
+    p_.out_channels = round_up(draw_channels(random_), p_.groups);
+  }
+
+  bool is_small() const {
+    constexpr int32_t kScale = kHosted ? 8 : 1;
+    constexpr auto kBytes = static_cast<int32_t>(sizeof(Value));
+    return int64_t{output_count(p_)} * p_.depth() <= 100000 * kScale &&
+           input_count(p_) * kBytes <= 16000 * kScale && output_count(p_) <= 4000 * kScale &&
+           weight_count() * kBytes <= 16000 * kScale;
+  }
+
+  void draw_values() {
+    p_.input_zero = draw_zero_point<Value>(random_);
+    p_.output_zero = draw_zero_point<Value>(random_);
+    p_.weight_zero = kIsSame<Weight, uint8_t> ? draw_zero_point<Weight>(random_) : 0;
+    p_.per_channel = kIsSame<Weight, int8_t> && !random_.one_in(4);
+    p_.clamp = draw_clamp<Value>(random_, p_.output_zero);
+
+    const Spread spread = draw_spread(random_);
+    const bool small = spread == Spread::kNearZero;
+    input_ = memory_.array<Value>(input_count(p_));
+    fill(random_, spread, p_.input_zero, input_, input_count(p_));
+    weights_ = memory_.array<Weight>(weight_count());
+    fill(random_, small ? spread : draw_spread(random_), p_.weight_zero, weights_, weight_count());
+    if (random_.one_in(6)) prune_filters();
+
+    if (random_.one_in(5)) return;
+    bias_ = memory_.array<Sum>(p_.out_channels);
+    const int32_t most = small ? 20 : random_.one_in(8) ? 1 << 29 : 20000;
+    const int32_t widening = sizeof(Sum) == 8 && !small ? 512 : 1;
+    for (int32_t c = 0; c < p_.out_channels; ++c) {
+      bias_[c] = kIsFloat<Sum> ? static_cast<Sum>(random_.real(-1, 1))
+                               : static_cast<Sum>(random_.between(-most, most)) * widening;
+    }
+  }
+
+  void prune_filters() {
+    const bool all = random_.one_in(8);
+    for (int32_t c = 0; c < p_.out_channels; ++c) {
+      if (!all && random_.one_in(2)) continue;
+      for (int32_t k = 0; k < p_.depth(); ++k) weights_[weight_index(c, k)] = p_.weight_zero;
+    }
+  }
+
+  // The contract's formula, written without the helpers that the kernels use.
+  Exact sum_at(int32_t pixel, int32_t channel) const {
+    const Window& w = p_.window;
+    const int32_t batch = pixel / (w.y.output * w.x.output);
+    const int32_t top = pixel / w.x.output % w.y.output * w.y.stride - w.y.padding;
+    const int32_t left = pixel % w.x.output * w.x.stride - w.x.padding;
+    const int32_t inputs = p_.in_channels / p_.groups;
+    const Value* group = input_ + channel / (p_.out_channels / p_.groups) * inputs;
+    Exact sum = bias_ != nullptr ? bias_[channel] : 0;
+    for (int32_t row = 0, k = 0; row < w.y.kernel; ++row) {
+      for (int32_t column = 0; column < w.x.kernel; ++column, k += inputs) {
+        const int32_t y = top + row * w.y.dilation;
+        const int32_t x = left + column * w.x.dilation;
+        if (y < 0 || y >= w.y.input || x < 0 || x >= w.x.input) continue;
+        const Value* in = group + ((batch * w.y.input + y) * w.x.input + x) * p_.in_channels;
+        const Weight* filter = weights_ + weight_index(channel, k);
+        for (int32_t i = 0; i < inputs; ++i) {
+          sum += (in[i] - p_.input_zero) * (filter[i] - p_.weight_zero);
+        }
+      }
+    }
+    return sum;
+  }
+
+  void add_up() {
+    sums_ = memory_.array<Exact>(output_count(p_));
+    for (int32_t i = 0; i < output_count(p_); ++i) {
+      sums_[i] = sum_at(i / p_.out_channels, i % p_.out_channels);
+    }
+  }
+
+  // Scales follow the sums, so that most outputs escape the clamp and none leaves the contract.
+  void draw_scales() {
+    const bool ties = random_.one_in(3);  // Powers of two.
+    const bool wild = random_.one_in(4);  // Zero multipliers, and shifts of any size.
+    const bool shrinks = !wild && !random_.one_in(4);
+    constants_.input_scale = ties ? 0.25F : random_.real(0.01F, 1);
+    constants_.output_scale = ties ? 2.0F : random_.real(0.01F, 1);
+    constants_.max_shift = -31;
+    const int32_t count = p_.multiplier_count();
+    constants_.weight_scales = scales_ = memory_.array<float>(count);
+    for (int32_t c = 0; c < count; ++c) {
+      int64_t peak = 1;
+      for (int32_t i = c; i < output_count(p_); i += count) {
+        peak = greater(peak, greater(sums_[i], -sums_[i]));
+      }
+      float reach = random_.real(0.3F, 2) * highest<Value>();
+      if (wild && random_.one_in(3))
+        reach = ldexpf(reach / highest<Value>(), random_.between(-9, 27));
+      float factor = lesser(reach / static_cast<float>(peak), sizeof(Sum) == 8 ? 100.0F : 1e9F);
+      if (shrinks) factor = lesser(factor, random_.real(0.05F, 0.49F));
+      if (ties) factor = ldexpf(1, ilogbf(factor));
+      if (wild && random_.one_in(8)) factor = 0;
+      scales_[c] = factor * constants_.output_scale / constants_.input_scale;
+      constants_.max_shift = greater(constants_.max_shift, constants_.multiplier(c).shift);
+    }
+  }
+
+  // What prepare would see: arrays at any alignment, or nothing of use.
+  void share_constants() {
+    constants_.known = !random_.one_in(8);
+    const auto share = [this](const void* array, int64_t bytes) -> const void* {
+      if (array == nullptr) return nullptr;
+      return constants_.known ? memory_.copy_bytes(array, bytes, 1) : memory_.bytes(0, 1);
+    };
+    constants_.weights = share(weights_, weight_count() * sizeof(Weight));
+    constants_.biases = share(bias_, p_.out_channels * sizeof(Sum));
+    constants_.weight_scales = memory_.copy_bytes(scales_, p_.multiplier_count() * 4, 1);
+  }
+
+  const Value* expected() {
+    if (expected_ == nullptr) {
+      expected_ = memory_.array<Value>(output_count(p_));
+      void* table = memory_.bytes(Portable::table_bytes(p_), 8);
+      Portable::pack(p_, constants_, table);
+      Portable::run(p_, input_, weights_, bias_, table, expected_, nullptr);
+    }
+    return expected_;
+  }
+
+  Band draw_band() {
+    const WindowAxis& y = p_.window.y;
+    const int32_t batch = random_.between(0, p_.window.batches - 1);
+    int32_t first = random_.between(0, y.output - 1);
+    while (y.origin(first) >= y.input) --first;
+    const int32_t last = random_.between(first, y.output - 1);
+    const int32_t top = greater<int32_t>(y.origin(first), 0);
+    const int32_t bottom = clamp<int32_t>(y.origin(last) + y.extent(), top + 1, y.input);
+    Band band = {p_, (batch * y.input + top) * p_.window.x.input * p_.in_channels,
+                 (batch * y.output + first) * p_.window.x.output * p_.out_channels};
+    band.p.window.batches = 1;
+    band.p.window.y.input = bottom - top;
+    band.p.window.y.output = last - first + 1;
+    band.p.window.y.padding = top - y.origin(first);
+    return band;
+  }
+
+  bool passes(const Subject& kernel) {
+    expected();
+    Memory memory(random_);
+    void* packed = memory.bytes(kernel.table_bytes, 8);
+    kernel.pack(p_, constants_, packed);
+    const void* table = memory.copy_bytes(packed, kernel.table_bytes, 8);
+
+    const Band whole = {p_, 0, 0};
+    const Band band = draw_band();
+    const int32_t lead = kernel.output_lead(p_, 0);
+    if (!runs(kernel, table, whole, kNoOverlap)) return false;
+    if (lead != kNoOverlap && !runs(kernel, table, whole, lead)) {
+      print_line("with the output over the input, at a lead of", lead);
+      return false;
+    }
+    if (!runs(kernel, table, band, kNoOverlap)) {
+      print_line("on the band", band.p.window);
+      return false;
+    }
+    return unchanged("table", packed, table, kernel.table_bytes) && memory.guards_hold() &&
+           memory_.guards_hold();
+  }
+
+  bool runs(const Subject& kernel, const void* table, const Band& band, int32_t lead) {
+    Memory memory(random_);
+    const int32_t inputs = input_count(band.p);
+    const int32_t outputs = output_count(band.p);
+    const int32_t ahead = lead / static_cast<int32_t>(sizeof(Value));
+    const bool overlaps = lead != kNoOverlap;
+    auto* output = memory.array<Value>(overlaps ? greater(outputs, ahead + inputs) : outputs);
+    Value* input = overlaps ? output + ahead : memory.array<Value>(inputs);
+    memcpy(input, input_ + band.first_input, inputs * sizeof(Value));
+    const Weight* weights = kernel.packs_weights ? nullptr : memory.copy(weights_, weight_count());
+    const Sum* bias = kernel.packs_weights ? nullptr : memory.copy(bias_, p_.out_channels);
+    void* scratch = kernel.scratch_bytes > 0 ? memory.bytes(kernel.scratch_bytes, 16) : nullptr;
+
+    kernel.run(band.p, input, weights, bias, table, output, scratch);
+
+    // An overlapping output may leave the end of the input, which must then be as it was.
+    const int32_t kept = overlaps ? lesser(outputs - ahead, inputs) : 0;
+    return memory.guards_hold() &&
+           same_values(expected_ + band.first_output, output, outputs, float_tolerance()) &&
+           unchanged("input", input_ + band.first_input + kept, input + kept,
+                     (inputs - kept) * sizeof(Value)) &&
+           unchanged("weights", weights_, weights, weight_count() * sizeof(Weight)) &&
+           unchanged("bias", bias_, bias, p_.out_channels * sizeof(Sum));
+  }
+
+  Random& random_;
+  Memory memory_;
+  Params p_ = {};
+  ConvConstants<Types> constants_ = {};
+  Value* input_ = nullptr;
+  Weight* weights_ = nullptr;
+  Sum* bias_ = nullptr;
+  float* scales_ = nullptr;
+  Exact* sums_ = nullptr;
+  Value* expected_ = nullptr;
+};
+
+}  // namespace midge::test
