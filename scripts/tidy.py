@@ -1,0 +1,82 @@
+#!/usr/bin/env python3
+"""Runs clang-tidy on C++ files, each parsed for the processor that it is written for.
+
+usage: tidy.py COMPILE_COMMANDS FILE...
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+ARM = "--target=arm-none-eabi -isystem /usr/lib/arm-none-eabi/include"
+RISCV = "--target=riscv32-unknown-elf -isystem /usr/lib/picolibc/riscv64-unknown-elf/include"
+BOARD = "-DBOARD_FPGA_ADDRESS=0x40028000 -DBOARD_FPGA_MEGAHERTZ=25"
+# The first pattern that is found in a file's path gives its processor.
+PROCESSORS = {
+    "armv6m": f"{ARM} -mcpu=cortex-m0plus",
+    "arm_dsp": f"{ARM} -mcpu=cortex-m4 -mfloat-abi=hard",
+    "helium": f"{ARM} -mcpu=cortex-m55 -mfloat-abi=hard",
+    "neon": "--target=aarch64-linux-gnu -march=armv8.2-a+dotprod",
+    "riscv": f"{RISCV} -march=rv32imc",
+    "firmware/hosted": "--target=aarch64-linux-gnu -DBOARD_TRACED=1",
+    "^(host|tests)/.*firmware/": f"{ARM} -mcpu=cortex-m55 -mfloat-abi=hard {BOARD}",
+}
+# For what the build does not compile itself.
+DEVICE_FLAGS = ["-xc++", "-std=c++17", "-fno-exceptions", "-Idevice", "-Ihost/emulator", "-Itests"]
+
+
+def built_files(database: Path) -> dict[Path, list[str]]:
+    """The flags that decide how each file parses. A precompiled header may not be Clang's."""
+    return {
+        Path(entry["file"]).resolve(): [
+            word
+            for word in shlex.split(entry["command"].replace("-isystem ", "-isystem"))
+            if word.startswith(("-D", "-I", "-isystem", "-std=", "-m", "-fno-"))
+        ]
+        for entry in json.loads(database.read_text())
+    }
+
+
+def compiler_flags(name: str, built: list[str] | None) -> list[str] | None:
+    """None for a header that is checked with the files that include it."""
+    if built and not name.startswith("device/"):
+        # Most of the time would go on library templates that the file never instantiates.
+        return [*built, "-fdelayed-template-parsing"]
+    for pattern, processor in PROCESSORS.items():
+        if re.search(pattern, name):
+            return [*DEVICE_FLAGS, *processor.split()]
+    return None if name.endswith(".h") else built or DEVICE_FLAGS
+
+
+def tidy(name: str, flags: list[str]) -> bool:
+    # Path-sensitive analysis is slow, so it is kept for the code that no sanitizer sees on a chip.
+    checks = [] if name.startswith("device/") else ["--checks=-clang-analyzer-*"]
+    command = ["clang-tidy-14", "--quiet", *checks, name, "--", *flags]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    if done.returncode:
+        print(done.stdout or done.stderr, end="", flush=True)
+    return done.returncode == 0
+
+
+def main(database: str, *files: str) -> int:
+    built = built_files(Path(database))
+    jobs = {}
+    for path in (Path(file).resolve() for file in files):
+        name = str(path.relative_to(ROOT))
+        if flags := compiler_flags(name, built.get(path)):
+            jobs[name] = flags
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        failed = list(pool.map(tidy, jobs, jobs.values())).count(False)
+    print(f"clang-tidy: {failed} of {len(jobs)} files have findings")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
