@@ -55,14 +55,16 @@ def compiler_flags(name: str, built: list[str] | None) -> list[str] | None:
     return None if name.endswith(".h") else built or DEVICE_FLAGS
 
 
-def tidy(name: str, flags: list[str]) -> bool:
+def tidy(name: str, flags: list[str]) -> list[str]:
+    """Returns the findings, each with its excerpt and notes."""
     # Path-sensitive analysis is slow, so it is kept for the code that no sanitizer sees on a chip.
     checks = [] if name.startswith("device/") else ["--checks=-clang-analyzer-*"]
     command = ["clang-tidy-14", "--quiet", *checks, name, "--", *flags]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    if done.returncode:
-        print(done.stdout or done.stderr, end="", flush=True)
-    return done.returncode == 0
+    if done.returncode == 0:
+        return []
+    report = done.stdout or f"{name}: clang-tidy failed\n{done.stderr}"
+    return [finding for finding in re.split(r"(?m)^(?=\S+ error: )", report) if finding]
 
 
 def main(database: str, *files: str) -> int:
@@ -73,9 +75,10 @@ def main(database: str, *files: str) -> int:
         if flags := compiler_flags(name, built.get(path)):
             jobs[name] = flags
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failed = list(pool.map(tidy, jobs, jobs.values())).count(False)
-    print(f"clang-tidy: {failed} of {len(jobs)} files have findings")
-    return 1 if failed else 0
+        # A set, because a header's findings recur for each file that includes it.
+        findings = {finding for found in pool.map(tidy, jobs, jobs.values()) for finding in found}
+    print(*sorted(findings), f"clang-tidy: {len(findings)} findings in {len(jobs)} files", sep="")
+    return 1 if findings else 0
 
 
 if __name__ == "__main__":
