@@ -74,8 +74,7 @@ class Interpreter {
   void explain(void (*write)(void* context, const char* text), void* context) const;
 
  private:
-  friend class Loader;
-
+  Tensor endpoint(int index) const;
   Tensor view(const TensorRecord& record, int subgraph, int index) const;
 
   LoadedModel loaded_;

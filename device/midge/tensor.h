@@ -33,7 +33,7 @@ class Tensor {
   }
   void* raw() const { return data_; }
 
-  // Copy stored values in or out. `size` must equal bytes().
+  // Copy stored values in or out. `size` must equal bytes(), and a constant cannot be written.
   Status write(const void* source, size_t size) const;
   Status read(void* destination, size_t size) const;
 
@@ -53,6 +53,7 @@ class Tensor {
   int32_t zero_point_ = 0;
   Type type_ = Type::kUnknown;
   uint8_t rank_ = 0;
+  bool writable_ = false;
 };
 
 }  // namespace midge

@@ -9,7 +9,7 @@ namespace midge {
 template <class A, class B>
 constexpr bool kIsSame = false;
 template <class A>
-constexpr bool kIsSame<A, A> = true;
+inline constexpr bool kIsSame<A, A> = true;
 
 template <class T>
 constexpr bool kIsFloat = kIsSame<T, float> || kIsSame<T, double>;

@@ -69,6 +69,7 @@ struct ConvConstants {
   float input_scale;
   float output_scale;
   int32_t max_shift;  // The greatest Multiplier::shift; a zero multiplier counts as -31.
+  const Multiplier* multipliers = nullptr;  // If they are known already, in place of the scales.
 
   typename Types::Weight weight(size_t index) const {
     return load_unaligned<typename Types::Weight>(weights, index);
@@ -78,6 +79,7 @@ struct ConvConstants {
   }
   // `index` is below ConvParams::multiplier_count(). A zero multiplier has a shift of -31.
   Multiplier multiplier(int32_t index) const {
+    if (multipliers != nullptr) return multipliers[index];
     const float scale = load_unaligned<float>(weight_scales, index);
     const Multiplier result = to_multiplier(input_scale, scale, output_scale);
     return result.mantissa != 0 ? result : Multiplier{0, -31};

@@ -1,0 +1,152 @@
+#include "midge/loader/buffer_list.h"
+
+namespace midge {
+namespace {
+
+// How far back embed() looks, which also bounds its time.
+constexpr int32_t kMostBuffersSincePart = 64;
+
+}  // namespace
+
+Memory BufferList::add(uint32_t bytes) {
+  Buffer* buffer = memory_.push<Buffer>(1);
+  if (buffer == nullptr) return {};
+  newest_ = buffer;
+  *buffer = Buffer();
+  buffer->bytes = bytes;
+  return {Ref(Region::kBuffer, count_++), bytes};
+}
+
+Memory BufferList::view(Memory whole, uint32_t offset, uint32_t bytes) {
+  if (!whole.ref) return {};
+  if (!whole.is_buffer()) return {whole.ref.plus(offset), bytes};
+  if (offset == 0) return {whole.ref, bytes};
+  const Place place = place_of(whole);
+  const Memory memory = add(bytes);
+  if (memory.ref) {
+    newest_->last = kViewMark;
+    newest_->heir = place.buffer;
+    newest_->offset = static_cast<int32_t>(place.offset + offset);
+  }
+  return memory;
+}
+
+bool BufferList::embed(Memory part, Memory whole, uint32_t offset) {
+  if (!part.is_buffer() || !whole.is_buffer()) return false;
+  const int32_t inner_id = place_of(part).buffer;
+  const Place target = place_of(whole);
+  Buffer& inner = at(inner_id);
+  if (inner_id == target.buffer || inner.bytes != part.bytes || inner.offset == kPinnedMark ||
+      count_ - inner_id > kMostBuffersSincePart) {
+    return false;
+  }
+  // A copy needs the parts and the whole at once. Embedding makes the whole exist from the part's
+  // first step, which is no worse while what was made since then is no larger than the whole.
+  uint64_t made_since = 0;
+  for (int32_t id = inner_id + 1; id < count_; ++id) {
+    if (id != target.buffer && !is_view(at(id))) made_since += at(id).bytes;
+  }
+  if (made_since > whole.bytes) return false;
+
+  Buffer& outer = at(target.buffer);
+  outer.first = lesser(outer.first, inner.first);
+  touch(whole);
+  inner.first = INT32_MAX;
+  inner.last = kViewMark;
+  inner.heir = target.buffer;
+  inner.offset = static_cast<int32_t>(target.offset + offset);
+  return true;
+}
+
+void BufferList::pin(Memory memory) {
+  if (memory.is_buffer()) at(place_of(memory).buffer).offset = kPinnedMark;
+}
+
+Place BufferList::place_of(Memory memory) const {
+  return place_of(static_cast<int32_t>(memory.ref.offset()));
+}
+
+Place BufferList::place_of(int32_t id) const {
+  uint32_t offset = 0;
+  for (; is_view(at(id)); id = at(id).heir) offset += at(id).offset;
+  return {id, offset};
+}
+
+void BufferList::touch(Memory memory) {
+  if (!memory.is_buffer()) return;
+  Buffer& buffer = at(place_of(memory).buffer);
+  buffer.first = lesser(buffer.first, now_);
+  buffer.last = now_;
+  buffer.heir = kNoBuffer;
+}
+
+void BufferList::add_step(const KernelInfo& kernel, const void* params, const Memory* operands) {
+  for (int i = 0; i < kernel.operand_count; ++i) touch(operands[i]);
+  if (kernel.output_lead != nullptr) offer_overlap(kernel, params, operands);
+  ++now_;
+}
+
+// Names the step's first output as the heir of each input. That only takes effect for an input
+// that no later step touches.
+void BufferList::offer_overlap(const KernelInfo& kernel, const void* params,
+                               const Memory* operands) {
+  int output = 0;
+  while (output < kernel.operand_count && !kernel.operands[output].written) ++output;
+  if (output == kernel.operand_count || !operands[output].is_buffer()) return;
+  const Place heir = place_of(operands[output]);
+
+  for (int input = 0; input < output; ++input) {
+    if (!operands[input].is_buffer()) continue;
+    const int32_t id = place_of(operands[input]).buffer;
+    // Every operand that lies in this buffer has to allow it.
+    int64_t lead = 0;
+    for (int i = 0; i < kernel.operand_count && lead != kNoOverlap; ++i) {
+      if (!operands[i].is_buffer() || place_of(operands[i]).buffer != id) continue;
+      const int64_t own = i < output ? kernel.output_lead(params, i) : kNoOverlap;
+      const int64_t between_buffers = own + heir.offset - place_of(operands[i]).offset;
+      lead = own == kNoOverlap ? kNoOverlap : greater(lead, between_buffers);
+    }
+    if (lead == kNoOverlap) continue;
+    at(id).heir = heir.buffer;
+    at(id).lead = static_cast<uint32_t>(lead);
+  }
+}
+
+void BufferList::close_loop(int32_t start) {
+  for (int32_t id = 0; id < count_; ++id) {
+    Buffer& buffer = at(id);
+    if (buffer.first >= start || buffer.last < start) continue;
+    buffer.last = now_;
+    buffer.heir = kNoBuffer;
+  }
+}
+
+int64_t BufferList::plan(bool apart) {
+  for (int32_t id = 0; id < count_ / 2; ++id) {
+    const Buffer swapped = newest_[id];
+    newest_[id] = at(id);
+    at(id) = swapped;
+  }
+  planned_ = true;
+
+  const Span<Buffer> buffers(newest_, count_);
+  for (Buffer& buffer : buffers) {
+    if (is_view(buffer) || buffer.heir == kNoBuffer) continue;
+    // The heir may have been embedded since.
+    const Place heir = place_of(buffer.heir);
+    buffer.heir = heir.buffer;
+    buffer.lead += heir.offset;
+  }
+  if (apart) return plan_buffers_apart(buffers);
+  auto* workspace = memory_.push<int32_t>(count_);
+  return workspace != nullptr ? plan_buffers(buffers, Span<int32_t>(workspace, count_)) : 0;
+}
+
+Ref BufferList::resolve(Ref ref) const {
+  if (ref.region() != Region::kBuffer) return ref;
+  const Place place = place_of(static_cast<int32_t>(ref.offset()));
+  const Buffer& buffer = at(place.buffer);
+  return buffer.is_used() ? Ref(Region::kBuffer, buffer.offset + place.offset) : Ref();
+}
+
+}  // namespace midge

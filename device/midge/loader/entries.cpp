@@ -1,0 +1,164 @@
+// The course of a load: the header, each signature's graph, then the memory plan.
+#include "midge/kernels/copy.h"
+#include "midge/loader/graph.h"
+#include "midge/loader/loader.h"
+
+namespace midge {
+
+Status Loader::load() {
+  MIDGE_TRY(check_header());
+  MIDGE_TRY(allocate_records());
+  MIDGE_TRY(load_entries());
+  position_ = {0, -1};
+  MIDGE_REQUIRE(!loaded_.file.damaged, fail(Problem::kDamaged));
+  MIDGE_TRY(plan());
+  resolve_buffers();
+  loaded_.selected = loaded_.first_entry;
+  return fail(Problem::kNone);
+}
+
+Status Loader::check_header() {
+  MIDGE_REQUIRE(Model::has_identifier(loaded_.file), fail(Problem::kNotTflite));
+  MIDGE_REQUIRE(request_.model.size() <= kMaxBytes, exceeds("bytes", kMaxBytes));
+  MIDGE_REQUIRE(model_.subgraph_count() > 0, fail(Problem::kDamaged));
+  MIDGE_REQUIRE(model_.version() == Model::kVersion,
+                fail(Problem::kVersion, -1, 0, model_.version()));
+  MIDGE_REQUIRE(model_.subgraph_count() <= kMaxSubgraphs, exceeds("subgraphs", kMaxSubgraphs));
+  return Status::kOk;
+}
+
+Status Loader::allocate_records() {
+  const int32_t subgraphs = model_.subgraph_count();
+  first_records_ = memory_.push<int32_t>(subgraphs + 1);
+  MIDGE_TRY(memory_status());
+  int32_t count = 0;
+  for (int32_t i = 0; i < subgraphs; ++i) {
+    first_records_[i] = count;
+    count += model_.subgraph(i).tensor_count();
+    MIDGE_REQUIRE(count <= kMaxTensors, exceeds("tensors", kMaxTensors));
+  }
+  first_records_[subgraphs] = count;
+
+  if (request_.options.keep >= Keep::kLayerTensors) {
+    loaded_.tensors = keep(uint64_t{sizeof(TensorRecord)} * count);
+    records_ = at<TensorRecord>(loaded_.tensors);
+  } else {
+    records_ = memory_.push<TensorRecord>(count);
+  }
+  MIDGE_TRY(memory_status());
+  for (int32_t i = 0; i < count; ++i) records_[i] = TensorRecord();
+  return Status::kOk;
+}
+
+Status Loader::load_entries() {
+  if (request_.options.signature != nullptr) {
+    const int32_t subgraph = model_.find_signature(request_.options.signature);
+    return subgraph >= 0 ? load_entry(subgraph) : fail(Problem::kNoSuchSignature);
+  }
+  MIDGE_TRY(load_entry(0));
+  for (int32_t i = 0; i < model_.signature_count(); ++i) {
+    const int32_t subgraph = model_.signature(i).subgraph();
+    if (subgraph != 0) MIDGE_TRY(load_entry(subgraph));
+  }
+  return Status::kOk;
+}
+
+Status Loader::load_entry(int32_t subgraph) {
+  Graph graph(*this);
+  if (subgraph >= 0 && subgraph < model_.subgraph_count()) position_ = {subgraph, -1};
+  MIDGE_TRY(graph.open(subgraph, nullptr));
+  const int inputs = graph.input_count();
+  const int outputs = graph.output_count();
+  const Ref entry_ref = keep(sizeof(Entry) + sizeof(Endpoint) * (uint64_t{0} + inputs + outputs));
+  MIDGE_TRY(memory_status());
+  Entry& entry = *at<Entry>(entry_ref);
+  entry = {Ref(), Ref(), entry_ref.plus(sizeof(Entry)), subgraph, inputs, outputs};
+  auto* endpoints = at<Endpoint>(entry.endpoints);
+  next_step_ = &entry.first_step;
+
+  MIDGE_TRY(define_inputs(graph));
+  MIDGE_TRY(graph.lower());
+  for (int i = 0; i < outputs; ++i) MIDGE_TRY(settle_output(graph, i, endpoints[inputs + i]));
+
+  for (int i = 0; i < inputs; ++i) {
+    endpoints[i] = {graph.input(i).index(), Graph::record_of(graph.input(i))};
+    if (request_.options.keep >= Keep::kInputs) buffers_.touch(graph.input(i));
+  }
+  for (int i = 0; i < outputs; ++i) buffers_.touch({endpoints[inputs + i].record.data});
+  buffers_.tick();
+  *next_entry_ = entry_ref;
+  next_entry_ = &entry.next;
+  return Status::kOk;
+}
+
+Status Loader::define_inputs(Graph& graph) {
+  const Span<const InputShape> given =
+      loaded_.first_entry ? Span<const InputShape>() : request_.options.input_shapes;
+  for (const InputShape& choice : given) {
+    MIDGE_REQUIRE(choice.input >= 0 && choice.input < graph.input_count(),
+                  fail(Problem::kNoSuchInput, -1, 0, choice.input));
+  }
+  for (int i = 0; i < graph.input_count(); ++i) {
+    Shape shape;
+    MIDGE_TRY(graph.stored_shape(graph.input(i), shape));
+    for (const InputShape& choice : given) {
+      if (choice.input != i) continue;
+      shape = Shape();
+      for (const int32_t dim : choice.dims) shape.append(dim);
+    }
+    MIDGE_TRY(graph.define_input(i, shape));
+    buffers_.pin(graph.input(i));
+    buffers_.touch(graph.input(i));
+  }
+  buffers_.tick();
+  return Status::kOk;
+}
+
+// An output is always a buffer, even if its value is a constant or a piece of state.
+Status Loader::settle_output(const Graph& graph, int index, Endpoint& endpoint) {
+  const Operand output = graph.output(index);
+  MIDGE_REQUIRE(output.type() != Type::kResource, fail(Problem::kType, output.index()));
+  endpoint = {output.index(), Graph::record_of(output)};
+  if (output.memory().is_buffer()) return Status::kOk;
+  const Memory operands[] = {output, buffers_.add(output.memory().bytes)};
+  MIDGE_TRY(memory_status());
+  endpoint.record.data = operands[1].ref;
+  const Copy::Params params = {operands[0].bytes};
+  return add_step(kernel_info<Copy>(), &params, operands);
+}
+
+Status Loader::plan() {
+  if (request_.listener != nullptr && !memory_.measuring()) request_.listener->on_buffers(buffers_);
+  const int64_t planned = buffers_.plan(!shares_memory());
+  MIDGE_TRY(memory_status());
+  const auto lasting = static_cast<int64_t>(memory_.lasting_bytes());
+  const auto passing = greater<int64_t>(planned, memory_.temporary_bytes());
+  MIDGE_REQUIRE(lasting + passing <= kMaxBytes, exceeds("bytes", kMaxBytes));
+
+  const bool shared = request_.options.shared_arena.data() != nullptr;
+  loaded_.arena_bytes = static_cast<uint32_t>(lasting + (shared ? 0 : passing));
+  loaded_.shared_arena_bytes = static_cast<uint32_t>(shared ? passing : 0);
+  MIDGE_REQUIRE(!memory_.measuring() && loaded_.arena_bytes <= arena_.size() &&
+                    loaded_.shared_arena_bytes <= shared_arena_.size(),
+                fail(Problem::kArenaTooSmall));
+  loaded_.addresses.starts[static_cast<int>(Region::kBuffer)] =
+      shared ? shared_arena_.data() : arena_.data() + lasting;
+  return Status::kOk;
+}
+
+void Loader::resolve_buffers() {
+  const auto resolve = [this](Ref& ref) { ref = buffers_.resolve(ref); };
+  for (auto* entry = at<Entry>(loaded_.first_entry); entry != nullptr;
+       entry = at<Entry>(entry->next)) {
+    for (auto* step = at<Step>(entry->first_step); step != nullptr; step = at<Step>(step->next)) {
+      for (int i = 0; i < step->kernel->operand_count; ++i) resolve(step->operands()[i]);
+    }
+    for (int32_t i = 0; i < entry->input_count + entry->output_count; ++i) {
+      resolve(at<Endpoint>(entry->endpoints)[i].record.data);
+    }
+  }
+  if (!loaded_.tensors) return;
+  for (int32_t i = 0; i < first_records_[model_.subgraph_count()]; ++i) resolve(records_[i].data);
+}
+
+}  // namespace midge

@@ -1,0 +1,83 @@
+// Why a call failed, kept as numbers. explain.cpp turns it into words.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/status.h"
+
+namespace midge {
+
+// Grouped by the Status that each one gives. Comments name the fields of Error that it sets.
+enum class Problem : uint8_t {
+  kNone,
+
+  kNotTflite,
+  kDamaged,
+  kNoSuchTensor,     // found
+  kNoSuchSubgraph,   // found
+  kUnwrittenTensor,  // tensor
+  kRewrittenTensor,  // tensor
+  kShortData,        // tensor, wanted, found
+  kInputCount,       // wanted, found
+  kOutputCount,      // wanted, found
+  kRank,             // tensor, wanted, found
+  kShape,            // tensor
+  kQuantization,     // tensor
+  kValue,            // tensor, found
+  kRecursion,        // found
+
+  kMissingOperators,
+
+  kVersion,        // found
+  kLimit,          // text, wanted, perhaps tensor
+  kType,           // tensor
+  kOption,         // text, found
+  kNotConstant,    // tensor
+  kVariableShape,  // tensor
+  kUnsupported,    // text
+
+  kArenaTooSmall,  // found
+
+  kNoSuchSignature,
+  kNoSuchInput,  // found
+
+  kNotLoaded,
+
+  kOutcome,  // found
+};
+
+constexpr Status status_of(Problem problem) {
+  return problem == Problem::kNone               ? Status::kOk
+         : problem < Problem::kMissingOperators  ? Status::kMalformedModel
+         : problem == Problem::kMissingOperators ? Status::kMissingOperators
+         : problem < Problem::kArenaTooSmall     ? Status::kUnsupportedModel
+         : problem == Problem::kArenaTooSmall    ? Status::kArenaTooSmall
+         : problem < Problem::kNotLoaded         ? Status::kBadArgument
+         : problem == Problem::kNotLoaded        ? Status::kNotLoaded
+                                                 : Status::kBadData;
+}
+
+struct Error {
+  Problem problem = Problem::kNotLoaded;
+  int16_t subgraph = 0;
+  int32_t layer = -1;
+  int32_t tensor = -1;
+  int32_t wanted = 0;
+  int32_t found = 0;
+  const char* text = nullptr;
+};
+
+}  // namespace midge
+
+// Returns the status of `call` unless it is kOk.
+#define MIDGE_TRY(call)                                            \
+  do {                                                             \
+    const ::midge::Status midge_status = (call);                   \
+    if (midge_status != ::midge::Status::kOk) return midge_status; \
+  } while (false)
+
+// Returns `failure`, which is only evaluated then, unless `condition` holds.
+#define MIDGE_REQUIRE(condition, failure) \
+  do {                                    \
+    if (!(condition)) return (failure);   \
+  } while (false)

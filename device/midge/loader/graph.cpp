@@ -1,0 +1,249 @@
+#include "midge/loader/graph.h"
+
+#include <string.h>
+
+#include "midge/loader/loader.h"
+#include "midge/loader/node.h"
+#include "midge/model/builtin.h"
+
+namespace midge {
+namespace {
+
+// Results up to this size are always folded, which covers arithmetic on shapes and paddings.
+constexpr int64_t kSmallCount = int64_t{2} * kMaxRank;
+
+constexpr TensorRecord kUndeclared = {Ref(), Ref(), Type::kUnknown, 0, false, false};
+
+bool has_side_effects(OperatorId id) {
+  return id.code == OperatorId::kCustom || id.code == builtin::kIf || id.code == builtin::kWhile ||
+         id.code == builtin::kComposite;
+}
+
+int64_t stored_count(Operand operand) {
+  const Vector<int32_t> dims = operand.stored().shape();
+  int64_t count = 1;
+  for (int32_t i = 0; i < dims.size(); ++i) count = clamp<int64_t>(count * dims[i], 0, kMaxBytes);
+  return count;
+}
+
+}  // namespace
+
+uint32_t zero_pattern(Operand tensor) {
+  const auto zero = static_cast<uint32_t>(tensor.zero_point());
+  const int bits = type_bits(tensor.type());
+  if (bits == 8) return (zero & 0xFF) * 0x01010101U;
+  return bits == 16 ? (zero & 0xFFFF) * 0x00010001U : 0;
+}
+
+Status Graph::open(int32_t subgraph, const Graph* caller) {
+  MIDGE_REQUIRE(subgraph >= 0 && subgraph < loader_.model().subgraph_count(),
+                loader_.fail(Problem::kNoSuchSubgraph, -1, 0, subgraph));
+  int depth = 0;
+  for (const Graph* outer = caller; outer != nullptr; outer = outer->caller_) {
+    MIDGE_REQUIRE(outer->index_ != subgraph, loader_.fail(Problem::kRecursion, -1, 0, subgraph));
+    MIDGE_REQUIRE(++depth <= kMaxNesting, loader_.exceeds("nested subgraphs", kMaxNesting));
+  }
+  caller_ = caller;
+  index_ = subgraph;
+  stored_ = loader_.model().subgraph(subgraph);
+  tensor_count_ = stored_.tensor_count();
+  MIDGE_TRY(loader_.count_work(1 + tensor_count_ / 64));
+  records_ = loader_.records_of(subgraph);
+  for (int32_t i = 0; i < tensor_count_; ++i) records_[i] = kUndeclared;
+  for (int i = 0; i < input_count(); ++i) MIDGE_TRY(declare(stored_.inputs()[i]));
+  return Status::kOk;
+}
+
+Operand Graph::tensor(int32_t index) const {
+  return index >= 0 && index < tensor_count_ ? Operand(this, records_ + index, index) : Operand();
+}
+
+// Gives a tensor its type.
+Status Graph::declare(int32_t index) {
+  MIDGE_REQUIRE(tensor(index).present(), loader_.fail(Problem::kNoSuchTensor, -1, 0, index));
+  const Type type = stored_.tensor(index).type();
+  records_[index].type = type;
+  const bool has_size = type_bits(type) != 0 || type == Type::kResource;
+  return has_size ? Status::kOk : loader_.fail(Problem::kType, index);
+}
+
+// Makes sure that a tensor that is about to be read has a value.
+Status Graph::bind(int32_t index) {
+  const Operand operand = tensor(index);
+  if (operand.present() && records_[index].data) return Status::kOk;
+  MIDGE_TRY(declare(index));
+  Shape shape;
+  MIDGE_TRY(stored_shape(operand, shape));
+  MIDGE_TRY(set_shape(operand, shape));
+  const StoredTensor stored = operand.stored();
+  if (!stored.is_variable()) return bind_constant(operand, loader_.model().buffer(stored.buffer()));
+  records_[index].data = loader_.add_state(operand.memory().bytes, zero_pattern(operand)).ref;
+  return loader_.memory_status();
+}
+
+Status Graph::bind_constant(Operand operand, Vector<uint8_t> bytes) {
+  TensorRecord& record = *operand.record_;
+  const uint32_t needed = operand.memory().bytes;
+  const auto given = static_cast<uint32_t>(bytes.size());
+  record.encoded = is_stored_encoded(operand);
+  MIDGE_REQUIRE(record.type != Type::kResource && (given > 0 || needed == 0 || record.encoded),
+                loader_.fail(Problem::kUnwrittenTensor, operand.index()));
+  MIDGE_REQUIRE(given >= needed || record.encoded,
+                loader_.fail(Problem::kShortData, operand.index(), needed, given));
+  record.data = given > 0 ? loader_.in_model(bytes.data()) : Ref(Region::kTable, 0);
+  return Status::kOk;
+}
+
+bool Graph::is_stored_encoded(Operand tensor) const {
+  return tensor.stored().sparsity().present() ||
+         loader_.compressed().find(index_, tensor.index()).present;
+}
+
+Status Graph::stored_shape(Operand tensor, Shape& shape) const {
+  const Vector<int32_t> dims = tensor.stored().shape();
+  MIDGE_REQUIRE(dims.size() <= kMaxRank, loader_.exceeds("dimensions", kMaxRank, tensor.index()));
+  for (int32_t axis = 0; axis < dims.size(); ++axis) shape.append(dims[axis]);
+  return Status::kOk;
+}
+
+Status Graph::set_shape(Operand tensor, const Shape& shape) const {
+  MIDGE_REQUIRE(!shape.is_too_deep(), loader_.exceeds("dimensions", kMaxRank, tensor.index()));
+  // An empty axis counts as 1, so that the product over any of the axes fits too.
+  int64_t size = greater(type_bits(tensor.type()) / 8, 1);
+  for (const int32_t dim : shape) {
+    MIDGE_REQUIRE(dim >= 0, loader_.fail(Problem::kShape, tensor.index()));
+    size *= greater<int32_t>(dim, 1);
+    MIDGE_REQUIRE(size <= kMaxBytes, loader_.exceeds("bytes", kMaxBytes, tensor.index()));
+  }
+  TensorRecord& record = *tensor.record_;
+  record.rank = static_cast<uint8_t>(shape.rank());
+  if (shape.rank() == 0) return Status::kOk;
+
+  const size_t bytes = shape.rank() * sizeof(int32_t);
+  const Vector<int32_t> stored = tensor.stored().shape();
+  if (stored.size() == shape.rank() && memcmp(stored.data(), shape.begin(), bytes) == 0) {
+    record.shape = loader_.in_model(stored.data());
+    return Status::kOk;
+  }
+  record.shape = loader_.keep(bytes);
+  MIDGE_TRY(loader_.memory_status());
+  memcpy(loader_.at<void>(record.shape), shape.begin(), bytes);
+  return Status::kOk;
+}
+
+Status Graph::define_input(int input_index, const Shape& shape) {
+  const Operand operand = input(input_index);
+  MIDGE_REQUIRE(!operand.record_->data, loader_.fail(Problem::kRewrittenTensor, operand.index()));
+  MIDGE_REQUIRE(operand.type() != Type::kResource, loader_.fail(Problem::kType, operand.index()));
+  MIDGE_TRY(set_shape(operand, shape));
+  operand.record_->data = loader_.buffers().add(operand.memory().bytes).ref;
+  return loader_.memory_status();
+}
+
+Status Graph::pass_input(int input_index, Operand value) {
+  return alias(input(input_index), value);
+}
+
+Status Graph::alias(Operand tensor, Operand value) const {
+  // The error is about the caller's layer, so it names whichever tensor is the caller's.
+  const int32_t named = tensor.graph_ == value.graph_->caller_ ? tensor.index() : value.index();
+  MIDGE_REQUIRE(tensor.type() == value.type(), loader_.fail(Problem::kType, named));
+  MIDGE_REQUIRE(!tensor.record_->data, loader_.fail(Problem::kRewrittenTensor, named));
+  *tensor.record_ = *value.record_;
+  return Status::kOk;
+}
+
+Status Graph::lower() {
+  const Position outer = loader_.position();
+  const int32_t count = stored_.operator_count();
+  MIDGE_TRY(loader_.count_work(count));
+  for (int32_t i = 0; i < count; ++i) {
+    loader_.move_to({index_, i});
+    MIDGE_TRY(lower_operator(i));
+  }
+  loader_.move_to({index_, -1});
+  for (int i = 0; i < output_count(); ++i) {
+    MIDGE_TRY(bind(stored_.outputs()[i]));
+    MIDGE_REQUIRE(!output(i).is_encoded(), loader_.fail(Problem::kType, output(i).index()));
+    MIDGE_REQUIRE(caller_ == nullptr || !output(i).is_bounded(),
+                  loader_.fail(Problem::kVariableShape, output(i).index()));
+  }
+  loader_.move_to(outer);
+  return Status::kOk;
+}
+
+Status Graph::lower_operator(int32_t index) {
+  Node node(*this, stored_.op(index));
+  const Requirement requirement = requirement_of(loader_.model(), stored_, node.stored_);
+  bool decodes = false;
+  for (int i = 0; i < node.input_count(); ++i) {
+    if (node.inputs_[i] != -1) MIDGE_TRY(bind(node.inputs_[i]));
+    decodes = decodes || node.input(i).is_encoded();
+  }
+  for (int i = 0; i < node.output_count(); ++i) MIDGE_TRY(declare(node.outputs_[i]));
+  if (requirement.id.code == builtin::kDensify) decodes = false;
+  if (decodes) MIDGE_TRY(decode_inputs(node));
+  MIDGE_TRY(prepare(node, requirement));
+  loader_.report_layer(node);
+
+  for (int i = 0; i < node.input_count(); ++i) {
+    const Operand input = node.input(i);
+    MIDGE_REQUIRE(node.accepts_bounded_ || !input.is_bounded(), node.variable_shape(input));
+    // An expanded constant is dropped, so that it does not fill the arena until its next reader.
+    if (decodes && input.memory().is_buffer() && is_stored_encoded(input))
+      input.record_->data = Ref();
+  }
+  return Status::kOk;
+}
+
+Status Graph::decode_inputs(const Node& node) {
+  for (int i = 0; i < node.input_count(); ++i) {
+    const Operand input = node.input(i);
+    if (!input.is_encoded()) continue;
+    TensorRecord record = *input.record_;
+    const Operand encoded(this, &record, input.index());
+    input.record_->data = Ref();
+    input.record_->encoded = false;
+    Node decoder(*this, StoredOperator());
+    decoder.encoded_ = &encoded;
+    const bool sparse = input.stored().sparsity().present();
+    MIDGE_TRY(prepare(decoder, sparse ? kSparseDecoder : kCompressionDecoder));
+  }
+  return Status::kOk;
+}
+
+Status Graph::prepare(Node& node, Requirement requirement) {
+  const Operator* entry = find_operator(loader_.request().operators, requirement);
+  MIDGE_REQUIRE(entry != nullptr, loader_.fail(Problem::kMissingOperators));
+  node.folding_ = should_fold(node, requirement.id);
+  MIDGE_TRY(entry->prepare(node));
+  MIDGE_TRY(loader_.memory_status());
+  for (int i = 0; i < node.output_count(); ++i) {
+    MIDGE_REQUIRE(node.output(i).record_->data,
+                  node.fail(Problem::kUnwrittenTensor, node.output(i)));
+  }
+  return Status::kOk;
+}
+
+// The file's shapes may be stale, but here they only decide when a result is computed.
+bool Graph::should_fold(const Node& node, OperatorId id) const {
+  if (node.input_count() == 0 || node.output_count() == 0) return false;
+  if (has_side_effects(id) && !node.decoding()) return false;
+  int64_t input_bytes = 0;
+  for (int i = 0; i < node.input_count(); ++i) {
+    const Operand input = node.input(i);
+    if (input.present() && (!input.is_constant() || input.type() == Type::kResource)) return false;
+    input_bytes += input.memory().bytes;
+  }
+  int64_t count = 0;
+  int64_t bytes = 0;
+  for (int i = 0; i < node.output_count(); ++i) {
+    const int64_t elements = stored_count(node.output(i));
+    count += elements;
+    bytes += elements * type_bits(node.output(i).type()) / 8;
+  }
+  return count <= kSmallCount * node.output_count() ||
+         bytes <= input_bytes * loader_.request().fold_growth;
+}
+
+}  // namespace midge

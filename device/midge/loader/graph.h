@@ -1,0 +1,69 @@
+// One pass through a subgraph, which gives its tensors their shapes and turns its operators into
+// steps. A subgraph that IF or WHILE calls gets a pass of its own at each place that calls it.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/loader/loaded_model.h"
+#include "midge/loader/operand.h"
+#include "midge/loader/requirement.h"
+#include "midge/model/model.h"
+
+namespace midge {
+
+class Loader;
+class Node;
+
+class Graph {
+ public:
+  explicit Graph(Loader& loader) : loader_(loader) {}
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+
+  // Use it in this order: open(), give each input a value, lower(), then read the outputs.
+  Status open(int32_t subgraph, const Graph* caller);
+  Status define_input(int input, const Shape& shape);
+  Status pass_input(int input, Operand value);
+  Status lower();
+
+  int input_count() const { return stored_.inputs().size(); }
+  int output_count() const { return stored_.outputs().size(); }
+  Operand input(int index) const { return tensor(stored_.inputs()[index]); }
+  Operand output(int index) const { return tensor(stored_.outputs()[index]); }
+
+  // Absent for an index that the subgraph does not have.
+  Operand tensor(int32_t index) const;
+  // Reads the file's shape of a tensor.
+  Status stored_shape(Operand tensor, Shape& shape) const;
+  // Checks a shape against the limits, and records it.
+  Status set_shape(Operand tensor, const Shape& shape) const;
+  // Makes `tensor` another name for `value`.
+  Status alias(Operand tensor, Operand value) const;
+  static TensorRecord& record_of(Operand tensor) { return *tensor.record_; }
+
+  Loader& loader() const { return loader_; }
+  int32_t index() const { return index_; }
+  const Subgraph& stored() const { return stored_; }
+
+ private:
+  Status declare(int32_t index);
+  Status bind(int32_t index);
+  Status bind_constant(Operand operand, Vector<uint8_t> bytes);
+  bool is_stored_encoded(Operand tensor) const;
+  Status lower_operator(int32_t index);
+  Status decode_inputs(const Node& node);
+  Status prepare(Node& node, Requirement requirement);
+  bool should_fold(const Node& node, OperatorId id) const;
+
+  Loader& loader_;
+  const Graph* caller_ = nullptr;
+  Subgraph stored_;
+  TensorRecord* records_ = nullptr;
+  int32_t tensor_count_ = 0;
+  int32_t index_ = 0;
+};
+
+// The bytes of the zero of a tensor, repeated to fill a word.
+uint32_t zero_pattern(Operand tensor);
+
+}  // namespace midge

@@ -1,0 +1,66 @@
+// Loading and explaining, with the controls that the host tools need beyond Interpreter's.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/kernels/isa.h"
+#include "midge/loader/loaded_model.h"
+#include "midge/operator.h"
+#include "midge/options.h"
+#include "midge/span.h"
+
+namespace midge {
+
+class BufferList;
+class Node;
+
+// A layer, or with a layer of -1, a subgraph as a whole.
+struct Position {
+  int32_t subgraph;
+  int32_t layer;
+};
+
+// Is told what a load makes. A Ref to a buffer is still the buffer's number here.
+class LoadListener {
+ public:
+  virtual void on_step(Ref step, const Memory* operands) = 0;
+  virtual void on_layer(Position position, const Node& node) = 0;
+  // Just before the buffers are placed, with the entries complete.
+  virtual void on_buffers(const BufferList& buffers) = 0;
+
+ protected:
+  ~LoadListener() = default;
+};
+
+struct LoadRequest {
+  Span<const uint8_t> model;
+  Span<const Operator> operators;
+  Span<uint8_t> arena;
+  const Options& options;
+
+  // With another chip's instruction sets, the result can be looked at but not run.
+  IsaSet isas;
+
+  // An operator of constants is computed by the load if its result is small, or at most this many
+  // times the size of its inputs.
+  int32_t fold_growth = 0;
+
+  // For the compiler, which rewrites convolutions before it chooses their kernels.
+  bool portable_convolutions = false;
+  // Also for the compiler, which aligns each constant as it prints it.
+  bool assume_aligned_model = false;
+
+  LoadListener* listener = nullptr;
+};
+
+// The request that Interpreter::load() makes on a chip with these instruction sets.
+LoadRequest make_request(Span<const uint8_t> model, Span<const Operator> operators,
+                         Span<uint8_t> arena, const Options& options, IsaSet isas);
+
+Status load_model(const LoadRequest& request, LoadedModel& loaded);
+
+// Writes the words for loaded.error.
+void explain_error(const LoadedModel& loaded, void (*write)(void* context, const char* text),
+                   void* context);
+
+}  // namespace midge

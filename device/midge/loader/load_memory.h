@@ -1,0 +1,78 @@
+// The arena during a load.
+//
+//   | steps, tables, state →                    ← buffer list | tensor records |
+//   | steps, tables, state | planned buffers |                                     afterwards
+//
+// What only the load needs lies where the planned buffers will be. When the arena is too small,
+// the load runs again to measure: what only an invocation needs is then counted, but not stored.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/base/limits.h"
+#include "midge/base/numeric.h"
+#include "midge/loader/ref.h"
+#include "midge/plan/planner.h"
+#include "midge/span.h"
+
+namespace midge {
+
+class LoadMemory {
+ public:
+  // Both start and end on a multiple of kBufferAlignment. Without a shared arena, the planned
+  // buffers follow the tables.
+  LoadMemory(Span<uint8_t> arena, Span<uint8_t> shared_arena, bool measuring)
+      : arena_(arena), shared_(shared_arena), measuring_(measuring) {}
+
+  bool measuring() const { return measuring_; }
+  bool exhausted() const { return exhausted_; }
+  uint64_t lasting_bytes() const { return round_up<uint64_t>(counted_, kBufferAlignment); }
+  uint32_t temporary_bytes() const { return round_up(temporary_, kBufferAlignment); }
+
+  // Lasting memory, aligned to 8 bytes, that the load itself reads. Null once memory is exhausted.
+  Ref keep(uint64_t bytes) {
+    const uint64_t padded = round_up<uint64_t>(bytes, 8);
+    counted_ += padded;
+    if (!has_room(padded, arena_.size() - stored_ - (is_shared() ? 0 : temporary_))) return {};
+    const Ref ref(Region::kTable, stored_);
+    stored_ += static_cast<uint32_t>(padded);
+    return ref;
+  }
+
+  // Lasting memory that only an invocation reads. Also null while measuring.
+  Ref reserve(uint64_t bytes) {
+    if (!measuring_) return keep(bytes);
+    counted_ += round_up<uint64_t>(bytes, 8);
+    return {};
+  }
+
+  // Memory for the rest of the load, right below what the last call gave. Null once exhausted.
+  template <class T>
+  T* push(uint64_t count) {
+    static_assert(alignof(T) == 4, "successive calls must give adjacent memory");
+    const Span<uint8_t> block = is_shared() ? shared_ : arena_;
+    if (!has_room(count * sizeof(T), block.size() - temporary_ - (is_shared() ? 0 : stored_))) {
+      return nullptr;
+    }
+    temporary_ += static_cast<uint32_t>(count * sizeof(T));
+    return reinterpret_cast<T*>(block.end() - temporary_);
+  }
+
+ private:
+  bool is_shared() const { return shared_.data() != nullptr; }
+
+  bool has_room(uint64_t wanted, size_t free) {
+    if (wanted > free) exhausted_ = true;
+    return !exhausted_;
+  }
+
+  Span<uint8_t> arena_;
+  Span<uint8_t> shared_;
+  uint64_t counted_ = 0;
+  uint32_t stored_ = 0;
+  uint32_t temporary_ = 0;
+  bool measuring_;
+  bool exhausted_ = false;
+};
+
+}  // namespace midge

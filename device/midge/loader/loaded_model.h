@@ -1,0 +1,60 @@
+// What a load leaves behind: in the Interpreter, and as records in the arena.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "midge/loader/error.h"
+#include "midge/loader/ref.h"
+#include "midge/model/flatbuffer.h"
+#include "midge/operator.h"
+#include "midge/span.h"
+
+namespace midge {
+
+struct TensorRecord {
+  Ref shape;  // int32 values: the file's own, when they turn out to be right.
+  Ref data;   // Null until something gives the tensor a value.
+  Type type;
+  uint8_t rank;
+  bool encoded;  // `data` is sparse or compressed.
+  bool bounded;  // `shape` is an upper bound; see Node::define_bounded().
+};
+
+// An input or output of a signature.
+struct Endpoint {
+  int32_t tensor;
+  TensorRecord record;
+};
+
+// A subgraph that the user can invoke.
+struct Entry {
+  Ref next;
+  Ref first_step;
+  Ref endpoints;  // The inputs, then the outputs.
+  int32_t subgraph;
+  int32_t input_count;
+  int32_t output_count;
+};
+
+// Precedes each piece of state, and says how to reset it.
+struct alignas(8) StateHeader {
+  Ref next;
+  uint32_t bytes;
+  uint32_t pattern;  // Repeated over the bytes.
+};
+
+struct LoadedModel {
+  File file = {nullptr, 0, false};
+  Span<const Operator> operators;
+  AddressMap addresses = {};
+  Ref first_entry;
+  Ref selected;  // Null unless the load succeeded.
+  Ref first_state;
+  Ref tensors;  // A TensorRecord for each tensor of each subgraph, if they were kept.
+  uint32_t arena_bytes = 0;
+  uint32_t shared_arena_bytes = 0;
+  Error error;
+};
+
+}  // namespace midge

@@ -1,0 +1,100 @@
+// One attempt to load a model: the memory, the list of steps and the error that its subgraphs
+// share.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/loader/buffer_list.h"
+#include "midge/loader/load.h"
+#include "midge/loader/load_memory.h"
+#include "midge/loader/loaded_model.h"
+#include "midge/loader/step.h"
+#include "midge/model/compression.h"
+#include "midge/model/model.h"
+
+namespace midge {
+
+class Graph;
+
+class Loader {
+ public:
+  Loader(const LoadRequest& request, LoadedModel& loaded, Span<uint8_t> arena,
+         Span<uint8_t> shared_arena, bool measuring);
+
+  // One that measures ends with kArenaTooSmall and the sizes that work.
+  Status load();
+
+  const LoadRequest& request() const { return request_; }
+  const Model& model() const { return model_; }
+  const CompressedTensors& compressed() const { return compressed_; }
+  BufferList& buffers() { return buffers_; }
+  TensorRecord* records_of(int32_t subgraph) const { return records_ + first_records_[subgraph]; }
+  bool shares_memory() const { return request_.options.keep != Keep::kEverything; }
+
+  // --- Errors, which are about the layer at position()
+
+  Position position() const { return position_; }
+  void move_to(Position position) { position_ = position; }
+  Status fail(Problem problem, int32_t tensor = -1, int64_t wanted = 0, int64_t found = 0,
+              const char* text = nullptr);
+  Status exceeds(const char* unit, int64_t limit, int32_t tensor = -1) {
+    return fail(Problem::kLimit, tensor, limit, 0, unit);
+  }
+  Status count_work(int32_t operators);
+
+  // --- Memory. A request that fails gives a null Ref, and memory_status() fails from then on.
+
+  Status memory_status();
+  uint32_t checked_size(int64_t bytes);
+  Ref keep(uint64_t bytes, uint32_t alignment = 8);
+  Ref reserve(uint64_t bytes) { return memory_.reserve(bytes); }
+  Memory add_state(uint32_t bytes, uint32_t pattern);
+
+  template <class T>
+  T* at(Ref ref) const {
+    return loaded_.addresses.at<T>(ref);
+  }
+  Ref in_model(const void* address) const;
+  bool is_aligned(Ref in_model, uint32_t alignment) const;
+
+  // The head of a list that operators use to find each other's records, such as a variable's.
+  Ref& shared_records() { return shared_records_; }
+
+  // --- Steps
+
+  Status add_step(const KernelInfo& kernel, const void* params, const Memory* operands);
+  Status run_now(const KernelInfo& kernel, const void* params, const Memory* operands);
+  // Null while measuring.
+  Ref last_step() const { return last_step_; }
+  void report_layer(const Node& node) const;
+
+ private:
+  Status check_header();
+  Status allocate_records();
+  Status load_entries();
+  Status load_entry(int32_t subgraph);
+  Status define_inputs(Graph& graph);
+  Status settle_output(const Graph& graph, int index, Endpoint& endpoint);
+  Status plan();
+  void resolve_buffers();
+
+  const LoadRequest& request_;
+  LoadedModel& loaded_;
+  Model model_;
+  CompressedTensors compressed_;
+  LoadMemory memory_;
+  BufferList buffers_;
+  Span<uint8_t> arena_;
+  Span<uint8_t> shared_arena_;
+  int32_t* first_records_ = nullptr;  // For each subgraph, and one past the last.
+  TensorRecord* records_ = nullptr;
+  Ref* next_entry_;  // Where the next entry and the next step are linked in.
+  Ref* next_step_ = nullptr;
+  Ref last_step_;
+  Ref shared_records_;
+  Position position_ = {0, -1};
+  int32_t work_ = 0;
+  bool oversized_ = false;
+};
+
+}  // namespace midge

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "midge/base/text.h"
+#include "midge/loader/requirement.h"
+
+namespace midge {
+
+// Writes one line on an operator that midge does not have, or not for this type: what it is and
+// what to change.
+void explain_unavailable(Requirement requirement, TextWriter& out);
+
+// Lists everything that the model needs and `operators` lacks, with the fix for each.
+void explain_missing_operators(const Model& model, Span<const Operator> operators, TextWriter& out);
+
+}  // namespace midge

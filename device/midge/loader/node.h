@@ -1,0 +1,152 @@
+// What an operator's prepare function works with. It checks the node, gives each output its shape,
+// and emits the steps that compute it:
+//
+//   Status prepare_scale(Node& node) {
+//     MIDGE_TRY(node.expect_operands(1, 1, 1));
+//     const Operand input = node.input(0), output = node.output(0);
+//     MIDGE_TRY(node.expect_type(Type::kFloat32, input, output));
+//     MIDGE_TRY(node.define(output, input.shape()));
+//     return node.emit<Scale>({input.count(), 2.0F}, input, output);
+//   }
+//
+// The interpreter and the compiler call the same function. When every input is constant, the steps
+// may run at once, which is how shape arithmetic is folded.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/kernels/isa.h"
+#include "midge/loader/error.h"
+#include "midge/loader/operand.h"
+#include "midge/loader/step.h"
+#include "midge/model/model.h"
+
+namespace midge {
+
+class Graph;
+class Loader;
+
+class Node {
+ public:
+  // --- What the file says
+
+  int input_count() const { return decoding() ? 1 : inputs_.size(); }
+  int output_count() const { return decoding() ? 1 : outputs_.size(); }
+  Operand input(int index) const;  // Absent past the last one, or where the file leaves it out.
+  Operand output(int index) const;
+  StoredTensor intermediate(int index) const;
+  Table options() const { return stored_.options(); }
+  Vector<uint8_t> custom_options() const { return stored_.custom_options(); }
+
+  // --- Checks. Each returns kOk, or records what is wrong and returns its status.
+
+  // The first `least_inputs` must be present.
+  Status expect_operands(int least_inputs, int most_inputs, int outputs);
+  Status expect_rank(Operand operand, int rank);
+  // These two pass over absent operands.
+  template <class... Operands>
+  Status expect_type(Type type, Operands... operands) {
+    const Operand all[] = {operands...};
+    return expect_type_of_each(type, all);
+  }
+  // A finite scale above zero, and a zero point within the type.
+  template <class... Operands>
+  Status expect_quantized(Operands... operands) {
+    const Operand all[] = {operands...};
+    return expect_each_quantized(all);
+  }
+  // A constant of up to kMaxRank int32 or int64 values.
+  Status read_integers(Operand operand, Shape& values);
+
+  // --- Failures, for MIDGE_REQUIRE. Any text must be a literal.
+
+  Status bad_type(Operand operand) { return fail(Problem::kType, operand); }
+  Status bad_shape(Operand operand) { return fail(Problem::kShape, operand); }
+  Status bad_quantization(Operand operand) { return fail(Problem::kQuantization, operand); }
+  Status bad_value(Operand operand, int64_t value);  // In a constant, such as an axis.
+  Status bad_option(const char* name, int64_t value);
+  Status not_constant(Operand operand) { return fail(Problem::kNotConstant, operand); }
+  Status variable_shape(Operand operand) { return fail(Problem::kVariableShape, operand); }
+  // For what none of these fits: a sentence or two, with the cause and the fix.
+  Status unsupported(const char* explanation);
+
+  // --- Outputs. Each must be defined once, in one of these ways.
+
+  // Gives it a shape, and memory for steps to write. A shape that passes has no product of
+  // dimensions, and no size in bytes, above kMaxBytes.
+  Status define(Operand output, const Shape& shape);
+  // As the bytes of `source` from `offset` on, without a copy where that is safe. It keeps all of
+  // `source` alive, so a small part of a large tensor is better copied.
+  Status define_view(Operand output, const Shape& shape, Operand source, uint32_t offset = 0);
+  // As a constant, whose elements the caller now writes at `elements`.
+  Status define_constant(Operand output, const Shape& shape, void*& elements);
+  // With a first dimension that depends on data. `bound` has its greatest value, and a step writes
+  // the true one to output.extent(), as an int32. An operator may only be given such a tensor if it
+  // calls accept_bounded(). As a model's output it has the shape `bound`.
+  Status define_bounded(Operand output, const Shape& bound);
+  void accept_bounded() { accepts_bounded_ = true; }
+
+  // --- Memory. When there is none left, the load fails by itself.
+
+  // For values that only this node's steps pass on. It starts out undefined.
+  Memory scratch(int64_t bytes);
+  // Lasts between invocations. A load or a reset repeats `pattern` over it.
+  Memory state(int64_t bytes, uint32_t pattern = 0);
+  // `count` constants, which `fill(T*)` writes. It is not called by a load that only measures.
+  template <class T, class Fill>
+  Memory table(int64_t count, Fill fill) {
+    void* elements = nullptr;
+    const Memory memory = reserve_table(count * static_cast<int64_t>(sizeof(T)), elements);
+    if (elements != nullptr) fill(static_cast<T*>(elements));
+    return memory;
+  }
+  Memory view(Memory whole, uint32_t offset, uint32_t bytes);
+
+  // --- Steps
+
+  // The instruction sets that kernels may use, and whether they may keep a copy of the weights.
+  IsaSet isas() const;
+  bool may_pack_weights() const;
+
+  // Each of `operands` is an Operand or a Memory, in the order of Kernel::run().
+  template <class Kernel, class... Operands>
+  Status emit(const typename Kernel::Params& params, const Operands&... operands) {
+    static_assert(sizeof...(Operands) == kernel_info<Kernel>().operand_count, "see Kernel::run()");
+    Memory all[sizeof...(Operands) + 1] = {operands...};
+    return emit(kernel_info<Kernel>(), &params, all);
+  }
+  // Copies all of `from` to the start of `to`.
+  Status emit_copy(Memory from, Memory to);
+  // Makes `part` the bytes of `whole` from `offset` on, if possible by having it computed there.
+  Status emit_placement(Operand part, Operand whole, uint32_t offset);
+
+  // --- For midge's own operators that reach beyond their node
+
+  Graph& graph() const { return graph_; }
+  Loader& loader() const;
+  // True when the loader has called a decoder to expand another operator's input.
+  bool decoding() const { return encoded_ != nullptr; }
+
+ private:
+  friend class Graph;
+
+  Node(Graph& graph, StoredOperator stored)
+      : graph_(graph), stored_(stored), inputs_(stored.inputs()), outputs_(stored.outputs()) {}
+
+  Status expect_type_of_each(Type type, Span<const Operand> operands);
+  Status expect_each_quantized(Span<const Operand> operands);
+  Status fail(Problem problem, Operand operand, int64_t wanted = 0, int64_t found = 0);
+  Status give_shape(Operand output, const Shape& shape);
+  Memory reserve_table(int64_t bytes, void*& elements);
+  Status emit(const KernelInfo& kernel, const void* params, Memory* operands);
+
+  Graph& graph_;
+  StoredOperator stored_;
+  Vector<int32_t> inputs_;
+  Vector<int32_t> outputs_;
+  const Operand* encoded_ = nullptr;
+  bool folding_ = false;
+  bool accepts_bounded_ = false;
+};
+
+}  // namespace midge

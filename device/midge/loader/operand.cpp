@@ -1,0 +1,76 @@
+#include "midge/loader/operand.h"
+
+#include "midge/base/numeric.h"
+#include "midge/loader/graph.h"
+#include "midge/loader/loader.h"
+
+namespace midge {
+
+int32_t Operand::dim(int axis) const {
+  if (axis < 0) axis += rank();
+  if (axis < 0 || axis >= rank()) return 1;
+  return load_unaligned<int32_t>(graph_->loader().at<const void>(record_->shape), axis);
+}
+
+Shape Operand::shape() const {
+  Shape shape;
+  for (int axis = 0; axis < rank(); ++axis) shape.append(dim(axis));
+  return shape;
+}
+
+int32_t Operand::count() const {
+  int32_t count = 1;
+  for (int axis = 0; axis < rank(); ++axis) count *= dim(axis);
+  return count;
+}
+
+int32_t Operand::zero_point() const {
+  return saturate<int32_t>(stored().quantization().zero_points()[0]);
+}
+
+const void* Operand::data() const {
+  return is_constant() ? graph_->loader().at<const void>(record_->data) : nullptr;
+}
+
+int64_t Operand::integer(int32_t index) const {
+  switch (type()) {
+    case Type::kInt64:
+      return value<int64_t>(index);
+    case Type::kInt32:
+      return value<int32_t>(index);
+    case Type::kUint32:
+      return value<uint32_t>(index);
+    case Type::kInt16:
+      return value<int16_t>(index);
+    case Type::kUint16:
+      return value<uint16_t>(index);
+    case Type::kInt8:
+      return value<int8_t>(index);
+    case Type::kUint8:
+    case Type::kBool:
+      return value<uint8_t>(index);
+    default:
+      return 0;
+  }
+}
+
+// Node::define_bounded() makes it right after the tensor's own buffer.
+Memory Operand::extent() const {
+  return is_bounded() ? Memory{record_->data.plus(1), sizeof(int32_t)} : Memory();
+}
+
+StoredTensor Operand::stored() const {
+  return present() ? graph_->stored().tensor(index_) : StoredTensor();
+}
+
+Memory Operand::memory() const {
+  if (!present()) return {};
+  if (is_encoded()) {
+    const int32_t size = graph_->loader().model().buffer(stored().buffer()).size();
+    return {record_->data, static_cast<uint32_t>(size)};
+  }
+  const uint64_t bits = static_cast<uint64_t>(count()) * type_bits(type());
+  return {record_->data, static_cast<uint32_t>((bits + 7) / 8)};
+}
+
+}  // namespace midge

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/base/memory.h"
+#include "midge/loader/loaded_model.h"
+#include "midge/loader/shape.h"
+#include "midge/model/model.h"
+
+namespace midge {
+
+class Graph;
+
+// One of an operator's tensors, during the load. An input has its true shape; an output has only
+// its type and quantisation until Node::define() gives it one. An absent operand is a scalar of
+// unknown type without memory.
+class Operand {
+ public:
+  Operand() = default;
+
+  bool present() const { return record_ != nullptr; }
+  Type type() const { return present() ? record_->type : Type::kUnknown; }
+
+  int rank() const { return present() ? record_->rank : 0; }
+  // A negative axis counts from the end. One that the tensor does not have gives 1.
+  int32_t dim(int axis) const;
+  Shape shape() const;
+  int32_t count() const;
+
+  // The first scale and zero point, or 0. Node::expect_quantized() checks them.
+  float scale() const { return stored().quantization().scales()[0]; }
+  int32_t zero_point() const;
+
+  // Whether the values are known now: from the file, or computed from such values and shapes.
+  bool is_constant() const { return present() && Memory{record_->data}.is_constant(); }
+  // A constant's elements, at any alignment; otherwise null.
+  const void* data() const;
+  // One element of a constant, of type T or of any integer type. `index` is below count().
+  template <class T>
+  T value(int32_t index) const {
+    return load_unaligned<T>(data(), index);
+  }
+  int64_t integer(int32_t index) const;
+
+  // Whether the tensor lasts between invocations, as a recurrent layer's state does.
+  bool is_state() const { return present() && record_->data.region() == Region::kState; }
+
+  // See Node::define_bounded().
+  bool is_bounded() const { return present() && record_->bounded; }
+  Memory extent() const;
+
+  // Whether data() holds the sparse or compressed bytes of the file, memory().bytes of them. Only
+  // the operators that expand such tensors are ever given one.
+  bool is_encoded() const { return present() && record_->encoded; }
+
+  // What the file says of the tensor. Its shape there is not to be trusted.
+  StoredTensor stored() const;
+  int32_t index() const { return index_; }
+
+  Memory memory() const;
+  operator Memory() const { return memory(); }
+
+ private:
+  friend class Graph;
+  friend class Node;
+
+  Operand(const Graph* graph, TensorRecord* record, int32_t index)
+      : graph_(graph), record_(record), index_(index) {}
+
+  const Graph* graph_ = nullptr;
+  TensorRecord* record_ = nullptr;
+  int32_t index_ = -1;
+};
+
+}  // namespace midge

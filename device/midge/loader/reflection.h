@@ -1,0 +1,120 @@
+// What the compiler needs to know of a kernel to print a call to it. It is only built in where
+// MIDGE_REFLECTION is defined, which is for the host tools.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "midge/base/meta.h"
+#include "midge/base/numeric.h"
+#include "midge/kernels/isa.h"
+#include "midge/type.h"
+
+namespace midge {
+
+// Is told the values of a Params, in order.
+class FieldSink {
+ public:
+  // Starts a struct, given its fields' names with commas between them, or an array, given null.
+  virtual void open(const char* names) = 0;
+  virtual void close() = 0;
+  virtual void boolean(bool value) = 0;
+  virtual void signed_integer(int64_t value) = 0;
+  virtual void unsigned_integer(uint64_t value) = 0;
+  virtual void real(double value, bool is_float) = 0;
+  virtual void enumerator(const char* type_signature, int64_t value) = 0;
+
+ protected:
+  ~FieldSink() = default;
+};
+
+struct KernelReflection {
+  const char* (*type_signature)();
+  void (*describe)(const void* params, FieldSink& sink);
+  const Type* operand_types;  // kUnknown where run() takes a void pointer.
+  Isa isa;
+  bool returns_outcome;
+};
+
+#ifdef MIDGE_REFLECTION
+
+// The C++ compiler's name for this function, which spells out T.
+template <class T>
+const char* type_signature() {
+#ifdef _MSC_VER
+  return __FUNCSIG__;
+#else
+  return __PRETTY_FUNCTION__;
+#endif
+}
+
+namespace detail {
+
+struct FieldWalker {
+  FieldSink& sink;
+
+  template <class... Field>
+  void operator()(const char* names, const Field&... fields) {
+    sink.open(names);
+    (walk(fields), ...);
+    sink.close();
+  }
+
+  template <class T, size_t N>
+  void walk(const T (&array)[N]) {
+    sink.open(nullptr);
+    for (const T& element : array) walk(element);
+    sink.close();
+  }
+
+  template <class T>
+  void walk(const T& value) {
+    if constexpr (__is_empty(T)) {
+      (*this)("");
+    } else if constexpr (__is_class(T)) {
+      value.fields(*this);
+    } else if constexpr (__is_enum(T)) {
+      sink.enumerator(type_signature<T>(), static_cast<int64_t>(value));
+    } else if constexpr (kIsSame<T, bool>) {
+      sink.boolean(value);
+    } else if constexpr (kIsFloat<T>) {
+      sink.real(value, kIsSame<T, float>);
+    } else if constexpr (kIsSigned<T>) {
+      sink.signed_integer(value);
+    } else {
+      sink.unsigned_integer(value);
+    }
+  }
+};
+
+template <class T>
+constexpr Type kElementType = TypeOf<T>::kValue;
+template <>
+inline constexpr Type kElementType<void> = Type::kUnknown;
+template <>
+inline constexpr Type kElementType<const void> = Type::kUnknown;
+
+template <class Kernel, Isa kIsa, class Result, class... Element>
+struct Reflected {
+  static void describe(const void* params, FieldSink& sink) {
+    FieldWalker{sink}.walk(*static_cast<const typename Kernel::Params*>(params));
+  }
+  static constexpr Type kTypes[sizeof...(Element) + 1] = {kElementType<Element>...};
+  static constexpr KernelReflection kValue = {&type_signature<Kernel>, &describe, kTypes, kIsa,
+                                              !kIsSame<Result, void>};
+};
+
+}  // namespace detail
+
+#endif
+
+template <class Kernel, Isa kIsa, class Result, class... Element>
+constexpr const KernelReflection* reflect() {
+#ifdef MIDGE_REFLECTION
+  return &detail::Reflected<Kernel, kIsa, Result, Element...>::kValue;
+#else
+  return nullptr;
+#endif
+}
+
+}  // namespace midge

@@ -1,0 +1,81 @@
+#include "midge/loader/requirement.h"
+
+#include <string.h>
+
+#include "midge/model/builtin.h"
+
+namespace midge {
+namespace {
+
+Type type_at(const Subgraph& graph, Vector<int32_t> tensors, int32_t position) {
+  const int32_t index = position < tensors.size() ? tensors[position] : -1;
+  return index >= 0 && index < graph.tensor_count() ? graph.tensor(index).type() : Type::kUnknown;
+}
+
+Scheme scheme_of(int32_t code, const Subgraph& graph, const StoredOperator& op) {
+  const Vector<int32_t> inputs = op.inputs();
+  // These two take the output's shape first.
+  const bool transposed = code == builtin::kTransposeConv || code == builtin::kConv3dTranspose;
+  const Type value = code == builtin::kQuantize ? type_at(graph, op.outputs(), 0)
+                                                : type_at(graph, inputs, transposed ? 2 : 0);
+  const Type weights = type_at(graph, inputs, 1);
+  if (value == Type::kFloat32 && weights != Type::kBool && type_bits(weights) != 0 &&
+      type_bits(weights) <= 8) {
+    return Scheme::kHybrid;
+  }
+  if (weights == Type::kInt4) return Scheme::kInt4;
+  return value == Type::kUnknown ? Scheme::kAny : static_cast<Scheme>(value);
+}
+
+bool is_before(Requirement a, Requirement b) {
+  const int order = compare(a.id, b.id);
+  return order != 0 ? order < 0 : a.scheme < b.scheme;
+}
+
+}  // namespace
+
+int compare(OperatorId a, OperatorId b) {
+  if (a.code != b.code) return a.code < b.code ? -1 : 1;
+  if (a.custom_name == nullptr || b.custom_name == nullptr) return 0;
+  return strcmp(a.custom_name, b.custom_name);
+}
+
+Requirement requirement_of(const Model& model, const Subgraph& graph, const StoredOperator& op) {
+  const OperatorId id = model.operator_id(op);
+  return {id, scheme_of(id.code, graph, op)};
+}
+
+const Operator* find_operator(Span<const Operator> operators, Requirement requirement) {
+  for (const Operator& entry : operators) {
+    if (compare(entry.id, requirement.id) != 0) continue;
+    if (entry.scheme == requirement.scheme || entry.scheme == Scheme::kAny) return &entry;
+  }
+  return nullptr;
+}
+
+bool Requirements::next() {
+  found_ = false;
+  for (int32_t index = 0; index < model_.subgraph_count(); ++index) consider_subgraph(index);
+  current_ = best_;
+  started_ = true;
+  return found_;
+}
+
+void Requirements::consider_subgraph(int32_t index) {
+  const Subgraph graph = model_.subgraph(index);
+  for (int32_t i = 0; i < graph.operator_count(); ++i) {
+    consider(requirement_of(model_, graph, graph.op(i)));
+  }
+  for (int32_t i = 0; i < graph.tensor_count(); ++i) {
+    if (graph.tensor(i).sparsity().present()) consider(kSparseDecoder);
+    if (compressed_.find(index, i).present) consider(kCompressionDecoder);
+  }
+}
+
+void Requirements::consider(Requirement candidate) {
+  if (started_ && !is_before(current_, candidate)) return;
+  if (!found_ || is_before(candidate, best_)) best_ = candidate;
+  found_ = true;
+}
+
+}  // namespace midge

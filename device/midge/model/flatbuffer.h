@@ -1,0 +1,102 @@
+// Reads a FlatBuffer in place, at any alignment. Nothing here reads outside the file: a part that
+// would reads as absent, and marks the file as damaged.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/base/memory.h"
+
+namespace midge {
+
+struct File {
+  const uint8_t* data;
+  uint32_t size;
+  mutable bool damaged;
+
+  bool holds(uint64_t position, uint64_t bytes) const {
+    if (bytes <= size && position <= size - bytes) return true;
+    damaged = true;
+    return false;
+  }
+};
+
+// An array of numbers. Past its end it reads as zeros.
+template <class T>
+class Vector {
+ public:
+  Vector() = default;
+  Vector(const uint8_t* data, uint32_t size) : data_(data), size_(static_cast<int32_t>(size)) {}
+
+  int32_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  const uint8_t* data() const { return data_; }
+  T operator[](int32_t index) const {
+    return index >= 0 && index < size_ ? load_unaligned<T>(data_, index) : T();
+  }
+
+ private:
+  const uint8_t* data_ = nullptr;
+  int32_t size_ = 0;
+};
+
+class Tables;
+
+// Fields are numbered from 0 in the schema's order, and a union takes two numbers. An absent table
+// gives the default of every field.
+class Table {
+ public:
+  Table() = default;
+  // The table that the offset at `position` points to.
+  Table(const File& file, uint32_t position);
+
+  bool present() const { return file_ != nullptr; }
+
+  template <class T>
+  T get(int field, T fallback = T()) const {
+    const uint32_t position = find(field, sizeof(T));
+    return position != 0 ? load_unaligned<T>(file_->data + position) : fallback;
+  }
+  bool flag(int field, bool fallback = false) const { return get<uint8_t>(field, fallback) != 0; }
+
+  template <class T>
+  Vector<T> vector(int field) const {
+    const Extent extent = find_vector(field, sizeof(T));
+    return extent.position != 0 ? Vector<T>(file_->data + extent.position, extent.count)
+                                : Vector<T>();
+  }
+  const char* string(int field) const;  // "" if absent.
+  Table table(int field) const;
+  Tables tables(int field) const;
+
+  // Bytes that lie behind the FlatBuffer, given by a 64-bit offset field and the size after it.
+  Vector<uint8_t> appended_bytes(int offset_field) const;
+
+ private:
+  struct Extent {
+    uint32_t position;
+    uint32_t count;
+  };
+
+  uint32_t find(int field, uint32_t bytes) const;
+  Extent find_vector(int field, uint32_t element_bytes) const;
+
+  const File* file_ = nullptr;
+  uint32_t position_ = 0;
+};
+
+// An array of tables. An index outside it marks the file as damaged.
+class Tables {
+ public:
+  Tables(const File* file, uint32_t position, uint32_t size)
+      : file_(file), position_(position), size_(static_cast<int32_t>(size)) {}
+
+  int32_t size() const { return size_; }
+  Table operator[](int32_t index) const;
+
+ private:
+  const File* file_;
+  uint32_t position_;
+  int32_t size_;
+};
+
+}  // namespace midge

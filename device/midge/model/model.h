@@ -1,0 +1,97 @@
+// The tables of a .tflite file, as views into it.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/model/flatbuffer.h"
+#include "midge/operator.h"
+#include "midge/type.h"
+
+namespace midge {
+
+struct Quantization {
+  Table table;
+
+  Vector<float> scales() const { return table.vector<float>(2); }
+  Vector<int64_t> zero_points() const { return table.vector<int64_t>(3); }
+  int32_t axis() const { return table.get<int32_t>(6); }
+
+  // Present for blockwise weights: the tensors of their scales and zero points, and the block size.
+  Table blockwise() const { return table.get<uint8_t>(4) == 2 ? table.table(5) : Table(); }
+};
+
+struct StoredTensor {
+  Table table;
+
+  Vector<int32_t> shape() const { return table.vector<int32_t>(0); }
+  Type type() const;
+  int32_t buffer() const { return table.get<int32_t>(2); }
+  const char* name() const { return table.string(3); }
+  Quantization quantization() const { return {table.table(4)}; }
+  bool is_variable() const { return table.flag(5); }
+  Table sparsity() const { return table.table(6); }
+  Vector<int32_t> shape_signature() const { return table.vector<int32_t>(7); }  // -1 where open.
+};
+
+struct StoredOperator {
+  Table table;
+
+  int32_t opcode() const { return table.get<int32_t>(0); }
+  Vector<int32_t> inputs() const { return table.vector<int32_t>(1); }  // -1 where absent.
+  Vector<int32_t> outputs() const { return table.vector<int32_t>(2); }
+  Vector<int32_t> intermediates() const { return table.vector<int32_t>(8); }
+  Table options() const;
+  Vector<uint8_t> custom_options() const;
+};
+
+struct Subgraph {
+  Table table;
+
+  int32_t tensor_count() const { return table.tables(0).size(); }
+  StoredTensor tensor(int32_t index) const { return {table.tables(0)[index]}; }
+  Vector<int32_t> inputs() const { return table.vector<int32_t>(1); }
+  Vector<int32_t> outputs() const { return table.vector<int32_t>(2); }
+  int32_t operator_count() const { return table.tables(3).size(); }
+  StoredOperator op(int32_t index) const { return {table.tables(3)[index]}; }
+};
+
+struct Signature {
+  Table table;
+
+  // Each of these tables holds a name, then a tensor's index.
+  Tables inputs() const { return table.tables(0); }
+  Tables outputs() const { return table.tables(1); }
+  const char* name() const { return table.string(2); }
+  int32_t subgraph() const { return table.get<int32_t>(4); }
+};
+
+// Refers to `file`, which must outlive it.
+class Model {
+ public:
+  static constexpr uint32_t kVersion = 3;
+
+  explicit Model(const File& file) : root_(file, 0) {}
+
+  static bool has_identifier(const File& file);
+
+  uint32_t version() const { return root_.get<uint32_t>(0); }
+  int32_t subgraph_count() const { return root_.tables(2).size(); }
+  Subgraph subgraph(int32_t index) const { return {root_.tables(2)[index]}; }
+  int32_t signature_count() const { return root_.tables(7).size(); }
+  Signature signature(int32_t index) const { return {root_.tables(7)[index]}; }
+
+  // The subgraph of the signature with this name, or -1.
+  int32_t find_signature(const char* name) const;
+
+  OperatorId operator_id(const StoredOperator& op) const;
+  Vector<uint8_t> buffer(int32_t index) const;
+  Vector<uint8_t> metadata(const char* name) const;
+
+ private:
+  Table root_;
+};
+
+// The operator's name as users know it: "CONV_2D", or a custom operator's own.
+const char* operator_name(OperatorId id);
+
+}  // namespace midge

@@ -1,0 +1,180 @@
+// The largest buffer is placed first, and each later one in the lowest gap that is free for its
+// lifetime. An heir has to lie below the buffer that it overlaps, so when no gap is free, the block
+// may also grow downwards. That usually wins, but not always, so both ways are tried.
+#include "midge/plan/planner.h"
+
+#include "midge/base/limits.h"
+#include "midge/base/numeric.h"
+
+namespace midge {
+namespace {
+
+// Buffers are placed in batches, in the order of their first steps, and only compared with those
+// that are still alive. These two bounds keep the time linear on very large graphs.
+constexpr int32_t kBatchSize = 384;
+constexpr int32_t kMostSurvivors = 256;
+
+constexpr int64_t kTooLarge = int64_t{kMaxBytes} + 1;
+
+int32_t aligned(uint32_t bytes) { return static_cast<int32_t>(round_up(bytes, kBufferAlignment)); }
+
+template <class Before>
+void shell_sort(int32_t* items, int32_t count, Before before) {
+  for (int32_t gap = count; gap > 1;) {
+    gap = gap < 5 ? 1 : gap / 9 * 4 + 1;
+    for (int32_t i = gap; i < count; ++i) {
+      const int32_t item = items[i];
+      int32_t at = i;
+      for (; at >= gap && before(item, items[at - gap]); at -= gap) items[at] = items[at - gap];
+      items[at] = item;
+    }
+  }
+}
+
+class Planner {
+ public:
+  Planner(Span<Buffer> buffers, int32_t* order, bool grows_down)
+      : buffers_(buffers), order_(order), grows_down_(grows_down) {}
+
+  int64_t run() {
+    int32_t count = 0;
+    for (size_t id = 0; id < buffers_.size(); ++id) {
+      if (buffers_[id].is_used()) order_[count++] = static_cast<int32_t>(id);
+    }
+    if (count > kBatchSize) {
+      shell_sort(order_, count,
+                 [this](int32_t a, int32_t b) { return buffers_[a].first < buffers_[b].first; });
+    }
+    while (placed_end_ < count) {
+      if (placed_end_ > 0) retire_before(buffers_[order_[placed_end_]].first);
+      if (!place_batch(lesser(kBatchSize, count - placed_end_))) return kTooLarge;
+    }
+    for (Buffer& buffer : buffers_) {
+      if (buffer.is_used()) buffer.offset -= low_;
+    }
+    return high_ - low_;
+  }
+
+ private:
+  // The offsets strictly between these two are not allowed.
+  struct Blocked {
+    int32_t above;
+    int32_t below;
+  };
+
+  bool place_batch(int32_t count) {
+    shell_sort(order_ + placed_end_, count, [this](int32_t a, int32_t b) {
+      const uint32_t size_a = buffers_[a].bytes;
+      const uint32_t size_b = buffers_[b].bytes;
+      return size_a != size_b ? size_a > size_b : a > b;
+    });
+    for (; count > 0; --count) {
+      if (!place(order_[placed_end_])) return false;
+    }
+    return true;
+  }
+
+  bool place(int32_t id) {
+    Buffer& buffer = buffers_[id];
+    const int32_t size = aligned(buffer.bytes);
+    int32_t offset = free_offset(id, low_, true);
+    const int64_t growth = int64_t{offset} + size - high_;
+    if (grows_down_ && growth > 0) {
+      const int32_t lower = free_offset(id, low_, false);
+      if (low_ - lower < growth) offset = lower;
+    }
+    low_ = lesser(low_, offset);
+    if (greater<int64_t>(high_, int64_t{offset} + size) - low_ > kMaxBytes) return false;
+    high_ = greater(high_, offset + size);
+    buffer.offset = offset;
+
+    int32_t at = placed_end_++;
+    for (; at > placed_begin_ && buffers_[order_[at - 1]].offset > offset; --at) {
+      order_[at] = order_[at - 1];
+    }
+    order_[at] = id;
+    return true;
+  }
+
+  // The nearest allowed offset at or past `offset`. The placed buffers are sorted by offset, so
+  // one pass nearly always finds it.
+  int32_t free_offset(int32_t id, int32_t offset, bool upwards) const {
+    const Buffer& buffer = buffers_[id];
+    const auto avoid = [&offset, upwards](Blocked range) {
+      if (range.above < offset && offset < range.below)
+        offset = upwards ? range.below : range.above;
+    };
+    for (int32_t before = offset + 1; before != offset;) {
+      before = offset;
+      if (buffer.first <= frozen_until_)
+        avoid({frozen_.above - aligned(buffer.bytes), frozen_.below});
+      for (int32_t i = placed_begin_; i < placed_end_; ++i) {
+        const int32_t other = order_[upwards ? i : placed_begin_ + placed_end_ - 1 - i];
+        const Buffer& placed = buffers_[other];
+        if (placed.first <= buffer.last && buffer.first <= placed.last) avoid(blocked(id, other));
+      }
+    }
+    return offset;
+  }
+
+  Blocked blocked(int32_t id, int32_t other) const {
+    const int32_t offset = buffers_[other].offset;
+    return {offset - clearance(id, other), offset + clearance(other, id)};
+  }
+
+  // How far `lower` must start before `upper`.
+  int32_t clearance(int32_t lower, int32_t upper) const {
+    const Buffer& below = buffers_[lower];
+    const Buffer& above = buffers_[upper];
+    const bool inherits = above.heir == lower && above.last == below.first;
+    return aligned(inherits ? lesser(above.lead, below.bytes) : below.bytes);
+  }
+
+  // Forgets the buffers that are dead by `step`. If too many survive, all memory so far is treated
+  // as one buffer that lives as long as they do.
+  void retire_before(int32_t step) {
+    int32_t kept = placed_end_;
+    int32_t last = frozen_until_;
+    for (int32_t i = placed_end_; i-- > placed_begin_;) {
+      if (buffers_[order_[i]].last < step) continue;
+      last = greater(last, buffers_[order_[i]].last);
+      order_[--kept] = order_[i];
+    }
+    placed_begin_ = kept;
+    if (placed_end_ - kept <= kMostSurvivors) return;
+    frozen_ = {low_, high_};
+    frozen_until_ = last;
+    placed_begin_ = placed_end_;
+  }
+
+  Span<Buffer> buffers_;
+  int32_t* order_;  // Retired buffers, then placed ones by offset, then those still to place.
+  bool grows_down_;
+  int32_t placed_begin_ = 0;
+  int32_t placed_end_ = 0;
+  int32_t low_ = 0;
+  int32_t high_ = 0;
+  Blocked frozen_ = {0, 0};
+  int32_t frozen_until_ = -1;
+};
+
+}  // namespace
+
+int64_t plan_buffers(Span<Buffer> buffers, Span<int32_t> workspace) {
+  const int64_t upwards = Planner(buffers, workspace.data(), false).run();
+  const int64_t both_ways = Planner(buffers, workspace.data(), true).run();
+  return both_ways <= upwards ? both_ways : Planner(buffers, workspace.data(), false).run();
+}
+
+int64_t plan_buffers_apart(Span<Buffer> buffers) {
+  int64_t size = 0;
+  for (Buffer& buffer : buffers) {
+    if (!buffer.is_used()) continue;
+    buffer.offset = static_cast<int32_t>(size);
+    size += aligned(buffer.bytes);
+    if (size > kMaxBytes) return kTooLarge;
+  }
+  return size;
+}
+
+}  // namespace midge

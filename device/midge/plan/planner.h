@@ -1,0 +1,39 @@
+// Places buffers in one block of memory, knowing only sizes, lifetimes and permitted overlaps.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/span.h"
+
+namespace midge {
+
+constexpr uint32_t kBufferAlignment = 16;
+constexpr int32_t kNoBuffer = -1;
+
+struct Buffer {
+  uint32_t bytes = 0;
+
+  // The steps from which and until which it holds a value, both included.
+  int32_t first = INT32_MAX;
+  int32_t last = -1;
+
+  // The buffer that is written while this one is read for the last time. If that is also the
+  // heir's first step, the two may overlap, as long as the heir starts `lead` bytes earlier or
+  // more.
+  int32_t heir = kNoBuffer;
+  uint32_t lead = 0;
+
+  // The planner's answer, a multiple of kBufferAlignment.
+  int32_t offset = 0;
+
+  bool is_used() const { return first <= last; }
+};
+
+// Sets the offset of every used buffer and returns the block's size, or a size above kMaxBytes if
+// they do not fit in that. `workspace` has an element for each buffer. The time is close to linear.
+int64_t plan_buffers(Span<Buffer> buffers, Span<int32_t> workspace);
+
+// The same, for buffers that must all keep their values.
+int64_t plan_buffers_apart(Span<Buffer> buffers);
+
+}  // namespace midge
