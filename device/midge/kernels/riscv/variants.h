@@ -1,4 +1,21 @@
-// The kernels for RV32IM.
+// The kernels for RV32 with the M extension.
 #pragma once
 
+#include "midge/kernels/conv.h"
+#include "midge/kernels/riscv/conv.h"
+#include "midge/kernels/scalar/depthwise_as_conv.h"
 #include "midge/kernels/variant_list.h"
+
+namespace midge {
+
+template <>
+struct Variants<Conv<ConvInt8>, Isa::kRiscV> : KernelList<riscv::Dense, riscv::Conv<ConvInt8>> {};
+
+template <>
+struct Variants<Conv<ConvInt16>, Isa::kRiscV> : KernelList<riscv::Conv<ConvInt16>> {};
+
+template <>
+struct Variants<Depthwise<ConvInt8>, Isa::kRiscV>
+    : KernelList<scalar::DepthwiseAsConv<riscv::Conv<ConvInt8>>> {};
+
+}  // namespace midge
