@@ -26,4 +26,9 @@ inline Status fit_window(Node& node, Padding padding, WindowAxis& axis) {
   return Status::kOk;
 }
 
+inline Status fit_window(Node& node, Padding padding, Window& window) {
+  MIDGE_TRY(fit_window(node, padding, window.y));
+  return fit_window(node, padding, window.x);
+}
+
 }  // namespace midge
