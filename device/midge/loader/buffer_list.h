@@ -32,6 +32,7 @@ class BufferList {
   void pin(Memory memory);
 
   Place place_of(Memory memory) const;
+  uint32_t bytes_of(int32_t buffer) const { return at(buffer).bytes; }
 
   // The number of the next step.
   int32_t now() const { return now_; }

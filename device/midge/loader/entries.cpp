@@ -12,6 +12,7 @@ Status Loader::load() {
   position_ = {0, -1};
   MIDGE_REQUIRE(!loaded_.file.damaged, fail(Problem::kDamaged));
   MIDGE_TRY(plan());
+  if (request_.listener != nullptr) request_.listener->on_plan(buffers_);
   resolve_buffers();
   loaded_.selected = loaded_.first_entry;
   return fail(Problem::kNone);
@@ -128,7 +129,6 @@ Status Loader::settle_output(const Graph& graph, int index, Endpoint& endpoint) 
 }
 
 Status Loader::plan() {
-  if (request_.listener != nullptr && !memory_.measuring()) request_.listener->on_buffers(buffers_);
   const int64_t planned = buffers_.plan(!shares_memory());
   MIDGE_TRY(memory_status());
   const auto lasting = static_cast<int64_t>(memory_.lasting_bytes());

@@ -25,8 +25,8 @@ class LoadListener {
  public:
   virtual void on_step(Ref step, const Memory* operands) = 0;
   virtual void on_layer(Position position, const Node& node) = 0;
-  // Just before the buffers are placed, with the entries complete.
-  virtual void on_buffers(const BufferList& buffers) = 0;
+  // The entries are complete, and the buffers have been placed.
+  virtual void on_plan(const BufferList& buffers) = 0;
 
  protected:
   ~LoadListener() = default;

@@ -1,0 +1,186 @@
+#include "analysis/lower.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "analysis/error.h"
+#include "analysis/macs.h"
+#include "midge/kernels/control_flow.h"
+#include "midge/loader/graph.h"
+#include "midge/loader/loader.h"
+#include "midge/loader/node.h"
+#include "midge/operators.h"
+
+namespace midge::host {
+namespace {
+
+// Doubling lets float16 weights be widened once, and keeps smaller ones compressed in flash.
+constexpr int32_t kCompilerFoldGrowth = 2;
+
+ProgramTensor describe(StoredTensor stored, int index, std::vector<int32_t> shape) {
+  ProgramTensor tensor;
+  tensor.index = index;
+  tensor.name = stored.name();
+  tensor.type = stored.type();
+  tensor.shape = std::move(shape);
+  tensor.scale = stored.quantization().scales()[0];
+  tensor.scale_count = stored.quantization().scales().size();
+  tensor.zero_point = saturate<int32_t>(stored.quantization().zero_points()[0]);
+  uint64_t bits = type_bits(tensor.type);
+  for (const int32_t dim : tensor.shape) bits *= dim;
+  tensor.bytes = static_cast<uint32_t>((bits + 7) / 8);
+  return tensor;
+}
+
+ProgramTensor describe(Operand operand) {
+  if (!operand.present()) return {};
+  const Shape shape = operand.shape();
+  ProgramTensor tensor = describe(operand.stored(), operand.index(), {shape.begin(), shape.end()});
+  tensor.is_constant = operand.is_constant();
+  return tensor;
+}
+
+// Builds a Program from what one load reports.
+class Recorder final : public LoadListener {
+ public:
+  explicit Recorder(const LoadedModel& loaded) : loaded_(loaded) {}
+
+  void on_step(Ref step, const Memory* operands) override {
+    const int count = loaded_.addresses.at<Step>(step)->kernel->operand_count;
+    operands_[step.offset()].assign(operands, operands + count);
+  }
+
+  void on_layer(Position position, const Node& node) override {
+    if (loaded_.first_entry) return;  // The selected signature is complete.
+    const Model& model = node.loader().model();
+    ProgramLayer layer;
+    layer.position = {position.subgraph, position.layer};
+    layer.name = operator_name(model.operator_id(node.graph().stored().op(position.layer)));
+    for (int i = 0; i < node.input_count(); ++i) layer.inputs.push_back(describe(node.input(i)));
+    for (int i = 0; i < node.output_count(); ++i) layer.outputs.push_back(describe(node.output(i)));
+    layer.macs = count_macs(layer, node.options());
+    program_.layers.push_back(std::move(layer));
+  }
+
+  void on_plan(const BufferList& buffers) override {
+    buffers_ = &buffers;
+    for (Ref at = loaded_.first_state; at; at = loaded_.addresses.at<StateHeader>(at)->next) {
+      state_headers_.emplace(at.offset(), -1);
+    }
+    const Entry& entry = *loaded_.addresses.at<Entry>(loaded_.first_entry);
+    for (int i = 0; i < entry.input_count + entry.output_count; ++i) {
+      (i < entry.input_count ? program_.inputs : program_.outputs).push_back(endpoint(entry, i));
+    }
+    for (Ref at = entry.first_step; at; at = loaded_.addresses.at<Step>(at)->next) add_call(at);
+  }
+
+  Program take() { return std::move(program_); }
+
+ private:
+  ProgramTensor endpoint(const Entry& entry, int index) {
+    const Endpoint& point = loaded_.addresses.at<Endpoint>(entry.endpoints)[index];
+    std::vector<int32_t> shape(point.record.rank);
+    for (size_t axis = 0; axis < shape.size(); ++axis) {
+      shape[axis] = load_unaligned<int32_t>(loaded_.addresses.at<void>(point.record.shape), axis);
+    }
+    const StoredTensor stored = Model(loaded_.file).subgraph(entry.subgraph).tensor(point.tensor);
+    ProgramTensor tensor = describe(stored, point.tensor, std::move(shape));
+    tensor.slot = slot_of({point.record.data, tensor.bytes});
+    return tensor;
+  }
+
+  void add_call(Ref at) {
+    Step& step = *loaded_.addresses.at<Step>(at);
+    std::vector<Slot> slots;
+    for (const Memory& memory : operands_[at.offset()]) slots.push_back(slot_of(memory));
+    const Layer layer = {static_cast<int>(step.subgraph), static_cast<int>(step.layer)};
+    Call call(*step.kernel, step.params(), std::move(slots), layer);
+    if (call.is<Label>()) call.label = label_at(at.offset());
+    if (call.is<Jump>()) call.label = label_at(call.params<Jump::Params>().target);
+    program_.calls.push_back(std::move(call));
+  }
+
+  int label_at(uint32_t offset) {
+    return labels_.emplace(offset, static_cast<int>(labels_.size()) + 1).first->second;
+  }
+
+  Slot slot_of(Memory memory) {
+    if (!memory.ref) return {};
+    if (memory.is_buffer()) return buffer_slot(memory);
+    return memory.is_constant() ? constant_slot(memory) : state_slot(memory);
+  }
+
+  Slot buffer_slot(Memory memory) {
+    const Place place = buffers_->place_of(memory);
+    const auto [known, is_new] = buffer_ids_.emplace(place.buffer, program_.buffers.size());
+    if (is_new) {
+      const Ref whole(Region::kBuffer, place.buffer);
+      program_.buffers.push_back(
+          {buffers_->bytes_of(place.buffer), buffers_->resolve(whole).offset()});
+    }
+    return {Storage::kBuffer, known->second, place.offset, memory.bytes};
+  }
+
+  Slot constant_slot(Memory memory) {
+    const auto key = std::make_tuple(memory.ref.region(), memory.ref.offset(), memory.bytes);
+    const auto [known, is_new] = constant_ids_.emplace(key, program_.constants.size());
+    if (is_new) {
+      const auto* bytes = loaded_.addresses.at<const uint8_t>(memory.ref);
+      program_.constants.emplace_back(bytes, bytes + memory.bytes);
+    }
+    return {Storage::kConstant, known->second, 0, memory.bytes};
+  }
+
+  Slot state_slot(Memory memory) {
+    auto& [offset, id] = *std::prev(state_headers_.lower_bound(memory.ref.offset()));
+    if (id < 0) {
+      const auto& header = *loaded_.addresses.at<StateHeader>(Ref(Region::kState, offset));
+      id = static_cast<int>(program_.states.size());
+      program_.states.push_back({header.bytes, header.pattern});
+    }
+    const auto within = static_cast<uint32_t>(memory.ref.offset() - offset - sizeof(StateHeader));
+    return {Storage::kState, id, within, memory.bytes};
+  }
+
+  const LoadedModel& loaded_;
+  const BufferList* buffers_ = nullptr;
+  Program program_;
+  std::map<uint32_t, std::vector<Memory>> operands_;
+  std::map<uint32_t, int> labels_;
+  std::map<uint32_t, int> state_headers_;
+  std::map<int32_t, int> buffer_ids_;
+  std::map<std::tuple<Region, uint32_t, uint32_t>, int> constant_ids_;
+};
+
+}  // namespace
+
+Program lower(Bytes model, IsaSet isas, const Options& options, Purpose purpose) {
+  // A copy from the heap is aligned as `alignas(16)` makes it on the target.
+  const std::vector<uint8_t> aligned(model.begin(), model.end());
+  LoadedModel loaded;
+  Program program;
+  Status status = Status::kNotLoaded;
+  Arena memory;
+  memory.grow_until(aligned.size(), [&](Span<uint8_t> arena) {
+    LoadRequest request =
+        make_request({aligned.data(), aligned.size()}, all_operators(), arena, options, isas);
+    Recorder recorder(loaded);
+    request.listener = &recorder;
+    if (purpose == Purpose::kCompiler) {
+      request.fold_growth = kCompilerFoldGrowth;
+      request.portable_convolutions = true;
+      request.assume_aligned_model = true;
+    }
+    status = load_model(request, loaded);
+    program = recorder.take();
+    return status == Status::kArenaTooSmall ? std::max<size_t>(loaded.arena_bytes, 1) : 0;
+  });
+  if (status != Status::kOk) {
+    throw Error(collect_text([&](auto write, void* text) { explain_error(loaded, write, text); }));
+  }
+  program.arena_bytes = loaded.arena_bytes;
+  return program;
+}
+
+}  // namespace midge::host

@@ -1,0 +1,142 @@
+// A loaded model as plain host data: the steps that its operators became, for any target. Reports
+// read it, and the compiler's passes rewrite it.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "midge/interpreter.h"
+#include "midge/loader/step.h"
+
+namespace midge::host {
+
+enum class Storage : uint8_t { kAbsent, kConstant, kState, kBuffer };
+
+// Some bytes of one of a Program's constants, states or buffers.
+struct Slot {
+  Storage storage = Storage::kAbsent;
+  int id = 0;
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
+
+  bool is_buffer() const { return storage == Storage::kBuffer; }
+  bool is_constant() const { return storage == Storage::kConstant; }
+  bool is_absent() const { return storage == Storage::kAbsent; }
+  bool operator==(const Slot& other) const {
+    return storage == other.storage && id == other.id && offset == other.offset &&
+           bytes == other.bytes;
+  }
+};
+
+// One step.
+class Call {
+ public:
+  Call(const KernelInfo& info, const void* params, std::vector<Slot> slots, Layer origin)
+      : kernel(&info),
+        operands(std::move(slots)),
+        layer(origin),
+        params_(info.params_bytes / 8 + 1) {
+    std::memcpy(params_.data(), params, info.params_bytes);
+  }
+  template <class Kernel>
+  static Call of(const typename Kernel::Params& params, std::vector<Slot> slots, Layer origin) {
+    return {kernel_info<Kernel>(), &params, std::move(slots), origin};
+  }
+
+  template <class Kernel>
+  bool is() const {
+    return kernel == &kernel_info<Kernel>();
+  }
+  // Of the call's kernel, or of one that has the same.
+  template <class Params>
+  Params& params() {
+    return *reinterpret_cast<Params*>(params_.data());
+  }
+  template <class Params>
+  const Params& params() const {
+    return *reinterpret_cast<const Params*>(params_.data());
+  }
+  const void* raw_params() const { return params_.data(); }
+
+  bool writes(size_t operand) const { return kernel->operands[operand].written; }
+
+  const KernelInfo* kernel;
+  std::vector<Slot> operands;
+  Layer layer;    // Its index is Step::kNoLayer for a step that belongs to no operator.
+  int label = 0;  // Of a Label, and of the Label that a Jump lands on.
+
+ private:
+  std::vector<uint64_t> params_;
+};
+
+struct ProgramTensor {
+  int index = -1;  // In the file. -1 for an absent input.
+  std::string name;
+  Type type = Type::kUnknown;
+  std::vector<int32_t> shape;
+  float scale = 0;  // The first, if there is one for each channel.
+  int32_t zero_point = 0;
+  int scale_count = 0;
+  bool is_constant = false;
+  uint32_t bytes = 0;
+  Slot slot;  // Only of a Program's own inputs and outputs.
+};
+
+struct ProgramLayer {
+  Layer position;
+  std::string name;  // Such as "CONV_2D".
+  std::vector<ProgramTensor> inputs;
+  std::vector<ProgramTensor> outputs;
+  int64_t macs = 0;  // Multiply-accumulates in one pass.
+};
+
+struct StatePiece {
+  uint32_t bytes;
+  uint32_t pattern;  // Repeated over it by a reset.
+};
+
+struct ProgramBuffer {
+  uint32_t bytes = 0;
+  uint32_t offset = 0;  // Where it was planned, from the start of all buffers.
+};
+
+struct Program {
+  std::vector<ProgramTensor> inputs;
+  std::vector<ProgramTensor> outputs;
+  // In the order in which they were completed: an IF or WHILE follows the layers within it.
+  std::vector<ProgramLayer> layers;
+  std::vector<Call> calls;
+
+  std::vector<std::vector<uint8_t>> constants;
+  std::vector<StatePiece> states;
+  std::vector<ProgramBuffer> buffers;
+
+  // What Interpreter::arena_bytes() says on the target, with the model and the arena aligned to 16.
+  uint32_t arena_bytes = 0;
+
+  Slot add_buffer(uint32_t bytes) {
+    buffers.push_back({bytes, 0});
+    return {Storage::kBuffer, static_cast<int>(buffers.size() - 1), 0, bytes};
+  }
+  template <class T>
+  Slot add_constant(const std::vector<T>& values) {
+    const auto* bytes = reinterpret_cast<const uint8_t*>(values.data());
+    const size_t size = values.size() * sizeof(T);
+    constants.emplace_back(bytes, bytes + size);
+    return {Storage::kConstant, static_cast<int>(constants.size() - 1), 0,
+            static_cast<uint32_t>(size)};
+  }
+  const uint8_t* data(const Slot& constant) const {
+    return constant.is_constant() ? constants[constant.id].data() + constant.offset : nullptr;
+  }
+  template <class T>
+  std::vector<T> values(const Slot& constant) const {
+    std::vector<T> result(constant.is_constant() ? constant.bytes / sizeof(T) : 0);
+    if (!result.empty()) std::memcpy(result.data(), data(constant), result.size() * sizeof(T));
+    return result;
+  }
+};
+
+}  // namespace midge::host
