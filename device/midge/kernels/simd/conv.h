@@ -1,0 +1,134 @@
+// The convolutions of every instruction set with wide vectors. Each run() calls the loops that were
+// compiled in its Target's namespace (see loops.inc), which argument-dependent lookup finds.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/kernels/conv_contract.h"
+#include "midge/kernels/simd/conv_pack.h"
+#include "midge/kernels/simd/conv_plan.h"
+
+namespace midge::simd {
+
+// In-place kernels finish this many pixels together, so that they share the loading of multipliers.
+constexpr int32_t kPixelsAtOnce = 16;
+// Fewer when each needs a copy of its window in scratch.
+constexpr int32_t kPatchesAtOnce = 4;
+
+// Reads the weights where they are, as dot products along the depth.
+template <class Target, class Types>
+struct InPlaceConv : ConvKernel<InPlaceConv<Target, Types>, Types> {
+  using Value = typename Types::Value;
+  using Params = ConvParams<Value>;
+  static constexpr Isa kIsa = Target::kIsa;
+
+  static int64_t scratch_bytes(const Params& p) {
+    const int64_t patches = lesser(kPatchesAtOnce, p.window.output_pixels());
+    return p.window.is_pointwise() ? 0 : patches * p.depth() * int64_t{sizeof(Value)};
+  }
+  static int32_t pixels_in_flight(const Params& p) {
+    return p.window.is_pointwise() ? kPixelsAtOnce : kPatchesAtOnce;
+  }
+
+  static void run(const Params& p, const Value* input, const typename Types::Weight* weights,
+                  const typename Types::Sum* bias, const void* table, Value* output,
+                  void* scratch) {
+    convolve_in_place(Target(), p, input, weights, bias, table, output, scratch);
+  }
+};
+
+// Reads the weights where they are, with a channel in each lane.
+template <class Target, class Types>
+struct InPlaceDepthwise : ConvKernel<InPlaceDepthwise<Target, Types>, Types> {
+  using Value = typename Types::Value;
+  using Params = ConvParams<Value>;
+  static constexpr Isa kIsa = Target::kIsa;
+
+  static int32_t pixels_in_flight(const Params& /*p*/) { return kPixelsAtOnce; }
+
+  static void run(const Params& p, const Value* input, const typename Types::Weight* weights,
+                  const typename Types::Sum* bias, const void* table, Value* output,
+                  void* /*scratch*/) {
+    depthwise_in_place(Target(), p, input, weights, bias, table, output);
+  }
+};
+
+// What the kernels of conv_plan.h share. `kTapsFirst` says that the weights come in the order of
+// the Depthwise family.
+template <class Kernel, class Scheme, bool kTapsFirst>
+struct PackedKernel : ConvKernel<Kernel, typename Scheme::Types> {
+  using Types = typename Scheme::Types;
+  using Value = typename Types::Value;
+  using Params = ConvParams<Value>;
+  using Constants = ConvConstants<Types>;
+  static constexpr Isa kIsa = Scheme::Target::kIsa;
+  static constexpr bool kPacksWeights = true;
+
+  static bool accepts(const Params& p, const Constants& constants) {
+    if (kTapsFirst && p.in_channels != (Scheme::kDepthwise ? p.out_channels : 1)) return false;
+    // Offsets have 32 bits, and so have the sizes that lead to them.
+    constexpr int64_t kMost = 1 << 28;
+    const Window& w = p.window;
+    const int64_t columns = int64_t{w.x.output} * w.x.stride + w.x.extent();
+    const int64_t rows = int64_t{w.y.stride} + w.y.extent();
+    if (columns > kMost / p.in_channels || columns * p.in_channels > kMost / rows) return false;
+    if (scratch_bytes(p) > kMost || table_bytes(p) > 4 * kMost) return false;
+    return !kIsSame<Value, int16_t> || sums_fit_32_bits(p, constants);
+  }
+
+  static int64_t table_bytes(const Params& p) { return Scheme::sections(Scheme::plan(p)).end; }
+  static void pack(const Params& p, const Constants& constants, void* table) {
+    ConvPacker<Scheme>(p, constants, strides(p), table).pack();
+  }
+  static int64_t scratch_bytes(const Params& p) {
+    return Scheme::scratch_bytes(p, Scheme::plan(p));
+  }
+
+  // A band that is staged has been read before any of it is written.
+  static int32_t pixels_in_flight(const Params& p) {
+    const ConvPlan plan = Scheme::plan(p);
+    return Scheme::reads_in_place(plan) ? plan.band_rows : 1;
+  }
+
+  static void run(const Params& p, const Value* input, const typename Types::Weight* /*weights*/,
+                  const typename Types::Sum* /*bias*/, const void* table, Value* output,
+                  void* scratch) {
+    convolve_packed(typename Scheme::Target(), Scheme(), p, input, table, output, scratch);
+  }
+
+ private:
+  static FilterStrides strides(const Params& p) {
+    return kTapsFirst ? FilterStrides{1, p.out_channels} : FilterStrides{p.depth(), 1};
+  }
+
+  // For any 16-bit inputs. The 64-bit bias is added afterwards.
+  static bool sums_fit_32_bits(const Params& p, const Constants& constants) {
+    const FilterStrides at = strides(p);
+    const int32_t depth = p.depth();
+    for (int32_t channel = 0; channel < p.out_channels; ++channel) {
+      int64_t magnitude = 0;
+      for (int32_t i = 0; i < depth; ++i) {
+        const auto weight =
+            static_cast<int32_t>(constants.weight(channel * at.channel + i * at.value));
+        magnitude += greater(weight, -weight);
+      }
+      if (magnitude > UINT16_MAX) return false;
+    }
+    return true;
+  }
+};
+
+template <class Target, class Types>
+struct PackedConv
+    : PackedKernel<PackedConv<Target, Types>, ConvScheme<Target, Types, false>, false> {};
+
+template <class Target, class Types>
+struct PackedDepthwise
+    : PackedKernel<PackedDepthwise<Target, Types>, ConvScheme<Target, Types, true>, true> {};
+
+// A depthwise layer with one input channel is a dense convolution.
+template <class Target, class Types>
+struct PackedFanOut
+    : PackedKernel<PackedFanOut<Target, Types>, ConvScheme<Target, Types, false>, true> {};
+
+}  // namespace midge::simd

@@ -1,0 +1,226 @@
+// The loops of the kernels with packed weights. See conv_plan.h.
+
+template <class Scheme>
+class PackedLayer {
+ public:
+  using Value = typename Scheme::Value;
+
+  PackedLayer(const ConvParams<Value>& p, const void* table)
+      : p_(p),
+        plan_(*static_cast<const ConvPlan*>(table)),
+        at_(Scheme::sections(plan_)),
+        table_(static_cast<const uint8_t*>(table)),
+        steps_(plan_.steps()) {}
+
+  const ConvPlan& plan() const { return plan_; }
+
+  // Computes `pixels` folded pixels. One panel's weights serve the whole band before the next's.
+  MIDGE_SIMD void run_band(const uint8_t* staged, int32_t pixels, Value* output) const {
+    const int32_t group_bytes = p_.in_channels / plan_.groups * Scheme::kStagedBytes;
+    for (int32_t group = 0; group < plan_.groups; ++group) {
+      for (int32_t first = 0; first < plan_.channels;) {
+        const int32_t vectors = Target::panel_vectors(plan_.channels - first);
+        const int32_t slot = group * plan_.padded_channels + first;
+        const uint8_t* inputs =
+            staged + (Scheme::kDepthwise ? first * Scheme::kStagedBytes : group * group_bytes);
+        const PanelOutput<Value> out = {output + group * plan_.channels + first,
+                                        lesser(vectors * kLanes, plan_.channels - first),
+                                        plan_.groups * plan_.channels};
+        if (vectors == Target::kWidestPanel) {
+          run_panel<Target::kWidestPanel>(inputs, slot, pixels, out);
+        } else if (vectors == 2) {
+          run_panel<2>(inputs, slot, pixels, out);
+        } else {
+          run_panel<1>(inputs, slot, pixels, out);
+        }
+        first += vectors * kLanes;
+      }
+    }
+  }
+
+ private:
+  using Products = typename Scheme::Format;
+  using Bias = typename Scheme::Types::Sum;
+  using Sums = SumsOf<Value>;
+  static constexpr int kBufferVectors = 96;  // A whole number of tiles of any shape.
+  static constexpr int kOperandBytes = kLanes * Scheme::kWeightBytes;
+
+  template <class T>
+  const T* section(int64_t offset) const {
+    return reinterpret_cast<const T*>(table_ + offset);
+  }
+
+  // Where a tile's sums go, [pixel][vector].
+  struct Destination {
+    uint8_t* first;
+    ptrdiff_t pixel_bytes;
+  };
+
+  template <int kPixels, int kVectors>
+  MIDGE_SIMD_INLINE void run_tile(const uint8_t* inputs, const int32_t* pixel_offsets, int32_t slot,
+                                  Destination to) const {
+    const uint8_t* pixels[kPixels];
+    Sums sums[kPixels][kVectors];
+    MIDGE_SIMD_UNROLL
+    for (int i = 0; i < kPixels; ++i) {
+      pixels[i] = inputs + pixel_offsets[i];
+      MIDGE_SIMD_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
+        const Bias* bias = section<Bias>(at_.biases) + slot + v * kLanes;
+        sums[i][v] = sizeof(Bias) == 4 ? load<Sums>(bias) : Sums{};
+      }
+    }
+
+    const uint8_t* packed = table_ + at_.weights + slot * steps_ * Scheme::kWeightBytes;
+    const auto* step = section<int32_t>(at_.step_offsets);
+    const int32_t* end = step + steps_;
+    do {
+      const ptrdiff_t offset = *step;
+      Sums weights[kVectors];
+      MIDGE_SIMD_UNROLL
+      for (int v = 0; v < kVectors; ++v, packed += kOperandBytes) {
+        weights[v] = load_lanes(Products(), packed);
+      }
+      MIDGE_SIMD_UNROLL
+      for (int i = 0; i < kPixels; ++i) add_step(sums[i], pixels[i] + offset, weights);
+    } while (++step != end);
+
+    const Clamp<Value> range = p_.clamp;
+    MIDGE_SIMD_UNROLL
+    for (int i = 0; i < kPixels; ++i) {
+      MIDGE_SIMD_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
+        if constexpr (kIsFloat<Value>) sums[i][v] = clamp_lanes(sums[i][v], range);
+        store(to.first + i * to.pixel_bytes + v * kVectorBytes, sums[i][v]);
+      }
+    }
+  }
+
+  template <int kVectors>
+  MIDGE_SIMD_INLINE static void add_step(Sums (&sums)[kVectors], const uint8_t* inputs,
+                                         const Sums (&weights)[kVectors]) {
+    if constexpr (Scheme::kDepthwise) {
+      MIDGE_SIMD_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
+        const Sums own = load_lanes(Products(), inputs + v * kOperandBytes);
+        sums[v] = multiply_add(Products(), sums[v], own, weights[v]);
+      }
+    } else {
+      const auto shared = load_shared(Products(), inputs);
+      MIDGE_SIMD_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
+        sums[v] = multiply_add(Products(), sums[v], shared, weights[v]);
+      }
+    }
+  }
+
+  template <int kVectors>
+  MIDGE_SIMD_NOINLINE void run_tiles(const uint8_t* inputs, int32_t first, int32_t pixels,
+                                     int32_t slot, Destination to) const {
+    // The sums take three quarters of the registers, unless the pointers run out first.
+    constexpr int kTall = kVectors == Target::kWidestPanel ? 6 : 8;
+    const int32_t* offsets = section<int32_t>(at_.pixel_offsets) + first;
+    for (int32_t done = 0; done < pixels;) {
+      const Destination tile = {to.first + done * to.pixel_bytes, to.pixel_bytes};
+      if (pixels - done >= kTall) {
+        run_tile<kTall, kVectors>(inputs, offsets + done, slot, tile);
+        done += kTall;
+      } else if (pixels - done >= kTall / 2) {
+        run_tile<kTall / 2, kVectors>(inputs, offsets + done, slot, tile);
+        done += kTall / 2;
+      } else {
+        run_tile<1, kVectors>(inputs, offsets + done, slot, tile);
+        done += 1;
+      }
+    }
+  }
+
+  template <int kVectors>
+  MIDGE_SIMD_INLINE void run_panel(const uint8_t* inputs, int32_t slot, int32_t pixels,
+                                   PanelOutput<Value> out) const {
+    if (kIsFloat<Value> && out.channels == kVectors * kLanes) {
+      const Destination direct = {reinterpret_cast<uint8_t*>(out.first), ptrdiff_t{out.stride} * 4};
+      run_tiles<kVectors>(inputs, 0, pixels, slot, direct);
+      return;
+    }
+    constexpr int32_t kAtOnce = kBufferVectors / kVectors;
+    Sums sums[kBufferVectors];
+    for (int32_t first = 0; first < pixels; first += kAtOnce) {
+      const int32_t count = lesser(kAtOnce, pixels - first);
+      const Destination buffer = {reinterpret_cast<uint8_t*>(sums), kVectors * kVectorBytes};
+      run_tiles<kVectors>(inputs, first, count, slot, buffer);
+      write<kVectors>(slot, sums, count,
+                      {out.first + first * out.stride, out.channels, out.stride});
+    }
+  }
+
+  template <int kVectors>
+  MIDGE_SIMD_INLINE void write(int32_t slot, Sums* sums, int32_t pixels,
+                               PanelOutput<Value> out) const {
+    const int32_t* mantissas = section<int32_t>(at_.mantissas);
+    const int8_t* shifts = section<int8_t>(at_.shifts);
+    if constexpr (kIsFloat<Value>) {
+      write_floats<kVectors>(p_.clamp, sums, pixels, out);
+    } else if constexpr (sizeof(Value) == 1) {
+      PanelMultipliers<kVectors> by;
+      MIDGE_SIMD_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
+        by.mantissas[v] = widen(mantissas + slot + v * kLanes);
+        by.shifts[v] = widen(shifts + slot + v * kLanes);
+      }
+      requantize(p_, by, sums, pixels, out);
+    } else {
+      const Clamp<Value> range = p_.clamp;
+      for (int32_t c = 0; c < out.channels; ++c) {
+        const Multiplier by = {mantissas[slot + c], shifts[slot + c]};
+        const Bias bias = section<Bias>(at_.biases)[slot + c];
+        for (int32_t i = 0; i < pixels; ++i) {
+          const Bias sum = load_unaligned<int32_t>(sums + i * kVectors, c);
+          const int32_t value = rescale(wrapping_add(sum, bias), by);
+          out.first[i * out.stride + c] = range(wrapping_add<int32_t>(value, p_.output_zero));
+        }
+      }
+    }
+  }
+
+  const ConvParams<Value>& p_;
+  const ConvPlan& plan_;
+  ConvSections at_;
+  const uint8_t* table_;
+  ptrdiff_t steps_;
+};
+
+template <class Scheme, class Value>
+MIDGE_SIMD void convolve_packed(Target /*target*/, Scheme /*scheme*/, const ConvParams<Value>& p,
+                                const Value* input, const void* table, Value* output,
+                                void* scratch) {
+  const PackedLayer<Scheme> layer(p, table);
+  const ConvPlan& plan = layer.plan();
+  const Stager<Scheme> stager(p, plan, input);
+  const Window& w = p.window;
+  auto* staged = reinterpret_cast<uint8_t*>(
+      round_up<uintptr_t>(reinterpret_cast<uintptr_t>(scratch), kVectorBytes));
+
+  if (plan.is_pointwise != 0) {
+    const int32_t total = w.output_pixels() / plan.fold;
+    for (int32_t first = 0; first < total; first += plan.band_rows) {
+      const int32_t pixels = lesser(plan.band_rows, total - first);
+      const Value* values = input + first * plan.fold * p.in_channels;
+      const auto* band = reinterpret_cast<const uint8_t*>(values);
+      if (!Scheme::reads_in_place(plan)) {
+        stager.stage_values(values, pixels * plan.fold * p.in_channels, staged);
+        band = staged;
+      }
+      layer.run_band(band, pixels, output + first * plan.fold * p.out_channels);
+    }
+    return;
+  }
+  for (int32_t batch = 0; batch < w.batches; ++batch) {
+    for (int32_t y = 0; y < w.y.output; y += plan.band_rows) {
+      const int32_t rows = lesser(plan.band_rows, w.y.output - y);
+      stager.stage_rows(input + batch * w.y.input * w.x.input * p.in_channels, y, rows, staged);
+      layer.run_band(staged, rows * plan.width, output);
+      output += rows * w.x.output * p.out_channels;
+    }
+  }
+}

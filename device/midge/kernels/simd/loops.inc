@@ -1,0 +1,23 @@
+// The loops that all wide instruction sets share. A function can only inline instructions that its
+// own target attribute allows, and a template cannot vary that attribute. So each set includes this
+// file in its own namespace, after vector.inc and after defining:
+//
+//   widen(T*)                       kLanes values, one to a lane
+//   widen_to_shorts(T*)             2 * kLanes bytes, as 16-bit values
+//   store_interleaved(to, rows)     2 vectors of shorts or 4 of bytes, element by element
+//   store_part(to, v, first, n)     bytes [first, first + n) of v
+//   load_lanes(format, from)        a lane's worth of a Format for each lane
+//   load_shared(format, from)       the same for all lanes
+//   multiply_add(format, sums, inputs, weights)
+//   add_across(a, b, c, d)          the totals of four vectors, in the first four lanes
+//   subtract_shorts, minimum, maximum, any_negative
+//   Scale, RectifiedScale           rescale() for a Multiplier in each lane
+//   Narrower<T>                     four vectors to one of bytes, with zero point and clamp
+
+#include "midge/kernels/simd/conv_output.inc"
+// The rest build on that.
+#include "midge/kernels/simd/conv_in_place.inc"
+#include "midge/kernels/simd/conv_staging.inc"
+// And this on staging.
+#include "midge/kernels/simd/conv_packed.inc"
+#include "midge/kernels/simd/depthwise_in_place.inc"
