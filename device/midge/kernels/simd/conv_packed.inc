@@ -42,6 +42,7 @@ class PackedLayer {
   using Products = typename Scheme::Format;
   using Bias = typename Scheme::Types::Sum;
   using Sums = SumsOf<Value>;
+  using Operand = decltype(load_lanes(Products(), nullptr));
   static constexpr int kBufferVectors = 96;  // A whole number of tiles of any shape.
   static constexpr int kOperandBytes = kLanes * Scheme::kWeightBytes;
 
@@ -76,7 +77,7 @@ class PackedLayer {
     const int32_t* end = step + steps_;
     do {
       const ptrdiff_t offset = *step;
-      Sums weights[kVectors];
+      Operand weights[kVectors];
       MIDGE_SIMD_UNROLL
       for (int v = 0; v < kVectors; ++v, packed += kOperandBytes) {
         weights[v] = load_lanes(Products(), packed);
@@ -98,11 +99,11 @@ class PackedLayer {
 
   template <int kVectors>
   MIDGE_SIMD_INLINE static void add_step(Sums (&sums)[kVectors], const uint8_t* inputs,
-                                         const Sums (&weights)[kVectors]) {
+                                         const Operand (&weights)[kVectors]) {
     if constexpr (Scheme::kDepthwise) {
       MIDGE_SIMD_UNROLL
       for (int v = 0; v < kVectors; ++v) {
-        const Sums own = load_lanes(Products(), inputs + v * kOperandBytes);
+        const Operand own = load_lanes(Products(), inputs + v * kOperandBytes);
         sums[v] = multiply_add(Products(), sums[v], own, weights[v]);
       }
     } else {

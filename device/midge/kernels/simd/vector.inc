@@ -51,3 +51,10 @@ MIDGE_SIMD_INLINE I32 repeat(T value) {
 
 MIDGE_SIMD_INLINE I32 plus(I32 a, I32 b) { return as<I32>(as<U32>(a) + as<U32>(b)); }
 MIDGE_SIMD_INLINE F32 plus(F32 a, F32 b) { return a + b; }
+
+// Stores bytes [first, first + count) of a vector, for sets that have no masked store.
+MIDGE_SIMD_INLINE void copy_part(void* to, I32 bytes, int first, int count) {
+  uint8_t all[2 * kVectorBytes];  // With half the room, GCC warns of pieces that are never copied.
+  store(all, bytes);
+  copy_few<kVectorBytes / 2>(to, all + first, count);
+}

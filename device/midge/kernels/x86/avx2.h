@@ -22,6 +22,7 @@ struct Target : VectorUnit<8, 16, ShortPairs, ShortPairs> {
 namespace midge::simd::avx2 {
 
 #include "midge/kernels/simd/vector.inc"
+
 #include "midge/kernels/x86/instructions.inc"
 
 MIDGE_X86_BINARY(multiply_short_pairs, I32, I32, "vpmaddwd")
@@ -68,13 +69,11 @@ MIDGE_SIMD_INLINE void store_interleaved(uint8_t* to, const I32 (&rows)[2]) {
 }
 
 MIDGE_SIMD_INLINE void store_part(void* to, I32 bytes, int first, int count) {
-  uint8_t all[kVectorBytes];
-  store(all, bytes);
-  copy_few<16>(to, all + first, count);
+  copy_part(to, bytes, first, count);
 }
 
 #include "midge/kernels/x86/rescale.inc"
-// Last, since it uses all of the above.
+
 #include "midge/kernels/simd/loops.inc"
 
 }  // namespace midge::simd::avx2

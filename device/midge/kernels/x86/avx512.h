@@ -21,6 +21,7 @@ struct Target : VectorUnit<16, 32, MixedQuads, ShortPairs> {
 namespace midge::simd::avx512 {
 
 #include "midge/kernels/simd/vector.inc"
+
 #include "midge/kernels/x86/instructions.inc"
 
 MIDGE_SIMD_INLINE I32 multiply_add(MixedQuads /*format*/, I32 sums, I32 inputs, I32 weights) {
@@ -81,7 +82,7 @@ MIDGE_SIMD_INLINE void store_part(void* to, I32 bytes, int first, int count) {
 }
 
 #include "midge/kernels/x86/rescale.inc"
-// Last, since it uses all of the above.
+
 #include "midge/kernels/simd/loops.inc"
 
 }  // namespace midge::simd::avx512

@@ -1,4 +1,4 @@
-// From 32-bit sums to bytes, for AVX2 and AVX-512.
+// Rescaling 32-bit sums, for AVX2 and AVX-512.
 //
 // x86 multiplies only the even lanes to 64 bits, so the odd lanes take a second turn, and
 // high_halves(even, odd) brings the upper words of both back into one vector.
@@ -62,28 +62,4 @@ class RectifiedScale {
   I32 right_;  // s - 1
   I64 even_rounding_;
   I64 odd_rounding_;
-};
-
-template <class T>
-class Narrower {
- public:
-  MIDGE_SIMD_INLINE Narrower(int32_t zero, const Clamp<T>& range)
-      : zero_(repeat(static_cast<int16_t>(zero))),
-        min_(repeat(static_cast<T>(range.min))),
-        max_(repeat(static_cast<T>(range.max))) {}
-
-  MIDGE_SIMD_INLINE I32 operator()(I32 a, I32 b, I32 c, I32 d) const {
-    const I32 low = add_shorts_saturating(pack_to_int16(a, b), zero_);
-    const I32 high = add_shorts_saturating(pack_to_int16(c, d), zero_);
-    if constexpr (kIsSigned<T>) {
-      return minimum_int8(maximum_int8(order_packed(pack_to_int8(low, high)), min_), max_);
-    } else {
-      return minimum_uint8(maximum_uint8(order_packed(pack_to_uint8(low, high)), min_), max_);
-    }
-  }
-
- private:
-  I32 zero_;
-  I32 min_;
-  I32 max_;
 };

@@ -1,0 +1,24 @@
+// Turns four vectors of 32-bit values into one of bytes: adds the zero point, and clamps.
+template <class T>
+class Narrower {
+ public:
+  MIDGE_SIMD_INLINE Narrower(int32_t zero, const Clamp<T>& range)
+      : zero_(repeat(static_cast<int16_t>(zero))),
+        min_(repeat(static_cast<T>(range.min))),
+        max_(repeat(static_cast<T>(range.max))) {}
+
+  MIDGE_SIMD_INLINE I32 operator()(I32 a, I32 b, I32 c, I32 d) const {
+    const I32 low = add_shorts_saturating(pack_to_int16(a, b), zero_);
+    const I32 high = add_shorts_saturating(pack_to_int16(c, d), zero_);
+    if constexpr (kIsSigned<T>) {
+      return minimum_int8(maximum_int8(order_packed(pack_to_int8(low, high)), min_), max_);
+    } else {
+      return minimum_uint8(maximum_uint8(order_packed(pack_to_uint8(low, high)), min_), max_);
+    }
+  }
+
+ private:
+  I32 zero_;
+  I32 min_;
+  I32 max_;
+};
