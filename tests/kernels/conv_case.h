@@ -8,6 +8,7 @@
 #include "harness/compare.h"
 #include "harness/draws.h"
 #include "harness/memory.h"
+#include "harness/placement.h"
 #include "harness/random.h"
 #include "midge/kernels/conv.h"
 
@@ -78,16 +79,7 @@ class ConvCase {
     void (*run)(const Params&, const Value*, const Weight*, const Sum*, const void*, Value*, void*);
   };
 
-  // The whole layer or some of its rows, and where they start in the layer's tensors.
-  struct Band {
-    Params p;
-    int32_t first_input;
-    int32_t first_output;
-  };
-
-  static int32_t input_count(const Params& p) {
-    return p.window.batches * p.window.y.input * p.window.x.input * p.in_channels;
-  }
+  static int32_t input_count(const Params& p) { return input_pixels(p.window) * p.in_channels; }
   static int32_t output_count(const Params& p) { return p.window.output_pixels() * p.out_channels; }
   int32_t weight_count() const { return p_.depth() * p_.out_channels; }
   int32_t weight_index(int32_t channel, int32_t k) const {
@@ -237,23 +229,6 @@ class ConvCase {
     return expected_;
   }
 
-  Band draw_band() {
-    const WindowAxis& y = p_.window.y;
-    const int32_t batch = random_.between(0, p_.window.batches - 1);
-    int32_t first = random_.between(0, y.output - 1);
-    while (y.origin(first) >= y.input) --first;
-    const int32_t last = random_.between(first, y.output - 1);
-    const int32_t top = greater<int32_t>(y.origin(first), 0);
-    const int32_t bottom = clamp<int32_t>(y.origin(last) + y.extent(), top + 1, y.input);
-    Band band = {p_, (batch * y.input + top) * p_.window.x.input * p_.in_channels,
-                 (batch * y.output + first) * p_.window.x.output * p_.out_channels};
-    band.p.window.batches = 1;
-    band.p.window.y.input = bottom - top;
-    band.p.window.y.output = last - first + 1;
-    band.p.window.y.padding = top - y.origin(first);
-    return band;
-  }
-
   bool passes(const Subject& kernel) {
     expected();
     Memory memory(random_);
@@ -261,45 +236,35 @@ class ConvCase {
     kernel.pack(p_, constants_, packed);
     const void* table = memory.copy_bytes(packed, kernel.table_bytes, 8);
 
-    const Band whole = {p_, 0, 0};
-    const Band band = draw_band();
+    const Band whole = {p_.window, 0, 0};
     const int32_t lead = kernel.output_lead(p_, 0);
-    if (!runs(kernel, table, whole, kNoOverlap)) return false;
-    if (lead != kNoOverlap && !runs(kernel, table, whole, lead)) {
-      print_line("with the output over the input, at a lead of", lead);
-      return false;
-    }
-    if (!runs(kernel, table, band, kNoOverlap)) {
-      print_line("on the band", band.p.window);
-      return false;
-    }
-    return unchanged("table", packed, table, kernel.table_bytes) && memory.guards_hold() &&
+    return runs(kernel, table, whole, kNoOverlap) &&
+           (lead == kNoOverlap || runs(kernel, table, whole, lead)) &&
+           runs(kernel, table, draw_band(random_, p_.window), kNoOverlap) &&
+           unchanged("table", packed, table, kernel.table_bytes) && memory.guards_hold() &&
            memory_.guards_hold();
   }
 
   bool runs(const Subject& kernel, const void* table, const Band& band, int32_t lead) {
+    Params p = p_;
+    p.window = band.window;
     Memory memory(random_);
-    const int32_t inputs = input_count(band.p);
-    const int32_t outputs = output_count(band.p);
-    const int32_t ahead = lead / static_cast<int32_t>(sizeof(Value));
-    const bool overlaps = lead != kNoOverlap;
-    auto* output = memory.array<Value>(overlaps ? greater(outputs, ahead + inputs) : outputs);
-    Value* input = overlaps ? output + ahead : memory.array<Value>(inputs);
-    memcpy(input, input_ + band.first_input, inputs * sizeof(Value));
+    const Placement<Value> at(memory, input_ + band.first_input * p.in_channels, input_count(p),
+                              output_count(p), lead);
     const Weight* weights = kernel.packs_weights ? nullptr : memory.copy(weights_, weight_count());
-    const Sum* bias = kernel.packs_weights ? nullptr : memory.copy(bias_, p_.out_channels);
+    const Sum* bias = kernel.packs_weights ? nullptr : memory.copy(bias_, p.out_channels);
     void* scratch = kernel.scratch_bytes > 0 ? memory.bytes(kernel.scratch_bytes, 16) : nullptr;
 
-    kernel.run(band.p, input, weights, bias, table, output, scratch);
+    kernel.run(p, at.input, weights, bias, table, at.output, scratch);
 
-    // An overlapping output may leave the end of the input, which must then be as it was.
-    const int32_t kept = overlaps ? lesser(outputs - ahead, inputs) : 0;
-    return memory.guards_hold() &&
-           same_values(expected_ + band.first_output, output, outputs, float_tolerance()) &&
-           unchanged("input", input_ + band.first_input + kept, input + kept,
-                     (inputs - kept) * sizeof(Value)) &&
-           unchanged("weights", weights_, weights, weight_count() * sizeof(Weight)) &&
-           unchanged("bias", bias_, bias, p_.out_channels * sizeof(Sum));
+    if (memory.guards_hold() &&
+        at.gave(expected_ + band.first_output * p.out_channels, float_tolerance()) &&
+        unchanged("weights", weights_, weights, weight_count() * sizeof(Weight)) &&
+        unchanged("bias", bias_, bias, p.out_channels * sizeof(Sum))) {
+      return true;
+    }
+    print_line("on the rows", band.window);
+    return false;
   }
 
   Random& random_;

@@ -109,4 +109,28 @@ inline Window draw_window(Random& random) {
   }
 }
 
+inline int32_t input_pixels(const Window& w) { return w.batches * w.y.input * w.x.input; }
+
+// Some rows of a layer, and the pixels of its tensors at which they start.
+struct Band {
+  Window window;
+  int32_t first_input;
+  int32_t first_output;
+};
+
+inline Band draw_band(Random& random, const Window& w) {
+  const int32_t batch = random.between(0, w.batches - 1);
+  int32_t first = random.between(0, w.y.output - 1);
+  while (w.y.origin(first) >= w.y.input) --first;
+  const int32_t last = random.between(first, w.y.output - 1);
+  const int32_t top = greater<int32_t>(w.y.origin(first), 0);
+  const int32_t bottom = clamp<int32_t>(w.y.origin(last) + w.y.extent(), top + 1, w.y.input);
+  Band band = {w, (batch * w.y.input + top) * w.x.input, (batch * w.y.output + first) * w.x.output};
+  band.window.batches = 1;
+  band.window.y.input = bottom - top;
+  band.window.y.output = last - first + 1;
+  band.window.y.padding = top - w.y.origin(first);
+  return band;
+}
+
 }  // namespace midge::test

@@ -7,16 +7,11 @@
 
 namespace midge {
 
-template <>
-struct Variants<Conv<ConvInt8>, Isa::kNeonDot>
-    : simd::PackedConvs<simd::neon_dot::Target, ConvInt8> {};
-template <class Types>
-struct Variants<Conv<Types>, Isa::kNeon> : simd::AllConvs<simd::neon::Target, Types> {};
+template <class Portable>
+struct Variants<Portable, Isa::kNeonDot>
+    : simd::ExtensionVariants<Portable, simd::neon_dot::Target> {};
 
-template <>
-struct Variants<Depthwise<ConvInt8>, Isa::kNeonDot>
-    : simd::PackedDepthwises<simd::neon_dot::Target, ConvInt8> {};
-template <class Types>
-struct Variants<Depthwise<Types>, Isa::kNeon> : simd::AllDepthwises<simd::neon::Target, Types> {};
+template <class Portable>
+struct Variants<Portable, Isa::kNeon> : simd::BaseVariants<Portable, simd::neon::Target> {};
 
 }  // namespace midge

@@ -50,24 +50,15 @@ MIDGE_SIMD_NOINLINE void requantize(const ConvParams<Value>& p,
   }
 }
 
-// Like Clamp, it lets a NaN through.
-MIDGE_SIMD_INLINE F32 clamp_lanes(F32 values, const Clamp<float>& range) {
-  return minimum(splat(range.max), maximum(splat(range.min), values));
-}
-
 template <int kVectors>
 MIDGE_SIMD_INLINE void write_floats(const Clamp<float> range, const F32* sums, int32_t pixels,
                                     PanelOutput<float> out) {
   for (ptrdiff_t pixel = 0; pixel < pixels; ++pixel, sums += kVectors) {
     MIDGE_SIMD_UNROLL
     for (int v = 0; v < kVectors; ++v) {
-      float* to = out.first + pixel * out.stride + v * kLanes;
-      const I32 values = as<I32>(clamp_lanes(sums[v], range));
-      if (out.channels >= (v + 1) * kLanes) {
-        store(to, values);
-      } else if (out.channels > v * kLanes) {
-        store_part(to, values, 0, (out.channels - v * kLanes) * 4);
-      }
+      if (out.channels <= v * kLanes) break;
+      store_first(out.first + pixel * out.stride + v * kLanes, as<I32>(clamp_lanes(sums[v], range)),
+                  out.channels - v * kLanes);
     }
   }
 }

@@ -10,14 +10,15 @@
 //   load_shared(format, from)       the same for all lanes
 //   multiply_add(format, sums, inputs, weights)
 //   add_across(a, b, c, d)          the totals of four vectors, in the first four lanes
-//   minimum, maximum, any_negative, and the operations on shorts and bytes that narrow.inc uses
+//   minimum, maximum, any_negative, and the operations on shorts and bytes that output.inc uses
 //   Scale, RectifiedScale           rescale() for a Multiplier in each lane
 
 #include "midge/kernels/simd/conv_staging.inc"
-#include "midge/kernels/simd/narrow.inc"
+#include "midge/kernels/simd/output.inc"
 
 #include "midge/kernels/simd/conv_output.inc"
 
 #include "midge/kernels/simd/conv_in_place.inc"
 #include "midge/kernels/simd/conv_packed.inc"
 #include "midge/kernels/simd/depthwise_in_place.inc"
+#include "midge/kernels/simd/pool.inc"

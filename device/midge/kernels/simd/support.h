@@ -10,6 +10,7 @@
 #include "midge/base/numeric.h"
 #include "midge/kernels/simd/conv.h"
 #include "midge/kernels/simd/format.h"
+#include "midge/kernels/simd/pool.h"
 
 // MIDGE_SIMD is the target attribute of the instruction set that is being compiled.
 #define MIDGE_SIMD_INLINE MIDGE_SIMD MIDGE_ALWAYS_INLINE

@@ -3,23 +3,51 @@
 
 #include "midge/kernels/conv.h"
 #include "midge/kernels/simd/conv.h"
+#include "midge/kernels/simd/pool.h"
 #include "midge/kernels/variant_list.h"
 
 namespace midge::simd {
 
-template <class Target, class Types>
-using PackedConvs = KernelList<PackedConv<Target, Types>>;
-template <class Target, class Types>
-using PackedDepthwises = KernelList<PackedDepthwise<Target, Types>, PackedFanOut<Target, Types>>;
+template <bool kListed, class... Kernel>
+using ListIf = Conditional<kListed, KernelList<Kernel...>, KernelList<>>;
 
-// The in-place kernels have 32-bit sums, which 16-bit values would overflow.
-template <class Target, class Types>
-using AllConvs = Conditional<kIsSame<Types, ConvInt16>, PackedConvs<Target, Types>,
-                             KernelList<PackedConv<Target, Types>, InPlaceConv<Target, Types>>>;
-template <class Target, class Types>
-using AllDepthwises =
-    Conditional<kIsSame<Types, ConvInt16>, PackedDepthwises<Target, Types>,
-                KernelList<PackedDepthwise<Target, Types>, PackedFanOut<Target, Types>,
-                           InPlaceDepthwise<Target, Types>>>;
+template <class T>
+constexpr bool kIsByteOrFloat = sizeof(T) == 1 || kIsSame<T, float>;
+
+// Those of Portable for a baseline set, which must serve every layer.
+template <class Portable, class Target>
+struct BaseVariants : KernelList<> {};
+
+// Those for an extension, which adds only what it does faster than its baseline.
+template <class Portable, class Target>
+struct ExtensionVariants : KernelList<> {};
+
+// The in-place convolutions have 32-bit sums, which 16-bit values would overflow.
+template <class Target>
+struct BaseVariants<Conv<ConvInt16>, Target> : KernelList<PackedConv<Target, ConvInt16>> {};
+template <class Types, class Target>
+struct BaseVariants<Conv<Types>, Target>
+    : KernelList<PackedConv<Target, Types>, InPlaceConv<Target, Types>> {};
+template <class Types, class Target>
+struct ExtensionVariants<Conv<Types>, Target>
+    : ListIf<Target::template kSpeedsUp<typename Types::Value>, PackedConv<Target, Types>> {};
+
+template <class Target>
+struct BaseVariants<Depthwise<ConvInt16>, Target>
+    : KernelList<PackedDepthwise<Target, ConvInt16>, PackedFanOut<Target, ConvInt16>> {};
+template <class Types, class Target>
+struct BaseVariants<Depthwise<Types>, Target>
+    : KernelList<PackedDepthwise<Target, Types>, PackedFanOut<Target, Types>,
+                 InPlaceDepthwise<Target, Types>> {};
+template <class Types, class Target>
+struct ExtensionVariants<Depthwise<Types>, Target>
+    : ListIf<Target::template kSpeedsUp<typename Types::Value>, PackedDepthwise<Target, Types>,
+             PackedFanOut<Target, Types>> {};
+
+template <class T, class Target>
+struct BaseVariants<MaxPool<T>, Target> : ListIf<kIsByteOrFloat<T>, VectorMaxPool<Target, T>> {};
+template <class T, class Target>
+struct BaseVariants<AveragePool<T>, Target>
+    : ListIf<kIsByteOrFloat<T>, VectorAveragePool<Target, T>> {};
 
 }  // namespace midge::simd

@@ -49,6 +49,9 @@ MIDGE_SIMD_INLINE I32 repeat(T value) {
   }
 }
 
+MIDGE_SIMD_INLINE F32 to_floats(I32 values) { return __builtin_convertvector(values, F32); }
+MIDGE_SIMD_INLINE I32 truncate(F32 values) { return __builtin_convertvector(values, I32); }
+
 MIDGE_SIMD_INLINE I32 plus(I32 a, I32 b) { return as<I32>(as<U32>(a) + as<U32>(b)); }
 MIDGE_SIMD_INLINE F32 plus(F32 a, F32 b) { return a + b; }
 

@@ -8,6 +8,8 @@ namespace midge::simd::avx512 {
 
 struct Target : VectorUnit<16, 32, MixedQuads, ShortPairs> {
   static constexpr Isa kIsa = Isa::kAvx512Vnni;
+  template <class Value>
+  static constexpr bool kSpeedsUp = true;
 };
 
 }  // namespace midge::simd::avx512

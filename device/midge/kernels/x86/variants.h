@@ -8,15 +8,11 @@
 
 namespace midge {
 
-template <class Types>
-struct Variants<Conv<Types>, Isa::kAvx512Vnni> : simd::PackedConvs<simd::avx512::Target, Types> {};
-template <class Types>
-struct Variants<Conv<Types>, Isa::kAvx2> : simd::AllConvs<simd::avx2::Target, Types> {};
+template <class Portable>
+struct Variants<Portable, Isa::kAvx512Vnni>
+    : simd::ExtensionVariants<Portable, simd::avx512::Target> {};
 
-template <class Types>
-struct Variants<Depthwise<Types>, Isa::kAvx512Vnni>
-    : simd::PackedDepthwises<simd::avx512::Target, Types> {};
-template <class Types>
-struct Variants<Depthwise<Types>, Isa::kAvx2> : simd::AllDepthwises<simd::avx2::Target, Types> {};
+template <class Portable>
+struct Variants<Portable, Isa::kAvx2> : simd::BaseVariants<Portable, simd::avx2::Target> {};
 
 }  // namespace midge

@@ -1,3 +1,20 @@
+// The last steps of every kernel: clamping, narrowing and storing.
+
+// Like Clamp, it lets a NaN through.
+MIDGE_SIMD_INLINE F32 clamp_lanes(F32 values, const Clamp<float>& range) {
+  return minimum(splat(range.max), maximum(splat(range.min), values));
+}
+
+// Stores the first `count` values, of which a vector may hold more.
+template <class T>
+MIDGE_SIMD_INLINE void store_first(T* to, I32 values, ptrdiff_t count) {
+  if (count * sizeof(T) >= kVectorBytes) {
+    store(to, values);
+  } else {
+    store_part(to, values, 0, static_cast<int>(count * sizeof(T)));
+  }
+}
+
 // Turns four vectors of 32-bit values into one of bytes: adds the zero point, and clamps.
 template <class T>
 class Narrower {
