@@ -1,0 +1,113 @@
+// SOFTMAX over each row of a matrix, for floats and 8-bit inputs.
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+
+#include "midge/base/numeric.h"
+#include "midge/kernels/fixed_point.h"
+#include "midge/kernels/kernel.h"
+#include "midge/kernels/multiplier.h"
+
+namespace midge {
+
+template <class T>
+T largest_of(const T* values, int32_t count) {
+  T largest = lowest<T>();
+  for (int32_t i = 0; i < count; ++i) largest = greater(largest, values[i]);
+  return largest;
+}
+
+struct SoftmaxFloat {
+  struct Params {
+    int32_t rows;
+    int32_t depth;
+    float beta;
+    MIDGE_FIELDS(rows, depth, beta)
+  };
+
+  static int32_t output_lead(const Params& /*p*/, int /*operand*/) { return 0; }
+
+  static void run(const Params& p, const float* input, float* output) {
+    for (int32_t row = 0; row < p.rows; ++row, input += p.depth, output += p.depth) {
+      const float largest = largest_of(input, p.depth);
+      float sum = 0;
+      for (int32_t i = 0; i < p.depth; ++i) {
+        output[i] = expf((input[i] - largest) * p.beta);
+        sum += output[i];
+      }
+      for (int32_t i = 0; i < p.depth; ++i) output[i] /= sum;
+    }
+  }
+};
+
+// The exponential of an 8-bit value that lies `gap` steps below the largest of its row.
+struct GapExponential {
+  static constexpr int kSumIntegerBits = 12;
+
+  Multiplier to_q5;  // beta * scale * 2^26.
+  int32_t widest;    // Any wider gap would leave Q5, and its exponential counts as 0.
+  MIDGE_FIELDS(to_q5, widest)
+
+  // In Q0.
+  int32_t operator()(int32_t gap) const {
+    return gap <= widest ? exp_of_negative<5>(rescale(-gap, to_q5)) : 0;
+  }
+  // The same in Q12, to be summed.
+  static constexpr int32_t term(int32_t exponential) {
+    return shift_right_rounding(exponential, kSumIntegerBits);
+  }
+};
+
+// The output's whole range stands for [0, 1). `depth` is at least 1.
+//
+// `scratch` is null, or has room for the exponentials of all 256 gaps, which pays once there are
+// many more elements than that.
+template <class In, class Out = In>
+struct Softmax8 {
+  static constexpr int32_t kGaps = 256;
+
+  struct Params {
+    int32_t rows;
+    int32_t depth;
+    GapExponential exponential;
+    MIDGE_FIELDS(rows, depth, exponential)
+  };
+
+  static int32_t output_lead(const Params& /*p*/, int /*operand*/) {
+    return sizeof(Out) == sizeof(In) ? 0 : kNoOverlap;
+  }
+
+  static void run(const Params& p, const In* input, Out* output, int32_t* scratch) {
+    if (scratch != nullptr) {
+      for (int32_t gap = 0; gap < kGaps; ++gap) scratch[gap] = p.exponential(gap);
+    }
+    const auto exponential = [&p, scratch](int32_t gap) {
+      return scratch != nullptr ? scratch[gap] : p.exponential(gap);
+    };
+    const int32_t depth = p.depth;
+    for (int32_t row = 0; row < p.rows; ++row, input += depth, output += depth) {
+      const In largest = largest_of(input, depth);
+      uint64_t sum = 0;
+      for (int32_t i = 0; i < depth; ++i)
+        sum += GapExponential::term(exponential(largest - input[i]));
+      const Reciprocal share = share_of(sum);
+      for (int32_t i = 0; i < depth; ++i) {
+        const int32_t product = multiply_q31(share.mantissa, exponential(largest - input[i]));
+        output[i] = saturate<Out>(shift_right_rounding(product, share.exponent) + lowest<Out>());
+      }
+    }
+  }
+
+  // What turns an exponential into steps of the output. TFLM stops, or overflows, on the large sums
+  // of long and even rows.
+  static Reciprocal share_of(uint64_t sum) {
+    int32_t bits = GapExponential::kSumIntegerBits - static_cast<int32_t>(8 * sizeof(Out));
+    for (; sum > UINT32_MAX; sum /= 2) ++bits;
+    Reciprocal share = reciprocal(static_cast<uint32_t>(sum));
+    share.exponent += bits;
+    return share.exponent <= 31 ? share : Reciprocal{0, 0};
+  }
+};
+
+}  // namespace midge

@@ -1,0 +1,35 @@
+// What the operators that broadcast their inputs have in common.
+#pragma once
+
+#include "midge/kernels/binary.h"
+#include "midge/kernels/broadcast.h"
+#include "midge/loader/node.h"
+#include "midge/ops/tuned.h"
+
+namespace midge {
+
+// Gives the node's output the shape that its inputs, at most three, broadcast to.
+Status define_broadcast(Node& node, Broadcast& broadcast);
+
+struct BinaryOperands {
+  Operand a;
+  Operand b;
+  Operand output;
+  Broadcast shape;
+};
+
+// Checks that there are two inputs and one output, of these types, and defines the output.
+Status read_binary(Node& node, Type input, Type output, BinaryOperands& operands);
+
+template <class T>
+Status read_binary(Node& node, BinaryOperands& operands) {
+  return read_binary(node, TypeOf<T>::kValue, TypeOf<T>::kValue, operands);
+}
+
+template <class Op>
+Status emit_binary(Node& node, const BinaryOperands& operands, const Op& op) {
+  return emit_tuned<Binary<Op>>(node, {operands.shape, op}, operands.a, operands.b,
+                                operands.output);
+}
+
+}  // namespace midge

@@ -1,0 +1,35 @@
+// Small helpers for preparing quantised element-wise arithmetic.
+#pragma once
+
+#include "midge/base/numeric.h"
+#include "midge/kernels/multiplier.h"
+#include "midge/kernels/requantize.h"
+#include "midge/loader/node.h"
+
+namespace midge {
+
+// Whether tensors of type T normally have a scale and a zero point.
+template <class T>
+constexpr bool kIsQuantized = kIsSame<T, int8_t> || kIsSame<T, uint8_t> || kIsSame<T, int16_t>;
+
+inline bool has_scale(Operand operand) { return operand.scale() != 0; }
+
+// The format has 16-bit tensors symmetric, and some kernels need that to stay within 32 bits.
+inline Status expect_symmetric_if_16_bit(Node& node, Operand operand) {
+  MIDGE_REQUIRE(operand.type() != Type::kInt16 || operand.zero_point() == 0,
+                node.bad_quantization(operand));
+  return Status::kOk;
+}
+
+// To the whole range of `output`.
+template <class T>
+Requantize<T> requantize_to(Operand output, Multiplier multiplier) {
+  return {multiplier, output.zero_point(), {lowest<T>(), highest<T>()}};
+}
+
+// to_multiplier(double(a) / b * 2^exponent), without the code of double arithmetic.
+inline Multiplier ratio(float a, float b, int exponent = 0) {
+  return to_multiplier(a, ldexpf(1, exponent), b);
+}
+
+}  // namespace midge
