@@ -1,0 +1,234 @@
+// Any int8 convolution, with the weights read in place.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/kernels/arm_dsp/dense.h"
+#include "midge/kernels/arm_dsp/patches.h"
+#include "midge/kernels/arm_dsp/requantize.h"
+#include "midge/kernels/arm_dsp/routine.h"
+
+namespace midge::arm_dsp {
+
+struct PairConv : InPlaceKernel<PairConv> {
+  static bool accepts(const Params& p, const Constants& constants) {
+    return p.depth() >= 4 && only_shifts_right(constants);
+  }
+  static int64_t scratch_bytes(const Params& p) { return PatchLayout(p).scratch_bytes(); }
+  static int32_t pixels_in_flight(const Params& p) { return patches_in_flight(p); }
+  static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
+                  const void* table, int8_t* output, void* scratch);
+};
+
+#if MIDGE_BUILDS_ARM_DSP
+struct PairJob {
+  using Loop = Unrolled<8>;  // Of quads.
+  Address pair;
+  Address pair_end;
+  Address weights;
+  const int32_t* bias;
+  const uint8_t* scales;
+  int8_t* output;
+  int8_t* output_end;
+  int32_t depth;
+  int32_t advance;  // From the end of the loop in one filter to its start in the next tile.
+  int32_t scale_step;
+  int32_t pixel_bytes;
+  int32_t addend;
+  uint32_t entry;
+};
+
+// One widened pair times an even number of filters. A tile is pixels a and b by two channels, which
+// leaves room to load a quad of all four at once: 19 cycles for 16 products.
+template <Rounding kRounding>
+MIDGE_NOINLINE void multiply_pair(const PairJob& job) {
+  MIDGE_DSP_ROUTINE(
+      job, "x, row0, row1, x0, x1, x2, x3, t, w0, w1, sum_a0, sum_b0, sum_a1, sum_b1",
+      MIDGE_DSP_FINISH R"(
+    .macro fetch_inputs at, last
+      fetch x0, x, (4 * \at - 12), \last
+      fetch x1, x, (4 * \at - 8), \last
+      fetch x2, x, (4 * \at - 4), \last
+      fetch x3, x, (4 * \at), \last
+    .endm
+    .macro products w, a, b
+      sxtb16 t, \w
+      sxtb16 \w, \w, ror #8
+      smlad \a, x0, t, \a
+      smlad \b, x1, t, \b
+      smlad \a, x2, \w, \a
+      smlad \b, x3, \w, \b
+    .endm
+
+    aim %[entry], .Lquads%=, 64
+    ldr row0, [sp, %[weights]]
+    ldr x0, [sp, %[depth]]
+    ldr t, [sp, %[bias]]
+    b .Ltile%=
+
+  .Lno_bias%=:
+    mov sum_a0, #0
+    mov sum_a1, #0
+    b .Lstart%=
+
+    @ The last 1 to 3 weights of a filter: read its last word, and shift out what is done.
+  .Lragged%=:
+    and x0, x0, #3
+    ldr w0, [row0, x0]
+    ldr w1, [row1, x0]
+    rsb x0, x0, #4
+    lsls x0, x0, #3
+    lsr w0, w0, x0
+    lsr w1, w1, x0
+    fetch_inputs 4, 0
+    products w0, sum_a0, sum_b0
+    products w1, sum_a1, sum_b1
+    ldr x0, [sp, %[depth]]
+    b .Lfinish%=
+
+    .p2align 2
+  .Lquads%=:
+    .irp at, 4, 8, 12, 16, 20, 24, 28, 32
+      fetch w0, row0, \at, 32
+      fetch w1, row1, \at, 32
+      fetch_inputs \at, 128
+      products w0, sum_a0, sum_b0
+      products w1, sum_a1, sum_b1
+    .endr
+    ldr t, [sp, %[pair_end]]
+    ldr x0, [sp, %[depth]]
+    cmp x, t
+    bne .Lquads%=
+    lsls t, x0, #30
+    bne .Lragged%=
+
+  .Lfinish%=:
+    ldr x2, [sp, %[scales]]
+    ldr x1, [sp, %[advance]]
+    ldr x3, [sp, %[scale_step]]
+    ldr x, [sp, %[addend]]
+    ldr w0, [x2]
+    ldrb t, [x2, #4]
+    ldr w1, [x2, #5]
+    ldrb row1, [x2, #9]
+    add row0, row0, x1
+    add x2, x2, x3
+    finish sum_a0, w0, x, t
+    finish sum_b0, w0, x, t
+    finish sum_a1, w1, x, row1
+    finish sum_b1, w1, x, row1
+    ldr x1, [sp, %[output]]
+    ldr x3, [sp, %[pixel_bytes]]
+    ldr x, [sp, %[output_end]]
+    ldr t, [sp, %[bias]]
+    str x2, [sp, %[scales]]
+    strb sum_b0, [x1, x3]
+    strb sum_a0, [x1], #1
+    strb sum_b1, [x1, x3]
+    strb sum_a1, [x1], #1
+    str x1, [sp, %[output]]
+    cmp x1, x
+    beq .Ldone%=
+
+  .Ltile%=:
+    cmp t, #0
+    beq .Lno_bias%=
+    ldm t!, {sum_a0, sum_a1}
+  .Lstart%=:
+    add row1, row0, x0
+    mov sum_b0, sum_a0
+    mov sum_b1, sum_a1
+    str t, [sp, %[bias]]
+    ldr x, [sp, %[pair]]
+    ldr pc, [sp, %[entry]]
+
+  .Ldone%=:
+    .purgem finish; .purgem fetch_inputs; .purgem products
+  )",
+      [rounding] "i"(kRounding), MIDGE_DSP_FIELD(job, pair), MIDGE_DSP_FIELD(job, pair_end),
+      MIDGE_DSP_FIELD(job, weights), MIDGE_DSP_FIELD(job, bias), MIDGE_DSP_FIELD(job, scales),
+      MIDGE_DSP_FIELD(job, output), MIDGE_DSP_FIELD(job, output_end), MIDGE_DSP_FIELD(job, depth),
+      MIDGE_DSP_FIELD(job, advance), MIDGE_DSP_FIELD(job, scale_step),
+      MIDGE_DSP_FIELD(job, pixel_bytes), MIDGE_DSP_FIELD(job, addend), MIDGE_DSP_FIELD(job, entry));
+}
+
+// The products that multiply_patches() needs.
+class InPlaceFilters {
+ public:
+  using Routine = void (*)(const PairJob&);
+
+  InPlaceFilters(const Int8Params& p, Filters filters, Routine routine, const void* scratch)
+      : p_(p), filters_(filters), routine_(routine), count_(p.out_channels / p.groups) {
+    const int32_t depth = p.depth();
+    const int32_t quads = depth / 4;
+    run_up_ = PairJob::Loop::run_up(quads, 4);
+    job_.pair = address(scratch) - PairJob::Loop::run_up(quads, 16);
+    job_.pair_end = address(scratch) + 16 * quads - 4;
+    job_.depth = depth;
+    job_.advance = 2 * depth - (4 * quads - 4) - run_up_;
+    job_.scale_step = 2 * ScaleTable::step(p);
+    job_.pixel_bytes = p.out_channels;
+    job_.addend = output_addend(p.output_zero);
+    job_.entry = PairJob::Loop::skipped(quads);
+  }
+
+  bool takes_pairs() const { return count_ >= 2; }
+
+  void multiply_pairs(int32_t group, int32_t pairs, int8_t* output) {
+    multiply_even(group * count_, count_ & ~1, pairs, output);
+    if (count_ % 2 != 0) multiply_even((group + 1) * count_ - 2, 2, pairs, output + count_ - 2);
+  }
+
+  void multiply_one(int32_t group, const int8_t* patch, int8_t* output) const {
+    multiply_patch(p_, patch, from(group * count_), count_, output);
+  }
+
+ private:
+  Filters from(int32_t channel) const {
+    return filters_.from(channel, job_.depth, ScaleTable::step(p_));
+  }
+
+  void multiply_even(int32_t first, int32_t count, int32_t pairs, int8_t* output) {
+    const Filters filters = from(first);
+    const int32_t pair_bytes = (job_.depth + 3) / 4 * 16;
+    job_.weights = address(filters.weights) - run_up_;
+    job_.bias = filters.bias;
+    job_.scales = filters.scales;
+    for (int32_t i = 0; i < pairs; ++i, output += 2 * job_.pixel_bytes) {
+      job_.output = output;
+      job_.output_end = output + count;
+      routine_(job_);
+      job_.pair += pair_bytes;
+      job_.pair_end += pair_bytes;
+    }
+    job_.pair -= pairs * pair_bytes;
+    job_.pair_end -= pairs * pair_bytes;
+  }
+
+  const Int8Params& p_;
+  Filters filters_;
+  Routine routine_;
+  int32_t count_;  // Of channels in a group.
+  uint32_t run_up_;
+  PairJob job_;
+};
+
+MIDGE_NOINLINE inline void convolve_in_place(const Int8Params& p, const int8_t* input,
+                                             const Filters& filters,
+                                             InPlaceFilters::Routine routine, int8_t* output,
+                                             void* scratch) {
+  InPlaceFilters products(p, filters, routine, scratch);
+  multiply_patches(p, input, products, output, scratch);
+}
+
+inline void PairConv::run(const Params& p, const int8_t* input, const int8_t* weights,
+                          const int32_t* bias, const void* table, int8_t* output, void* scratch) {
+  const auto routine =
+      is_rectified(p) ? multiply_pair<Rounding::kRectified> : multiply_pair<Rounding::kSigned>;
+  convolve_in_place(p, input, {weights, bias, static_cast<const uint8_t*>(table)}, routine, output,
+                    scratch);
+  apply_clamp(p, output);
+}
+#endif
+
+}  // namespace midge::arm_dsp

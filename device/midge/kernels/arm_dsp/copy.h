@@ -1,0 +1,72 @@
+// Copies of a few bytes at a time, for which memcpy() and memset() are slow to start.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/kernels/arm_dsp/instructions.h"
+
+#if MIDGE_BUILDS_ARM_DSP
+namespace midge::arm_dsp {
+
+// Rows that are `step` bytes apart.
+template <class Byte>
+struct Rows {
+  Byte* first;
+  int32_t step;
+};
+
+namespace detail {
+// Each row is kUnits units, the last of which ends with the row and may overlap the one before.
+template <class Unit, int kUnits>
+MIDGE_ALWAYS_INLINE void copy_short_rows(Rows<int8_t> to, Rows<const int8_t> from, int32_t bytes,
+                                         int32_t count) {
+  constexpr int32_t kUnit = sizeof(Unit);
+  const int32_t last = bytes - kUnit;
+  do {
+    const Unit a = kUnits > 1 ? load<Unit>(from.first) : 0;
+    const Unit b = kUnits > 2 ? load<Unit>(from.first + kUnit) : 0;
+    const Unit c = kUnits > 3 ? load<Unit>(from.first + 2 * kUnit) : 0;
+    const Unit d = load<Unit>(from.first + last);
+    if constexpr (kUnits > 1) store(to.first, a);
+    if constexpr (kUnits > 2) store(to.first + kUnit, b);
+    if constexpr (kUnits > 3) store(to.first + 2 * kUnit, c);
+    store(to.first + last, d);
+    from.first += from.step;
+    to.first += to.step;
+  } while (--count != 0);
+}
+}  // namespace detail
+
+// Copies `count` rows of `bytes` bytes. Neither is zero.
+MIDGE_NOINLINE inline void copy_rows(Rows<int8_t> to, Rows<const int8_t> from, int32_t bytes,
+                                     int32_t count) {
+  for (; bytes > 16; bytes -= 16, to.first += 16, from.first += 16) {
+    detail::copy_short_rows<uint32_t, 4>(to, from, 16, count);
+  }
+  if (bytes > 12) {
+    detail::copy_short_rows<uint32_t, 4>(to, from, bytes, count);
+  } else if (bytes > 8) {
+    detail::copy_short_rows<uint32_t, 3>(to, from, bytes, count);
+  } else if (bytes >= 4) {
+    detail::copy_short_rows<uint32_t, 2>(to, from, bytes, count);
+  } else if (bytes >= 2) {
+    detail::copy_short_rows<uint16_t, 2>(to, from, bytes, count);
+  } else {
+    detail::copy_short_rows<uint8_t, 1>(to, from, bytes, count);
+  }
+}
+
+// Fills `bytes` bytes, rounded up to a multiple of 16, with copies of a word.
+MIDGE_ALWAYS_INLINE void fill_blocks(int8_t* to, int32_t bytes, uint32_t word) {
+  const int8_t* end = to + bytes;
+  do {
+    store(to, word);
+    store(to + 4, word);
+    store(to + 8, word);
+    store(to + 12, word);
+    to += 16;
+  } while (to < end);
+}
+
+}  // namespace midge::arm_dsp
+#endif

@@ -1,0 +1,118 @@
+// From a 32-bit sum x to an int8 output y, for a Multiplier with mantissa M and shift -s, s >= 1,
+// and an output zero point z. rescale() rounds twice:
+//
+//   t = (x * M + 2^30) >> 31
+//   y = ((t + 2^(s-1) - (t < 0)) >> s) + z
+//
+// Read as signed, the bits of 2M are 2M - 2^32, so t is SMMLAR(x, 2M, x) for every x. Shifting by
+// s - 1 first leaves the same addend for all channels, and SSAT shifts out the last bit itself:
+//
+//   y = (((t - (t < 0)) >> (s-1)) + 2z + 1) >> 1
+//
+// If the clamp lets nothing below z through, the sign term changes no output. The two shifts then
+// merge into y = (x * M + R) >> (31 + s), where R = 2^30 + 2^(30+s) + z * 2^(31+s). SMMLA can add
+// only multiples of 2^32, but moving the bias by d = ±2^30 / (the lowest set bit of M) makes one
+// of R - d * M:
+//
+//   y = SMMLA(x + d, M, (R - d * M) >> 32) >> (s-1)
+//
+// Kernels saturate to int8 and leave any narrower clamp to a pass of its own.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/base/memory.h"
+#include "midge/kernels/arm_dsp/instructions.h"
+#include "midge/kernels/conv_contract.h"
+
+// Defines `finish sum, mantissa, addend, shift` for a routine with a Rounding named %[rounding].
+#define MIDGE_DSP_FINISH                            \
+  " .macro finish sum, mantissa, addend, shift\n"   \
+  "   .if %c[rounding] == 2\n"                      \
+  "     smmla \\sum, \\sum, \\mantissa, \\addend\n" \
+  "     asr \\sum, \\sum, \\shift\n"                \
+  "     ssat \\sum, #8, \\sum\n"                    \
+  "   .else\n"                                      \
+  "     smmlar \\sum, \\sum, \\mantissa, \\sum\n"   \
+  "     .if %c[rounding] == 0\n"                    \
+  "       add \\sum, \\sum, \\sum, asr #31\n"       \
+  "     .endif\n"                                   \
+  "     asr \\sum, \\sum, \\shift\n"                \
+  "     add \\sum, \\sum, \\addend\n"               \
+  "     ssat \\sum, #8, \\sum, asr #1\n"            \
+  "   .endif\n"                                     \
+  " .endm\n"
+
+namespace midge::arm_dsp {
+
+using Int8Params = ConvParams<int8_t>;
+using Int8Constants = ConvConstants<ConvInt8>;
+
+// The three formulas above, which take 5, 4 and 3 instructions.
+enum class Rounding : uint8_t { kSigned = 0, kRectified = 1, kMerged = 2 };
+
+constexpr bool is_rectified(const Int8Params& p) { return p.clamp.min >= p.output_zero; }
+constexpr bool only_shifts_right(const Int8Constants& constants) { return constants.max_shift < 0; }
+constexpr int32_t output_addend(int32_t output_zero) { return 2 * output_zero + 1; }
+
+// 2M and s - 1. A zero multiplier leaves 0 or -1 after the shift, and the addend rounds both to z.
+constexpr int32_t doubled_mantissa(Multiplier by) { return wrapping_add(by.mantissa, by.mantissa); }
+constexpr uint8_t first_shift(Multiplier by) { return by.mantissa != 0 ? -by.shift - 1 : 31; }
+
+// The table of kernels that read weights in place: for each channel, 2M and then s - 1. One pointer
+// to unaligned words is cheaper than two. A lone multiplier is repeated for the widest tile.
+struct ScaleTable {
+  static constexpr int32_t kEntryBytes = 5;
+  static constexpr int32_t kWidestTile = 4;
+
+  static constexpr int32_t entries(const Int8Params& p) {
+    return p.per_channel ? p.out_channels : kWidestTile;
+  }
+  static constexpr int64_t bytes(const Int8Params& p) { return int64_t{entries(p)} * kEntryBytes; }
+  static constexpr int32_t step(const Int8Params& p) { return p.per_channel ? kEntryBytes : 0; }
+
+  static void fill(const Int8Params& p, const Int8Constants& constants, void* table) {
+    auto* entry = static_cast<uint8_t*>(table);
+    Multiplier by = {};
+    for (int32_t i = 0; i < entries(p); ++i, entry += kEntryBytes) {
+      if (i < p.multiplier_count()) by = constants.multiplier(i);
+      store_unaligned(entry, doubled_mantissa(by));
+      entry[4] = first_shift(by);
+    }
+  }
+};
+
+// The base of those kernels.
+template <class Kernel>
+struct InPlaceKernel : ConvKernel<Kernel, ConvInt8> {
+  static constexpr Isa kIsa = Isa::kArmDsp;
+
+  static int64_t table_bytes(const Int8Params& p) { return ScaleTable::bytes(p); }
+  static void pack(const Int8Params& p, const Int8Constants& constants, void* table) {
+    ScaleTable::fill(p, constants, table);
+  }
+};
+
+#if MIDGE_BUILDS_ARM_DSP
+MIDGE_ALWAYS_INLINE int8_t requantize(int32_t sum, const uint8_t* entry, int32_t addend) {
+  const int32_t t = add_top_word(sum, sum, load<int32_t>(entry));
+  return shift_and_saturate<8, 1>(wrapping_add(wrapping_add(t, t >> 31) >> entry[4], addend));
+}
+
+MIDGE_NOINLINE inline void clamp_bytes(int8_t* values, int32_t count, Clamp<int8_t> range) {
+  const uint32_t low = in_each_byte(range.min);
+  const uint32_t high = in_each_byte(range.max);
+  for (; count >= 4; count -= 4, values += 4) {
+    store(values, lesser_bytes(greater_bytes(load(values), low), high));
+  }
+  for (; count > 0; --count, ++values) *values = range(*values);
+}
+
+// A converter gives a ReLU's output just the range that it can take, so this is seldom needed.
+MIDGE_ALWAYS_INLINE void apply_clamp(const Int8Params& p, int8_t* output) {
+  if (p.clamp.min == INT8_MIN && p.clamp.max == INT8_MAX) return;
+  clamp_bytes(output, p.window.output_pixels() * p.out_channels, p.clamp);
+}
+#endif
+
+}  // namespace midge::arm_dsp
