@@ -22,6 +22,7 @@ function(midge_find_c_library name)
 endfunction()
 
 midge_find_c_library(csv HEADER csv.h PACKAGE libcsv-dev)
+midge_find_c_library(exif HEADER libexif/exif-data.h PACKAGE libexif-dev)
 midge_find_c_library(samplerate HEADER samplerate.h PACKAGE libsamplerate0-dev)
 midge_find_c_library(sndfile HEADER sndfile.h PACKAGE libsndfile1-dev)
 midge_find_c_library(stb HEADER stb_image.h PACKAGE libstb-dev HEADER_ONLY)

@@ -64,7 +64,7 @@ Dims parse_dims(std::string_view tuple) {
   // Empty axes are left out, so that no product of the others can overflow either.
   double count = 1;
   for (const int64_t dim : dims) count *= static_cast<double>(std::max<int64_t>(dim, 1));
-  if (count > static_cast<double>(kMaxFileBytes)) throw damaged();
+  if (count >= static_cast<double>(kMaxFileBytes)) throw damaged();
   return dims;
 }
 

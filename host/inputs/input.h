@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "inputs/tensor_info.h"
+#include "io/array.h"
+#include "io/file.h"
+
+namespace midge::host {
+
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+// A model that turns each frame of sound into features.
+struct Preprocessor {
+  TensorInfo input;
+  TensorInfo output;
+  // Both arrays have a leading axis of frames. Each call starts from a fresh state.
+  std::function<Array(Array frames)> run;
+};
+
+// What a file cannot say about itself.
+struct InputOptions {
+  std::optional<Range> pixel_range;  // The real values of black and white.
+  std::vector<std::string> columns;
+  int sample_rate = 16000;
+  std::optional<double> hop_milliseconds;
+  std::optional<Preprocessor> preprocessor;
+};
+
+// A file's contents, ready for one tensor.
+struct Input {
+  Array values;  // Of the tensor's type. The first axis counts invocations.
+  bool is_sequence = false;
+  std::vector<std::string> notes;  // What was done to it.
+
+  size_t invocations() const { return values.dims[0]; }
+  // The tensor's own, unless an array asked for another.
+  Dims shape() const { return {values.dims.begin() + 1, values.dims.end()}; }
+};
+
+// Throws Error, naming the file, if it cannot be used.
+Input read_input(const Path& path, const TensorInfo& tensor, const InputOptions& options);
+
+// One for each kind of file.
+Input array_input(Array array, const TensorInfo& tensor);
+Input audio_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options);
+Input picture_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options);
+Input table_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options);
+
+// Stores real values as the tensor does, in the same shape. Clamping is added to `notes`.
+Array quantise(const Array& reals, const TensorInfo& tensor, std::vector<std::string>& notes);
+
+// Values of the tensor's type, enough for a whole number of invocations, as an Input.
+Input cut_into_invocations(Array values, const TensorInfo& tensor, std::vector<std::string> notes);
+
+}  // namespace midge::host

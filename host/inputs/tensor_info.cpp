@@ -1,0 +1,31 @@
+#include "inputs/tensor_info.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace midge::host {
+namespace {
+
+double saturated(Type type, double value) {
+  Array element = Array::zeros(type, {});
+  element.set_component(0, value);
+  return element.component(0);
+}
+
+}  // namespace
+
+double TensorInfo::lowest() const { return real(saturated(type, -HUGE_VAL)); }
+double TensorInfo::highest() const { return real(saturated(type, HUGE_VAL)); }
+
+Array TensorInfo::zeros(size_t invocations) const {
+  Dims stacked = dims;
+  stacked.insert(stacked.begin(), static_cast<int64_t>(invocations));
+  return Array::zeros(type, stacked);
+}
+
+std::string TensorInfo::describe() const {
+  return fmt::format("{} {}", type_name(type), dims_text(dims));
+}
+
+}  // namespace midge::host

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "io/array.h"
+
+namespace midge::host {
+
+// An input or an output of a model.
+struct TensorInfo {
+  std::string name;
+  Type type = Type::kFloat32;
+  Dims dims;
+  std::vector<bool> open_axes;  // Those whose size the file leaves open. May be empty.
+  float scale = 0;
+  int32_t zero_point = 0;
+
+  size_t count() const { return element_count(dims); }
+  size_t bytes() const { return count() * element_bytes(type); }
+  bool quantised() const { return scale != 0 && is_integer(type); }
+  double real(double stored) const { return quantised() ? scale * (stored - zero_point) : stored; }
+  // The real values of the least and the greatest integer of its type.
+  double lowest() const;
+  double highest() const;
+
+  // An array for this tensor, with a first axis of invocations.
+  Array zeros(size_t invocations) const;
+
+  // "int8 [1, 96, 96, 1]"
+  std::string describe() const;
+};
+
+}  // namespace midge::host

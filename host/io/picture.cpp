@@ -1,0 +1,127 @@
+#include "io/picture.h"
+
+#include <fmt/core.h>
+#include <libexif/exif-data.h>
+#include <stb_image.h>
+
+#include <algorithm>
+#include <climits>
+#include <memory>
+#include <new>
+#include <utility>
+
+#include "analysis/error.h"
+#include "io/stb_resize.h"
+#include "midge/base/memory.h"
+
+namespace midge::host {
+namespace {
+
+Picture blank(int width, int height, int channels) {
+  return {width, height, channels, std::vector<uint8_t>(size_t{1} * width * height * channels)};
+}
+
+Error undecodable() {
+  return Error(fmt::format("the picture cannot be decoded ({}); save it again as a plain PNG",
+                           stbi_failure_reason()));
+}
+
+// stb takes the missing part of a BMP to be black. It reads only uncompressed ones, whose size
+// follows from the header.
+bool is_cut_bmp(std::string_view file, int64_t width, int64_t height) {
+  constexpr size_t kHeaderBytes = 30;
+  if (file.substr(0, 2) != "BM") return false;
+  if (file.size() < kHeaderBytes) return true;
+  const auto pixels_at = load_unaligned<uint32_t>(&file[10]);
+  const bool os2_header = file[14] == 12;
+  const auto bits = load_unaligned<uint16_t>(&file[os2_header ? 24 : 28]);
+  const int64_t row_bytes = (width * bits + 31) / 32 * 4;
+  const int64_t last_row_bytes = (width * bits + 7) / 8;  // Some writers leave out its padding.
+  return pixels_at + (std::abs(height) - 1) * row_bytes + last_row_bytes >
+         static_cast<int64_t>(file.size());
+}
+
+// The Exif tag, 1 to 8. Cameras store pixels as the sensor saw them, and this says how to turn
+// them.
+int orientation(const uint8_t* file, int size) {
+  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
+      exif_data_new_from_data(file, size), exif_data_unref);
+  const ExifEntry* entry =
+      exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;
+  return exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
+}
+
+Picture upright(Picture stored, int orientation) {
+  if (orientation < 2 || orientation > 8) return stored;
+  const bool transposed = orientation >= 5;
+  const bool mirror_x = orientation == 2 || orientation == 3 || orientation >= 7;
+  const bool mirror_y =
+      orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  Picture shown = stored;
+  if (transposed) std::swap(shown.width, shown.height);
+  auto to = shown.pixels.begin();
+  for (int row = 0; row < shown.height; ++row) {
+    for (int column = 0; column < shown.width; ++column) {
+      int x = transposed ? row : column;
+      int y = transposed ? column : row;
+      if (mirror_x) x = stored.width - 1 - x;
+      if (mirror_y) y = stored.height - 1 - y;
+      const size_t from = (size_t{1} * y * stored.width + x) * stored.channels;
+      to = std::copy_n(&stored.pixels[from], stored.channels, to);
+    }
+  }
+  return shown;
+}
+
+}  // namespace
+
+Picture decode_picture(std::string_view file, int channels) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(file.data());
+  const int size = static_cast<int>(std::min<size_t>(file.size(), INT_MAX));
+  int width = 0;
+  int height = 0;
+  if (stbi_info_from_memory(bytes, size, &width, &height, nullptr) == 0) throw undecodable();
+  // A BMP that is stored from the top has a negative height here.
+  if (const int64_t pixels = std::abs(int64_t{width} * height);
+      pixels > kMaxPicturePixels || pixels == 0) {
+    throw Error(fmt::format("the picture is {}x{}, and midge reads from 1 pixel to {} megapixels",
+                            width, std::abs(int64_t{height}), kMaxPicturePixels / 1'000'000));
+  }
+  if (is_cut_bmp(file, width, height))
+    throw Error("the picture is cut short; copy or save it again");
+  const std::unique_ptr<uint8_t, decltype(&stbi_image_free)> decoded(
+      stbi_load_from_memory(bytes, size, &width, &height, nullptr, channels + 1), stbi_image_free);
+  if (!decoded) throw undecodable();
+
+  Picture picture = blank(width, height, channels);
+  const uint8_t* pixel = decoded.get();
+  for (auto to = picture.pixels.begin(); to != picture.pixels.end(); pixel += channels + 1) {
+    const int alpha = pixel[channels];
+    picture.was_transparent |= alpha != 255;
+    for (int c = 0; c < channels; ++c) {
+      *to++ = static_cast<uint8_t>((pixel[c] * alpha + 255 * (255 - alpha) + 127) / 255);
+    }
+  }
+  return upright(std::move(picture), orientation(bytes, size));
+}
+
+Picture resize(const Picture& picture, int width, int height) {
+  Picture resized = blank(width, height, picture.channels);
+#if MIDGE_STB_RESIZE_VERSION == 2
+  const bool done =
+      stbir_resize(picture.pixels.data(), picture.width, picture.height, 0, resized.pixels.data(),
+                   width, height, 0, picture.channels == 1 ? STBIR_1CHANNEL : STBIR_RGB,
+                   STBIR_TYPE_UINT8, STBIR_EDGE_CLAMP, STBIR_FILTER_TRIANGLE) != nullptr;
+#else
+  const bool done =
+      stbir_resize_uint8_generic(picture.pixels.data(), picture.width, picture.height, 0,
+                                 resized.pixels.data(), width, height, 0, picture.channels,
+                                 STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_CLAMP,
+                                 STBIR_FILTER_TRIANGLE, STBIR_COLORSPACE_LINEAR, nullptr) != 0;
+#endif
+  if (!done) throw std::bad_alloc();
+  return resized;
+}
+
+}  // namespace midge::host

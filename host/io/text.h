@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace midge::host {
+
+// The text with its control characters as \xNN, so that it cannot steer a terminal.
+std::string printable(std::string_view text);
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+// The lines of a text file, whichever system ended them, without a byte-order mark.
+std::vector<std::string_view> split_lines(std::string_view file);
+
+// "7,212,588"
+std::string grouped(uint64_t number);
+// "1 row", "3 rows"
+std::string counted(uint64_t number, std::string_view noun);
+
+}  // namespace midge::host
