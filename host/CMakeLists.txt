@@ -19,13 +19,13 @@ target_compile_features(midge_host PUBLIC cxx_std_17)
 target_compile_definitions(midge_host PUBLIC MIDGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(midge_host
   PUBLIC midge_runtime fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE c::csv c::samplerate c::sndfile c::stb c::uv c::xxhash)
+  PRIVATE c::csv c::exif c::samplerate c::sndfile c::stb c::uv c::xxhash)
 set_target_properties(midge_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
 midge_enable_warnings(midge_host)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(midge ${cli_sources})
-target_link_libraries(midge PRIVATE midge_host CLI11::CLI11)
+target_link_libraries(midge PRIVATE midge_host CLI11::CLI11 c::uv)
 set_target_properties(midge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge)
 install(TARGETS midge)

@@ -30,6 +30,7 @@ class Executable {
   // or the program is too big for the board.
   Executable(const Target& target, const SourceTree& sources, std::vector<Unit> units);
 
+  const Target& target() const { return target_; }
   Path path() const;
   // Where the program finds and leaves its files.
   const Path& folder() const { return folder_.path(); }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "analysis/error.h"
+#include "midge/kernels/cpu.h"
 
 namespace midge::host {
 namespace {
@@ -67,17 +68,23 @@ std::vector<Target> make_targets() {
       {},
       {{0x80000000, 4 * kMiB}, {0x80400000, 4 * kMiB}, {0x80800000, 504 * kMiB}}};
 
+  const IsaSet scalar = IsaSet().with(Isa::kScalar);
+  const IsaSet dsp = scalar.with(Isa::kArmDsp);
+  const IsaSet helium = dsp.with(Isa::kHelium).with(Isa::kHeliumFloat);
+  const auto hard_float = [](const std::string& cpu, const std::string& fpu) {
+    return Words{"-mcpu=" + cpu, "-mthumb", "-mfloat-abi=hard", "-mfpu=" + fpu};
+  };
   return {
-      {"host", native, {}, this_machine},
-      {"cortex-m0plus", arm, {"-mcpu=cortex-m0plus", "-mthumb"}, an385},
-      {"cortex-m4", arm, {"-mcpu=cortex-m4", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"}, an386},
-      {"cortex-m7", arm, {"-mcpu=cortex-m7", "-mfloat-abi=hard", "-mfpu=fpv5-d16"}, an500},
-      {"cortex-m33", arm, {"-mcpu=cortex-m33", "-mfloat-abi=hard", "-mfpu=fpv5-sp-d16"}, an505},
-      {"cortex-m55", arm, {"-mcpu=cortex-m55", "-mfloat-abi=hard"}, an547},
-      {"rv32imc", riscv, {"-march=rv32imc", "-mabi=ilp32"}, virt},
-      {"aarch64", aarch64, {"-march=armv8-a"}, linux_user},
+      {"host", native, {}, native_isas(), this_machine},
+      {"cortex-m0plus", arm, {"-mcpu=cortex-m0plus", "-mthumb"}, scalar.with(Isa::kArmV6m), an385},
+      {"cortex-m4", arm, hard_float("cortex-m4", "fpv4-sp-d16"), dsp, an386},
+      {"cortex-m7", arm, hard_float("cortex-m7", "fpv5-d16"), dsp, an500},
+      {"cortex-m33", arm, hard_float("cortex-m33", "fpv5-sp-d16"), dsp, an505},
+      {"cortex-m55", arm, hard_float("cortex-m55", "auto"), helium, an547},
+      {"rv32imc", riscv, {"-march=rv32imc", "-mabi=ilp32"}, scalar.with(Isa::kRiscV), virt},
+      {"aarch64", aarch64, {}, scalar.with(Isa::kNeon), linux_user, {"-cpu", "cortex-a53"}},
       // A plain 32-bit core, without SIMD or floating point, stands in for any other chip.
-      {"generic", arm, {"-mcpu=cortex-m3", "-mthumb"}, an385},
+      {"generic", arm, {"-mcpu=cortex-m3", "-mthumb"}, scalar, an385},
   };
 }
 

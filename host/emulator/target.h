@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "midge/kernels/isa.h"
+
 namespace midge::host {
 
 using Words = std::vector<std::string>;
@@ -53,7 +55,10 @@ struct Target {
   std::string name;
   Toolchain toolchain;
   Words cpu_flags;
+  IsaSet isas;  // Those that every chip of this target has.
   Board board;
+  // What holds the emulator to `isas`. Without it, kernel tests reach optional extensions too.
+  Words emulator_options = {};
 
   bool emulated() const { return !board.emulator.empty(); }
 };

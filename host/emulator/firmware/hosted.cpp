@@ -7,7 +7,8 @@
 
 #ifdef BOARD_TRACED
 // The host counts the instructions between this function's appearances in the emulator's trace.
-extern "C" [[gnu::noinline]] uint64_t board_trace_mark() {
+// Aligned so that it lies within a page, where the emulator makes a single block of it.
+extern "C" [[gnu::noipa, gnu::aligned(64)]] uint64_t board_trace_mark() {
   static uint64_t marks = 0;
   return marks++;
 }

@@ -1,0 +1,147 @@
+#include <fmt/format.h>
+
+#include "analysis/error.h"
+#include "cli/command.h"
+#include "cli/input_flags.h"
+#include "cli/job_flags.h"
+#include "cli/json.h"
+#include "cli/table.h"
+#include "execution/measurement.h"
+#include "io/text.h"
+
+namespace midge::host {
+namespace {
+
+struct BenchReport {
+  const Job& job;
+  Outline outline;
+  Measurement measured;
+
+  bool emulated() const { return job.target->emulated(); }
+
+  std::string cost_text(uint64_t cost) const {
+    return emulated() ? grouped(cost) : fmt::format("{:.1f}", static_cast<double>(cost) / 1000);
+  }
+};
+
+std::string layer_table(const BenchReport& report) {
+  std::vector<TableRow> rows = {{"layer", "operator", "output", "MACs",
+                                 report.emulated() ? "instructions" : "microseconds", "share",
+                                 report.emulated() ? "per MAC" : "", "kernel"}};
+  for (const auto& [key, cost] : report.measured.layer_costs) {
+    const auto [subgraph, index] = key;
+    const LayerOutline& layer = report.outline.layers.at(key);
+    const double per_mac = static_cast<double>(cost) / static_cast<double>(layer.macs);
+    rows.push_back({subgraph == 0 ? std::to_string(index) : fmt::format("{}:{}", subgraph, index),
+                    layer.operation, dims_text(layer.output),
+                    layer.macs != 0 ? grouped(layer.macs) : "", report.cost_text(cost),
+                    fmt::format("{:.1f}%", 100 * report.measured.share(cost)),
+                    report.emulated() && layer.macs != 0 ? fmt::format("{:.2f}", per_mac) : "",
+                    fmt::to_string(fmt::join(layer.kernels, " + "))});
+  }
+  return format_table("><<>>>><", rows);
+}
+
+void print_text(const BenchReport& report) {
+  const Measurement& measured = report.measured;
+  const Target& target = *report.job.target;
+  std::vector<TableRow> totals = {
+      {"Inference", report.cost_text(measured.cost),
+       fmt::format("{}, for {} MACs", report.emulated() ? "instructions" : "microseconds",
+                   grouped(report.outline.macs))}};
+  if (const std::optional<Footprint>& footprint = measured.footprint) {
+    const uint64_t objects = footprint->ram_bytes - footprint->stack_bytes - measured.arena_bytes;
+    totals.push_back({"Load", grouped(footprint->load_instructions), "instructions"});
+    totals.push_back({"RAM", grouped(footprint->ram_bytes),
+                      fmt::format("bytes: {} of arena, {} of stack and {} of objects",
+                                  grouped(measured.arena_bytes), grouped(footprint->stack_bytes),
+                                  grouped(objects))});
+    totals.push_back({"Flash", grouped(footprint->flash_bytes), "bytes, the model included"});
+  } else {
+    totals.push_back({"Arena", grouped(measured.arena_bytes), "bytes"});
+  }
+  fmt::print("{}, {}\n\n{}\n{}\n", target.name, describe_engine(report.job), layer_table(report),
+             format_table("<><", totals));
+  if (report.emulated()) {
+    fmt::print(
+        "Emulator figures (QEMU {}). A chip takes more cycles than instructions,\n"
+        "depending on its pipeline, caches and flash wait states.\n",
+        target.board.name);
+  } else {
+    fmt::print("Times are the medians of {} invocations on this machine.\n", measured.invocations);
+  }
+}
+
+Json to_json(const BenchReport& report) {
+  const Measurement& measured = report.measured;
+  const char* unit = report.emulated() ? "instructions" : "nanoseconds";
+  Json json = {{"target", report.job.target->name}, {"engine", describe_engine(report.job)},
+               {"emulated", report.emulated()},     {unit, measured.cost},
+               {"macs", report.outline.macs},       {"arena_bytes", measured.arena_bytes}};
+  if (const std::optional<Footprint>& footprint = measured.footprint) {
+    json["load_instructions"] = footprint->load_instructions;
+    json["stack_bytes"] = footprint->stack_bytes;
+    json["ram_bytes"] = footprint->ram_bytes;
+    json["flash_bytes"] = footprint->flash_bytes;
+  }
+  Json& layers = json["layers"] = Json::array();
+  for (const auto& [key, cost] : measured.layer_costs) {
+    const LayerOutline& layer = report.outline.layers.at(key);
+    layers.push_back({{"subgraph", key.first},
+                      {"index", key.second},
+                      {"operator", layer.operation},
+                      {"output_shape", layer.output},
+                      {"kernels", layer.kernels},
+                      {"macs", layer.macs},
+                      {unit, cost},
+                      {"share", report.measured.share(cost)}});
+  }
+  return json;
+}
+
+class BenchCommand final : public Command {
+ public:
+  Usage usage() override {
+    std::vector<Option> options = job_flags_.options();
+    input_flags_.add_options(options);
+    options.insert(options.end(),
+                   {{"--firmware FILE", &firmware_, "Keep the ELF file that was measured"},
+                    {"--json", &json_, "Print the report as JSON"}});
+    return {"bench",
+            "Measure each layer's time or instructions, and a chip's RAM and flash",
+            options,
+            {"midge bench model.tflite", "midge bench model.tflite --target cortex-m4"}};
+  }
+
+  int run() override {
+    Job job = job_flags_.job();
+    if (!firmware_.empty() && !job.target->emulated()) {
+      throw UsageError("--firmware needs a chip to build for, such as --target cortex-m4");
+    }
+    std::vector<Array> inputs =
+        input_flags_.empty() ? sample_inputs(outline_of(job).inputs) : first_inputs(job);
+    const BenchReport report{job, outline_of(job), measure(job, std::move(inputs))};
+    if (!firmware_.empty()) write_file(firmware_, report.measured.footprint->firmware);
+    json_ ? print_json(to_json(report)) : print_text(report);
+    return kExitSuccess;
+  }
+
+ private:
+  std::vector<Array> first_inputs(Job& job) const {
+    Batch batch = input_flags_.feed(job).batch;
+    if (batch.requests.empty())
+      throw Error("the inputs are empty sequences; give at least one sample");
+    return std::move(batch.inputs);
+  }
+
+  JobFlags job_flags_;
+  InputFlags input_flags_;
+  std::string firmware_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> bench_command() { return std::make_unique<BenchCommand>(); }
+
+}  // namespace midge::host

@@ -1,0 +1,34 @@
+#include "cli/progress_bar.h"
+
+#include <fmt/core.h>
+#include <uv.h>
+
+#include <cstdio>
+#include <utility>
+
+namespace midge::host {
+
+constexpr int kStandardError = 2;
+
+ProgressBar::ProgressBar(std::string title, size_t total)
+    : title_(std::move(title)),
+      total_(total),
+      visible_(total > 1 && uv_guess_handle(kStandardError) == UV_TTY) {}
+
+ProgressBar::~ProgressBar() {
+  if (drawn_width_ > 0) std::fprintf(stderr, "\r%*s\r", static_cast<int>(drawn_width_), "");
+}
+
+void ProgressBar::advance() {
+  constexpr size_t kCells = 30;
+  ++done_;
+  const bool new_percent = done_ * 100 / total_ != (done_ - 1) * 100 / total_;
+  if (!visible_ || !new_percent) return;
+  const std::string line =
+      fmt::format("{} [{:<{}}] {}/{}", title_, std::string(done_ * kCells / total_, '#'), kCells,
+                  done_, total_);
+  std::fprintf(stderr, "\r%s", line.c_str());
+  drawn_width_ = line.size();
+}
+
+}  // namespace midge::host

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include "analysis/error.h"
+#include "cli/command.h"
+#include "cli/input_flags.h"
+#include "cli/job_flags.h"
+#include "cli/progress_bar.h"
+#include "cli/run_report.h"
+#include "execution/outline.h"
+#include "io/labels.h"
+#include "io/npy.h"
+#include "io/text.h"
+
+namespace midge::host {
+namespace {
+
+std::vector<std::string> labels_for(const std::vector<TensorInfo>& outputs, const Path& path) {
+  std::vector<std::string> labels = read_labels(path);
+  std::string list;
+  for (const TensorInfo& output : outputs) {
+    if (!labels.empty() && class_count(output) == labels.size()) return labels;
+    list += fmt::format("\n  {}: {}", printable(output.name), output.describe());
+  }
+  throw Error(
+      fmt::format("{} has {}, one to a line, but no output is a list of that many scores:{}",
+                  path.string(), counted(labels.size(), "label"), list));
+}
+
+Results run_with_progress(const Job& job, const Batch& batch) {
+  ProgressBar bar("Running", batch.requests.size());
+  return make_engine(job)->run(batch, [&] { bar.advance(); });
+}
+
+void write_outputs(const Path& folder, std::vector<Array> outputs, bool is_sequence) {
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (!is_sequence) outputs[i].dims.erase(outputs[i].dims.begin());
+    write_file(folder / fmt::format("output_{}.npy", i), format_npy(outputs[i]));
+  }
+}
+
+class RunCommand final : public Command {
+ public:
+  Usage usage() override {
+    std::vector<Option> options = job_flags_.options();
+    input_flags_.add_options(options);
+    options.insert(options.end(),
+                   {{"--labels FILE", &labels_, "The names of the classes, one on each line"},
+                    {"-o,--output DIR", &folder_, "Also write each output as DIR/output_K.npy"},
+                    {"--json", &json_, "Print every value, as JSON"}});
+    return {"run",
+            "Run a model, here or on an emulated chip",
+            options,
+            {"midge run model.tflite -i cat.jpg --labels labels.txt",
+             "midge run model.h -i input.npy -o results --target cortex-m4",
+             "midge run keywords.tflite -i yes.wav --preprocessor features.tflite"}};
+  }
+
+  int run() override {
+    Job job = job_flags_.job();
+    const Feed feed = input_flags_.feed(job);
+    const std::vector<TensorInfo> outputs = outline_of(job).outputs;
+    std::vector<std::string> labels;
+    if (!labels_.empty()) labels = labels_for(outputs, labels_);
+
+    const Results results = run_with_progress(job, feed.batch);
+    if (!folder_.empty()) write_outputs(folder_, results.outputs, feed.is_sequence);
+    const RunReport report{feed, outputs, results.outputs, labels};
+    json_ ? report.print_json() : report.print_text();
+    return kExitSuccess;
+  }
+
+ private:
+  JobFlags job_flags_;
+  InputFlags input_flags_;
+  std::string labels_;
+  std::string folder_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> run_command() { return std::make_unique<RunCommand>(); }
+
+}  // namespace midge::host

@@ -1,0 +1,196 @@
+#include "cli/run_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+
+#include "cli/json.h"
+#include "cli/table.h"
+#include "io/text.h"
+
+namespace midge::host {
+namespace {
+
+constexpr size_t kTopClasses = 5;
+constexpr size_t kMostInTable = 16;
+constexpr size_t kMostInLine = 6;
+
+// One output of one invocation. A complex element counts as two values.
+class Values {
+ public:
+  Values(const RunReport& report, size_t output, size_t invocation)
+      : tensor_(report.tensors[output]),
+        array_(report.values[output]),
+        labels_(report.labels),
+        size_(tensor_.bytes() / element_bytes(component_type(tensor_.type))),
+        first_(invocation * size_) {}
+
+  const TensorInfo& tensor() const { return tensor_; }
+  size_t size() const { return size_; }
+  bool labelled() const { return !labels_.empty() && labels_.size() == class_count(tensor_); }
+  std::string label(size_t index) const { return labelled() ? labels_[index] : ""; }
+  double real(size_t index) const { return tensor_.real(array_.component(first_ + index)); }
+
+  Json stored(size_t index) const {
+    if (tensor_.type == Type::kInt64) return wide<int64_t>(index);
+    if (tensor_.type == Type::kUint64) return wide<uint64_t>(index);
+    const double value = array_.component(first_ + index);
+    if (tensor_.type == Type::kBool) return value != 0;
+    return is_integer(tensor_.type) ? Json(static_cast<int64_t>(value)) : Json(value);
+  }
+
+  std::string text(size_t index) const {
+    if (tensor_.quantised()) return fmt::format("{:.4g}", real(index));
+    const Json value = stored(index);
+    return value.is_number_float() ? fmt::format("{:.6g}", real(index)) : value.dump();
+  }
+
+  // The indices of the largest values, in order.
+  std::vector<size_t> top(size_t count) const {
+    const auto rank = [&](size_t i) {
+      return std::pair(std::isnan(real(i)) ? HUGE_VAL : -real(i), i);
+    };
+    std::vector<size_t> indices = first(size_);
+    const auto end = indices.begin() + static_cast<ptrdiff_t>(std::min(count, size_));
+    std::partial_sort(indices.begin(), end, indices.end(),
+                      [&](size_t a, size_t b) { return rank(a) < rank(b); });
+    return {indices.begin(), end};
+  }
+
+  std::vector<size_t> first(size_t count) const {
+    std::vector<size_t> indices(std::min(count, size_));
+    std::iota(indices.begin(), indices.end(), 0);
+    return indices;
+  }
+
+ private:
+  // A double cannot hold these exactly.
+  template <class T>
+  T wide(size_t index) const {
+    T value = 0;
+    std::memcpy(&value, &array_.bytes[(first_ + index) * sizeof value], sizeof value);
+    return value;
+  }
+
+  const TensorInfo& tensor_;
+  const Array& array_;
+  const std::vector<std::string>& labels_;
+  size_t size_;
+  size_t first_;
+};
+
+void print_heading(size_t output, const TensorInfo& tensor) {
+  fmt::print("output {}: {}, {}\n", output, printable(tensor.name), tensor.describe());
+}
+
+void print_table(const Values& values) {
+  const bool quantised = values.tensor().quantised();
+  const bool labelled = values.labelled();
+  const bool ranked =
+      labelled || (values.size() > kMostInTable && class_count(values.tensor()) != 0);
+  const std::vector<size_t> shown = ranked ? values.top(kTopClasses) : values.first(kMostInTable);
+  if (shown.empty()) return;
+  std::vector<TableRow> rows = {
+      {"index", labelled ? "label" : "", "value", quantised ? "raw" : ""}};
+  for (const size_t i : shown) {
+    rows.push_back({std::to_string(i), values.label(i), values.text(i),
+                    quantised ? values.stored(i).dump() : ""});
+  }
+  fmt::print("{}", format_table("><>>", rows, "  "));
+  if (shown.size() < values.size() && !labelled) {
+    fmt::print("  The {} {} of {}; -o and --json give them all.\n", ranked ? "largest" : "first",
+               shown.size(), grouped(values.size()));
+  }
+}
+
+std::string summary(const Values& values) {
+  if (values.labelled()) {
+    const size_t best = values.top(1)[0];
+    return fmt::format("{} {}", values.label(best), values.text(best));
+  }
+  if (values.size() > kMostInLine && class_count(values.tensor()) != 0) {
+    const size_t best = values.top(1)[0];
+    return fmt::format("largest at {}: {}", best, values.text(best));
+  }
+  std::vector<std::string> texts;
+  for (const size_t i : values.first(kMostInLine)) texts.push_back(values.text(i));
+  if (values.size() > kMostInLine) texts.emplace_back("...");
+  return fmt::to_string(fmt::join(texts, " "));
+}
+
+Json to_json(const Values& values) {
+  Json output = {{"raw", Json::array()}, {"values", Json::array()}};
+  for (size_t i = 0; i < values.size(); ++i) {
+    output["raw"].push_back(values.stored(i));
+    output["values"].push_back(values.tensor().quantised() ? Json(values.real(i))
+                                                           : values.stored(i));
+  }
+  if (!values.labelled()) return output;
+  for (const size_t i : values.top(kTopClasses)) {
+    output["top"].push_back({{"index", i}, {"label", values.label(i)}, {"value", values.real(i)}});
+  }
+  return output;
+}
+
+}  // namespace
+
+size_t class_count(const TensorInfo& tensor) {
+  const size_t count = tensor.count();
+  const bool flat = count == 1 || std::count(tensor.dims.begin(), tensor.dims.end(), count) == 1;
+  return flat && component_type(tensor.type) == tensor.type ? count : 0;
+}
+
+void RunReport::print_text() const {
+  constexpr size_t kMostNotes = 5;
+  for (size_t i = 0; i < std::min(feed.notes.size(), kMostNotes); ++i) {
+    fmt::print("{}\n", printable(feed.notes[i]));
+  }
+  if (feed.notes.size() > kMostNotes) {
+    fmt::print("--json has {}.\n", counted(feed.notes.size() - kMostNotes, "more note"));
+  }
+
+  const size_t invocations = feed.batch.requests.size();
+  const bool single = invocations == 1 && feed.files.empty();
+  TableRow heading = {feed.files.empty() ? "step" : "file"};
+  for (size_t output = 0; output < tensors.size(); ++output) {
+    print_heading(output, tensors[output]);
+    if (single) print_table(Values(*this, output, 0));
+    heading.push_back(fmt::format("output {}", output));
+  }
+  if (single) return;
+
+  std::vector<TableRow> rows = {heading};
+  for (size_t step = 0; step < invocations; ++step) {
+    rows.push_back({feed.files.empty() ? std::to_string(step) : feed.files[step]});
+    for (size_t output = 0; output < tensors.size(); ++output) {
+      rows.back().push_back(summary(Values(*this, output, step)));
+    }
+  }
+  fmt::print("{}", format_table(std::string(heading.size(), '<'), rows, "  "));
+}
+
+void RunReport::print_json() const {
+  Json report = {{"notes", feed.notes}, {"outputs", Json::array()}, {"invocations", Json::array()}};
+  for (const TensorInfo& tensor : tensors) {
+    report["outputs"].push_back({{"name", tensor.name},
+                                 {"type", type_name(tensor.type)},
+                                 {"shape", tensor.dims},
+                                 {"scale", tensor.scale},
+                                 {"zero_point", tensor.zero_point}});
+  }
+  for (size_t step = 0; step < feed.batch.requests.size(); ++step) {
+    Json invocation;
+    if (!feed.files.empty()) invocation["file"] = feed.files[step];
+    Json& outputs = invocation["outputs"] = Json::array();
+    for (size_t output = 0; output < tensors.size(); ++output) {
+      outputs.push_back(to_json(Values(*this, output, step)));
+    }
+    report["invocations"].push_back(std::move(invocation));
+  }
+  host::print_json(report);
+}
+
+}  // namespace midge::host

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "execution/feed.h"
+#include "inputs/tensor_info.h"
+
+namespace midge::host {
+
+// What `midge run` has to show.
+struct RunReport {
+  const Feed& feed;
+  const std::vector<TensorInfo>& tensors;  // The outputs.
+  const std::vector<Array>& values;        // Theirs, with a first axis of invocations.
+  const std::vector<std::string>& labels;  // For each output with that many classes.
+
+  void print_text() const;
+  void print_json() const;
+};
+
+// The length of the tensor's one long axis, or 0 if it has several or is complex.
+size_t class_count(const TensorInfo& tensor);
+
+}  // namespace midge::host

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+// The forms that options' values take. Each throws UsageError, naming `option`, for anything else.
+namespace midge::host {
+
+double parse_number(std::string_view option, const std::string& text, double least, double most);
+
+// "65536", "64K", "64KB" and "64KiB" are all the same, as in chips' data sheets. So with "1.5M".
+size_t parse_size(std::string_view option, const std::string& text);
+
+}  // namespace midge::host

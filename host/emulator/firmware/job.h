@@ -1,0 +1,24 @@
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "midge/span.h"
+
+// What the host generates for one model.
+namespace job {
+
+extern const midge::Span<const size_t> kInputBytes;
+extern const midge::Span<const size_t> kOutputBytes;
+
+// For measure_main.cpp: the inputs of one invocation, back to back, and an arena of the exact size.
+extern const uint8_t* const kInputs;
+extern const midge::Span<uint8_t> kArena;
+
+// What run_main.cpp finds in front of each invocation's inputs.
+enum Request : uint8_t {
+  kResetFirst = 1,
+  kByLayer = 2,
+};
+
+}  // namespace job

@@ -1,0 +1,10 @@
+// The engine of "the same firmware without inference", whose size is subtracted from the others'.
+#include "firmware/engine.h"
+
+namespace engine {
+
+bool load(midge::Span<uint8_t> /*arena*/) { return true; }
+void* input(int /*index*/) { return nullptr; }
+bool invoke() { return true; }
+
+}  // namespace engine

@@ -1,0 +1,64 @@
+// Runs the model on each request in inputs.bin, and writes the results to outputs.bin.
+#include <string.h>
+
+#include "firmware/board.h"
+#include "firmware/engine.h"
+#include "firmware/job.h"
+#include "firmware/report.h"
+
+namespace {
+
+// When the last report was done. The host charges the time from then to the next report's start to
+// the layer that was open, so the reports themselves cost the layers nothing.
+uint64_t resumed;
+
+int fail() {
+  engine::explain();
+  return 1;
+}
+
+bool load() {
+  // Real RAM does not start out as zeros, so neither does the part of ours that most models use.
+  constexpr size_t kSoiledBytes = 256 << 10;
+  const midge::Span<uint8_t> arena = board::free_memory();
+  memset(arena.data(), 0xa5, arena.size() < kSoiledBytes ? arena.size() : kSoiledBytes);
+  const bool loaded = engine::load(arena);
+  report("arena", engine::arena_bytes(), arena.size());
+  return loaded;
+}
+
+}  // namespace
+
+[[gnu::noinline]] void engine::report_layer(bool begins, int subgraph, int index) {
+  const uint64_t paused = board::count();
+  report(begins ? "begin" : "end", subgraph, index, resumed, paused);
+  resumed = board::count();
+}
+
+int main() {
+  if (!load()) return fail();
+  const board::File inputs("inputs.bin", board::File::Mode::kRead);
+  const board::File outputs("outputs.bin", board::File::Mode::kWrite);
+  for (uint8_t request = 0; inputs.read(&request, 1);) {
+    if ((request & job::kResetFirst) != 0 && !engine::reset()) return fail();
+    for (size_t i = 0; i < job::kInputBytes.size(); ++i) {
+      if (!inputs.read(engine::input(i), job::kInputBytes[i])) return 1;
+    }
+    if ((request & job::kByLayer) != 0) {
+      // A layer with nothing in it, to show the host what is left of a report's cost.
+      engine::report_layer(true, 0, 0);
+      engine::report_layer(false, 0, 0);
+      report("calibrated");
+      if (!engine::invoke_by_layer()) return fail();
+      report("layers");
+    } else {
+      const uint64_t start = board::count();
+      if (!engine::invoke()) return fail();
+      report("invoke", start, board::count());
+    }
+    for (size_t i = 0; i < job::kOutputBytes.size(); ++i) {
+      if (!outputs.write(engine::output(i), job::kOutputBytes[i])) return 1;
+    }
+  }
+  return 0;
+}

@@ -1,0 +1,141 @@
+#include "execution/firmware.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "analysis/needed_operators.h"
+
+namespace midge::host {
+namespace {
+
+// Any bytes as a string literal, which compiles far faster than a list of numbers. All are escaped,
+// so none can end the literal.
+std::string literal(std::string_view bytes) {
+  constexpr size_t kBytesInLine = 4096;
+  std::string text = "\"";
+  text.reserve(4 * bytes.size());
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    const auto digit = [&](int shift) {
+      return static_cast<char>('0' + (static_cast<uint8_t>(bytes[i]) >> shift & 7));
+    };
+    text += {'\\', digit(6), digit(3), digit(0)};
+    if (i % kBytesInLine == kBytesInLine - 1) text += "\"\n\"";
+  }
+  return text + '"';
+}
+
+// Defines NAME as a span of the items. C++ has no empty arrays.
+template <class Items>
+std::string define_span(std::string_view type, std::string_view name, const Items& items) {
+  if (items.empty()) return fmt::format("constexpr midge::Span<const {}> {};\n", type, name);
+  return fmt::format(
+      "constexpr {0} {1}Items[] = {{{2}}};\nconstexpr midge::Span<const {0}> {1} = {1}Items;\n",
+      type, name, fmt::join(items, ", "));
+}
+
+std::string define_sizes(std::string_view name, const std::vector<TensorInfo>& tensors) {
+  std::vector<size_t> sizes(tensors.size());
+  std::transform(tensors.begin(), tensors.end(), sizes.begin(), std::mem_fn(&TensorInfo::bytes));
+  return define_span("size_t", name, sizes);
+}
+
+std::string define_options(const Job& job) {
+  std::string text;
+  Words shapes;
+  for (const auto& [input, dims] : job.input_shapes) {
+    text += define_span("int32_t", fmt::format("kDims{}", input), dims);
+    shapes.push_back(fmt::format("{{{0}, kDims{0}}}", input));
+  }
+  text += define_span("midge::InputShape", "kShapes", shapes);
+  return text + fmt::format(R"(constexpr midge::Options kOptions = [] {{
+  midge::Options options;
+  options.kernels = static_cast<midge::Kernels>({});
+  options.signature = {};
+  options.input_shapes = kShapes;
+  return options;
+}}();
+)",
+                            static_cast<int>(job.kernels),
+                            job.signature.empty() ? "nullptr" : literal(job.signature));
+}
+
+std::string job_source(std::string_view header, std::string_view definitions) {
+  return fmt::format("#include \"{}\"\nnamespace job {{\n{}}}\n", header, definitions);
+}
+
+bool is_under(const std::string& path, std::string_view folder) {
+  return path.rfind(folder, 0) == 0;
+}
+
+// Inference is built for speed, and loading for size.
+Unit runtime_unit(const std::string& path) {
+  const bool has_kernels = is_under(path, "midge/ops/") || is_under(path, "midge/kernels/");
+  return {path, {has_kernels ? "-O2" : "-Os"}};
+}
+
+}  // namespace
+
+Firmware::Firmware(const Outline& outline, const std::string& main) : units_{{main, {"-Os"}}} {
+  generate("sizes.cpp",
+           job_source("firmware/job.h", define_sizes("kInputBytes", outline.inputs) +
+                                            define_sizes("kOutputBytes", outline.outputs)));
+}
+
+void Firmware::add_engine(const Job& job) { add_interpreter(job); }
+
+void Firmware::add_no_engine() { units_.push_back({"firmware/no_engine.cpp", {"-Os"}}); }
+
+void Firmware::add_measurement(std::string_view inputs, size_t arena_bytes) {
+  std::string text = fmt::format(
+      "constexpr uint8_t kInputItems[] = {};\n"
+      "const uint8_t* const kInputs = kInputItems;\n",
+      literal(inputs));
+  text += arena_bytes == 0 ? "constexpr midge::Span<uint8_t> kArena;\n"
+                           : fmt::format(
+                                 "alignas(16) uint8_t arena[{}];\n"
+                                 "constexpr midge::Span<uint8_t> kArena = arena;\n",
+                                 arena_bytes);
+  generate("measurement.cpp", job_source("firmware/job.h", text));
+}
+
+void Firmware::add_interpreter(const Job& job) {
+  const std::vector<NeededOperator> needed = needed_operators(job.model_bytes());
+  Words entries;
+  for (const NeededOperator& op : needed) {
+    if (!op.entry.empty()) entries.push_back("midge::ops::" + op.entry);
+  }
+  const std::string model = fmt::format(
+      "alignas(16) constexpr uint8_t kModelItems[] = {};\n"
+      "constexpr midge::Span<const uint8_t> kModel(kModelItems, {});\n",
+      literal(as_chars(job.model)), job.model.size());
+  const std::string operators = define_span("midge::Operator", "kOperators", entries);
+
+  Words roots = sources_of(needed, sources_);
+  for (std::string& path : sources_.paths_under("midge/loader/")) roots.push_back(std::move(path));
+  roots.emplace_back("firmware/interpreter_engine.cpp");
+  for (const std::string& path : sources_.link_closure(roots)) {
+    const bool lists_every_operator = path == "midge/operators.cpp";
+    if (Path(path).extension() == ".cpp" && !lists_every_operator)
+      units_.push_back(runtime_unit(path));
+  }
+  // The slowest start first, so that the cores finish together.
+  std::stable_partition(units_.begin(), units_.end(),
+                        [](const Unit& unit) { return is_under(unit.path, "midge/ops/"); });
+  generate("model.cpp",
+           job_source("firmware/interpreter_job.h", model + operators + define_options(job)));
+}
+
+void Firmware::generate(const std::string& path, std::string text) {
+  sources_.add(path, std::move(text));
+  units_.push_back({path, {"-Os"}});
+}
+
+std::chrono::seconds time_limit(const Outline& outline, size_t invocations) {
+  constexpr uint64_t kMacsEachSecond = 50'000;
+  return std::chrono::seconds(300 + invocations * (1 + outline.macs / kMacsEachSecond));
+}
+
+}  // namespace midge::host

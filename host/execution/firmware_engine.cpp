@@ -1,0 +1,102 @@
+#include "execution/firmware_engine.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/error.h"
+#include "emulator/firmware/job.h"
+#include "execution/firmware.h"
+#include "execution/transcript.h"
+#include "io/text.h"
+
+namespace midge::host {
+namespace {
+
+Executable build(const Job& job, const Outline& outline) {
+  Firmware firmware(outline, "firmware/run_main.cpp");
+  firmware.add_engine(job);
+  return firmware.build(*job.target);
+}
+
+std::string pack_requests(const Batch& batch, const Outline& outline) {
+  std::string file;
+  for (const Request& request : batch.requests) {
+    file += static_cast<char>((request.reset_first ? job::kResetFirst : 0) |
+                              (request.by_layer ? job::kByLayer : 0));
+    for (size_t i = 0; i < batch.inputs.size(); ++i) {
+      const size_t bytes = outline.inputs[i].bytes();
+      file += as_chars(batch.inputs[i].bytes).substr(request.sample * bytes, bytes);
+    }
+  }
+  return file;
+}
+
+std::vector<Array> unpack_outputs(std::string_view file, const Outline& outline, size_t requests) {
+  std::vector<Array> outputs = outline.empty_outputs(requests);
+  for (size_t request = 0; request < requests; ++request) {
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      const size_t bytes = outline.outputs[i].bytes();
+      if (file.size() < bytes) throw Error("the outputs were cut short; is the disk full?");
+      std::copy_n(file.data(), bytes, outputs[i].bytes.data() + request * bytes);
+      file.remove_prefix(bytes);
+    }
+  }
+  return outputs;
+}
+
+Error failure(const Transcript& transcript, const Target& target) {
+  const Transcript::Report* arena = transcript.find("arena");
+  if (arena != nullptr && arena->numbers.at(0) > arena->numbers.at(1)) {
+    return Error(fmt::format(
+        "the model needs an arena of {} bytes, and the emulated {} board has {} left beside the "
+        "weights. It can still run with --target host.",
+        grouped(arena->numbers[0]), target.name, grouped(arena->numbers[1])));
+  }
+  return Error(fmt::format("on {}: {}", target.name, trim(transcript.messages())));
+}
+
+void read_costs(const Transcript& transcript, Results& results) {
+  LayerClock clock;
+  uint64_t overhead = 0;
+  uint64_t last_cost = 0;
+  for (const Transcript::Report& report : transcript.reports()) {
+    if (report.key == "invoke") {
+      results.costs.push_back(transcript.cost(report));
+    } else if (report.key == "calibrated") {
+      overhead = last_cost;
+      clock = {};
+    } else if (report.key == "layers") {
+      results.layer_costs.push_back(clock.costs());
+    } else if (report.key == "begin" || report.key == "end") {
+      last_cost = transcript.cost(report);
+      const uint64_t cost = last_cost - std::min(last_cost, overhead);
+      if (report.key == "begin") clock.begin({report.numbers[0], report.numbers[1]}, cost);
+      if (report.key == "end") clock.end(cost);
+    }
+  }
+}
+
+}  // namespace
+
+FirmwareEngine::FirmwareEngine(const Job& job)
+    : outline_(outline_of(job)), firmware_(build(job, outline_)) {}
+
+Results FirmwareEngine::run(const Batch& batch, const Progress& progress) {
+  const size_t requests = batch.requests.size();
+  write_file(firmware_.folder() / "inputs.bin", pack_requests(batch, outline_));
+  const auto on_report = [&](const Transcript::Report& report) {
+    if (progress && (report.key == "invoke" || report.key == "layers")) progress();
+  };
+  const Transcript transcript(firmware_, time_limit(outline_, requests), batch.measured, on_report);
+  if (!transcript.succeeded()) throw failure(transcript, firmware_.target());
+
+  Results results;
+  results.outputs =
+      unpack_outputs(read_file(firmware_.folder() / "outputs.bin"), outline_, requests);
+  results.arena_bytes = transcript.find("arena")->numbers.at(0);
+  if (batch.measured) read_costs(transcript, results);
+  return results;
+}
+
+}  // namespace midge::host

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "emulator/target.h"
+#include "midge/options.h"
+
+namespace midge::host {
+
+// A model, and where and how to run it.
+struct Job {
+  std::vector<uint8_t> model;
+  const Target* target = &all_targets().front();
+  Kernels kernels = Kernels::kPacked;
+  std::string signature;                             // Empty for the main graph.
+  std::map<int, std::vector<int32_t>> input_shapes;  // Where they are not the file's.
+
+  Span<const uint8_t> model_bytes() const { return {model.data(), model.size()}; }
+};
+
+// A job's choices as a load takes them. It points into itself and into the job.
+class LoadOptions {
+ public:
+  explicit LoadOptions(const Job& job) {
+    for (const auto& [input, dims] : job.input_shapes) {
+      shapes_.push_back({input, {dims.data(), dims.size()}});
+    }
+    options_.kernels = job.kernels;
+    options_.signature = job.signature.empty() ? nullptr : job.signature.c_str();
+    options_.input_shapes = {shapes_.data(), shapes_.size()};
+  }
+  LoadOptions(const LoadOptions&) = delete;
+  LoadOptions& operator=(const LoadOptions&) = delete;
+
+  const Options& get() const { return options_; }
+
+ private:
+  std::vector<InputShape> shapes_;
+  Options options_;
+};
+
+}  // namespace midge::host

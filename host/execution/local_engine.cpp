@@ -1,0 +1,85 @@
+#include "execution/local_engine.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace midge::host {
+namespace {
+
+class Stopwatch {
+ public:
+  void restart() { start_ = Clock::now(); }
+  uint64_t nanoseconds() const { return std::chrono::nanoseconds(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+class LayerTimer final : public LayerHook {
+ public:
+  const LayerCosts& costs() const { return clock_.costs(); }
+
+ private:
+  void before(Layer layer) override {
+    clock_.begin({layer.subgraph, layer.index}, watch_.nanoseconds());
+    watch_.restart();
+  }
+
+  void after(Layer /*layer*/) override {
+    clock_.end(watch_.nanoseconds());
+    watch_.restart();
+  }
+
+  LayerClock clock_;
+  Stopwatch watch_;
+};
+
+Array stack_of(const Tensor& tensor, size_t invocations) {
+  Dims dims = {static_cast<int64_t>(invocations)};
+  for (int axis = 0; axis < tensor.rank(); ++axis) dims.push_back(tensor.dim(axis));
+  return Array::zeros(tensor.type(), std::move(dims));
+}
+
+}  // namespace
+
+Results LocalEngine::run(const Batch& batch, const Progress& progress) {
+  Interpreter& interpreter = session_.interpreter();
+  Results results;
+  results.arena_bytes = interpreter.arena_bytes();
+  for (int i = 0; i < interpreter.output_count(); ++i) {
+    results.outputs.push_back(stack_of(interpreter.output(i), batch.requests.size()));
+  }
+  for (size_t step = 0; step < batch.requests.size(); ++step) {
+    const Request& request = batch.requests[step];
+    if (step == 0 || request.reset_first) session_.check(interpreter.reset());
+    for (int i = 0; i < interpreter.input_count(); ++i) {
+      const Tensor input = interpreter.input(i);
+      std::copy_n(batch.inputs[i].bytes.data() + request.sample * input.bytes(), input.bytes(),
+                  static_cast<uint8_t*>(input.raw()));
+    }
+    invoke(request, results);
+    for (int i = 0; i < interpreter.output_count(); ++i) {
+      const Tensor output = interpreter.output(i);
+      std::copy_n(static_cast<const uint8_t*>(output.raw()), output.bytes(),
+                  results.outputs[i].bytes.data() + step * output.bytes());
+    }
+    if (progress) progress();
+  }
+  return results;
+}
+
+void LocalEngine::invoke(const Request& request, Results& results) {
+  if (request.by_layer) {
+    LayerTimer timer;
+    session_.invoke(&timer);
+    results.layer_costs.push_back(timer.costs());
+  } else {
+    const Stopwatch watch;
+    session_.invoke();
+    results.costs.push_back(watch.nanoseconds());
+  }
+}
+
+}  // namespace midge::host

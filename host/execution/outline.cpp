@@ -1,0 +1,83 @@
+#include "execution/outline.h"
+
+#include <algorithm>
+
+#include "analysis/error.h"
+#include "analysis/kernel_name.h"
+#include "analysis/lower.h"
+#include "midge/model/model.h"
+
+namespace midge::host {
+namespace {
+
+std::vector<TensorInfo> describe(const std::vector<ProgramTensor>& tensors) {
+  std::vector<TensorInfo> infos;
+  infos.reserve(tensors.size());
+  for (const ProgramTensor& tensor : tensors) {
+    const Dims dims(tensor.shape.begin(), tensor.shape.end());
+    infos.push_back({tensor.name, tensor.type, dims, {}, tensor.scale, tensor.zero_point});
+  }
+  return infos;
+}
+
+TensorInfo describe(const StoredTensor& stored) {
+  TensorInfo info;
+  info.name = stored.name();
+  info.type = stored.type();
+  info.scale = stored.quantization().scales()[0];
+  info.zero_point = static_cast<int32_t>(stored.quantization().zero_points()[0]);
+  double count = 1;
+  for (int32_t axis = 0; axis < stored.shape().size(); ++axis) {
+    const int32_t dim = stored.shape()[axis];
+    info.dims.push_back(dim < 0 ? 1 : dim);
+    info.open_axes.push_back(dim < 0 || stored.shape_signature()[axis] < 0);
+    count *= std::max(dim, 1);
+  }
+  if (count > INT32_MAX) throw Error("an input of the model has over two billion elements");
+  return info;
+}
+
+}  // namespace
+
+std::vector<Array> Outline::empty_outputs(size_t invocations) const {
+  std::vector<Array> arrays;
+  arrays.reserve(outputs.size());
+  for (const TensorInfo& output : outputs) arrays.push_back(output.zeros(invocations));
+  return arrays;
+}
+
+Outline outline_of(const Job& job) {
+  const Program program = lower(job.model_bytes(), job.target->isas, LoadOptions(job).get());
+  Outline outline{describe(program.inputs), describe(program.outputs), {}, 0};
+  for (const ProgramLayer& layer : program.layers) {
+    LayerOutline& entry = outline.layers[{layer.position.subgraph, layer.position.index}];
+    entry.operation = layer.name;
+    if (!layer.outputs.empty()) {
+      entry.output.assign(layer.outputs[0].shape.begin(), layer.outputs[0].shape.end());
+    }
+    entry.macs += layer.macs;
+    outline.macs += layer.macs;
+  }
+  for (const Call& call : program.calls) {
+    const auto layer = outline.layers.find({call.layer.subgraph, call.layer.index});
+    if (layer == outline.layers.end()) continue;
+    std::vector<std::string>& kernels = layer->second.kernels;
+    const std::string name = kernel_name(*call.kernel);
+    if (std::find(kernels.begin(), kernels.end(), name) == kernels.end()) kernels.push_back(name);
+  }
+  return outline;
+}
+
+std::vector<TensorInfo> declared_inputs(const Job& job) {
+  const File file = {job.model.data(), static_cast<uint32_t>(job.model.size()), false};
+  const Model model(file);
+  const Subgraph graph =
+      model.subgraph(job.signature.empty() ? 0 : model.find_signature(job.signature.c_str()));
+  std::vector<TensorInfo> inputs;
+  for (int32_t i = 0; i < graph.inputs().size() && !file.damaged; ++i) {
+    inputs.push_back(describe(graph.tensor(graph.inputs()[i])));
+  }
+  return file.damaged ? outline_of(job).inputs : inputs;  // Which throws the load's explanation.
+}
+
+}  // namespace midge::host

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "execution/job.h"
+#include "execution/layer_clock.h"
+#include "inputs/tensor_info.h"
+
+namespace midge::host {
+
+struct LayerOutline {
+  std::string operation;  // "CONV_2D"
+  std::vector<std::string> kernels;
+  Dims output;
+  uint64_t macs = 0;
+};
+
+// What a job comes to when it is planned for its target.
+struct Outline {
+  std::vector<TensorInfo> inputs;
+  std::vector<TensorInfo> outputs;
+  std::map<LayerKey, LayerOutline> layers;
+  uint64_t macs = 0;
+
+  // Zeros for each output, with a first axis of that many invocations.
+  std::vector<Array> empty_outputs(size_t invocations) const;
+};
+
+// Throws Error if the model cannot run.
+Outline outline_of(const Job& job);
+
+// The inputs as the file declares them, which is known even if it cannot run at those shapes.
+std::vector<TensorInfo> declared_inputs(const Job& job);
+
+}  // namespace midge::host
