@@ -23,7 +23,8 @@ def run(*command):
 @pytest.mark.parametrize("flags", WAYS)
 @pytest.mark.parametrize("name", NAMES)
 def test_gives_the_peers_result(midge, name, flags):
-    assert cases.failure(midge, HERE / name, flags) is None
+    if failure := cases.failure(midge, HERE / name, flags):
+        pytest.fail(failure, pytrace=False)
 
 
 def test_a_flex_operator_is_refused_by_name(midge):
