@@ -121,21 +121,34 @@ class ConvPacker {
     return total;
   }
 
+  // Puts `length` weights at places [start, start + length) of a lane's steps.
   Sum pack_run(size_t source, size_t start, size_t length, Weight* steps,
                size_t step_stride) const {
     // Copies, since the compiler must assume that a store of bytes changes any member.
     const void* weights = constants_.weights;
     const size_t stride = strides_.value;
-    const int32_t zero = p_.weight_zero;
+    const int32_t zero = kIsSigned<typename Types::Weight> ? 0 : p_.weight_zero;
     Sum total = 0;
-    for (size_t at = start; at < start + length; ++at, source += stride) {
-      auto weight = static_cast<Weight>(load_unaligned<typename Types::Weight>(weights, source));
-      if constexpr (!kIsFloat<Value>) {
-        weight = static_cast<Weight>(weight - zero);
-        total = wrapping_add<Sum>(total, weight);
+    const auto next = [&] {
+      const auto weight =
+          static_cast<Weight>(load_unaligned<typename Types::Weight>(weights, source) - zero);
+      source += stride;
+      if constexpr (!kIsFloat<Value>) total = wrapping_add<Sum>(total, weight);
+      return weight;
+    };
+    const size_t end = start + length;
+    size_t at = start;
+    const auto place = [&] { return steps + at / kDepth * step_stride + at % kDepth; };
+    for (; at < end && at % kDepth != 0; ++at) *place() = next();
+    for (Weight* step = place(); at + kDepth <= end; at += kDepth, step += step_stride) {
+      step[0] = next();
+      if constexpr (kDepth > 1) step[1] = next();
+      if constexpr (kDepth > 2) {
+        step[2] = next();
+        step[3] = next();
       }
-      steps[at / kDepth * step_stride + at % kDepth] = weight;
     }
+    for (; at < end; ++at) *place() = next();
     return total;
   }
 

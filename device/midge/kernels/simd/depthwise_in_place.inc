@@ -4,7 +4,8 @@
 enum class LaneSource : uint8_t {
   kOwn,       // Lane i reads channel i, and all the lanes exist.
   kOwnTail,   // The same, but the layer ends within the vector.
-  kRepeated,  // With a depth multiplier, neighbours share a channel.
+  kShared,    // All the lanes exist and read one channel: the depth multiplier is large.
+  kRepeated,  // Any other depth multiplier.
 };
 
 template <class Value, class Weight, class Sum>
@@ -29,6 +30,7 @@ MIDGE_SIMD_NOINLINE void depthwise_panel(const DepthwiseLayer<Value, Weight, Sum
                                          const ClippedWindow* windows, int32_t pixels,
                                          int32_t channel, Value* output) {
   using Sums = SumsOf<Sum>;
+  constexpr bool kWhole = kSource == LaneSource::kOwn || kSource == LaneSource::kShared;
   const ConvParams<Value>& p = layer.p;
   const Window& w = p.window;
   const int32_t count = lesser(kVectors * kLanes, p.out_channels - channel);
@@ -38,7 +40,7 @@ MIDGE_SIMD_NOINLINE void depthwise_panel(const DepthwiseLayer<Value, Weight, Sum
                                        w.batches * w.y.input * w.x.input * p.in_channels);
   TailReader<Weight, kLanes> read_weights(layer.weights + w.taps() * p.out_channels);
   int32_t sources[kLanes] = {};
-  for (int32_t i = 0; kSource == LaneSource::kRepeated && i < kLanes; ++i) {
+  for (int32_t i = 0; kSource >= LaneSource::kShared && i < kLanes; ++i) {
     sources[i] = (channel + lesser(i, count - 1)) / (p.out_channels / p.in_channels);
   }
   const ptrdiff_t column_stride = ptrdiff_t{w.x.dilation} * p.in_channels;
@@ -56,12 +58,12 @@ MIDGE_SIMD_NOINLINE void depthwise_panel(const DepthwiseLayer<Value, Weight, Sum
         MIDGE_SIMD_UNROLL
         for (int v = 0; v < kVectors; ++v) {
           const Weight* tap = taps + column * p.out_channels + channel + v * kLanes;
-          Sums factors = widen(kSource == LaneSource::kOwn ? tap : read_weights(tap));
+          Sums factors = widen(kWhole ? tap : read_weights(tap));
           Sums values = {};
-          if constexpr (kSource != LaneSource::kRepeated) {
+          if constexpr (kSource < LaneSource::kShared) {
             const Value* own = in + channel + v * kLanes;
-            values = widen(kSource == LaneSource::kOwn ? own : read_input(own));
-          } else if (sources[0] == sources[kLanes - 1]) {
+            values = widen(kWhole ? own : read_input(own));
+          } else if constexpr (kSource == LaneSource::kShared) {
             values = splat(static_cast<Sum>(in[sources[0]]));
           } else {
             MIDGE_SIMD_UNROLL
@@ -86,6 +88,7 @@ MIDGE_SIMD void depthwise_in_place(Target /*target*/, const ConvParams<Value>& p
                                    const void* table, Value* output) {
   const DepthwiseLayer<Value, Weight, Sum> layer = {p, input, weights, bias, table};
   const int32_t total = p.window.output_pixels();
+  const int32_t multiplier = p.out_channels / p.in_channels;
   PixelCursor next;
   for (int32_t first = 0; first < total; first += kPixelsAtOnce) {
     const int32_t pixels = lesser(kPixelsAtOnce, total - first);
@@ -95,7 +98,9 @@ MIDGE_SIMD void depthwise_in_place(Target /*target*/, const ConvParams<Value>& p
     Value* to = output + first * p.out_channels;
     for (int32_t channel = 0; channel < p.out_channels; channel += kLanes) {
       const int32_t left = p.out_channels - channel;
-      if (p.in_channels != p.out_channels) {
+      if (multiplier > 1 && multiplier - channel % multiplier >= kLanes) {
+        depthwise_panel<LaneSource::kShared, 1>(layer, windows, pixels, channel, to);
+      } else if (multiplier > 1) {
         depthwise_panel<LaneSource::kRepeated, 1>(layer, windows, pixels, channel, to);
       } else if (left >= 4 * kLanes) {
         depthwise_panel<LaneSource::kOwn, 4>(layer, windows, pixels, channel, to);
