@@ -1,11 +1,13 @@
 // Random parameters that several families share.
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 
 #include "harness/memory.h"
 #include "harness/random.h"
 #include "midge/kernels/clamp.h"
+#include "midge/kernels/requantize.h"
 #include "midge/kernels/window.h"
 
 namespace midge::test {
@@ -34,6 +36,27 @@ Clamp<T> draw_clamp(Random& random, int32_t zero) {
     const int32_t most = random.one_in(4) ? lesser<int32_t>(low + 3, highest<T>()) : highest<T>();
     return {low, random.between(low, most)};
   }
+}
+
+// In [2^least, 2^(most + 1)), and often a power of two, which makes rounding ties.
+inline float draw_factor(Random& random, int least, int most) {
+  const float fraction = random.one_in(3) ? 1 : random.real(1, 1.999F);
+  return ldexpf(fraction, random.between(least, most));
+}
+
+template <class T>
+Requantize<T> draw_requantize(Random& random, float factor) {
+  const int32_t zero = draw_zero_point<T>(random);
+  return {to_multiplier(factor), zero, draw_clamp<T>(random, zero)};
+}
+
+inline double factor_of(Multiplier multiplier) {
+  return ldexp(multiplier.mantissa, multiplier.shift - 31);
+}
+
+template <class T>
+double requantize_real(const Requantize<T>& to, double value) {
+  return clamp<double>(value * factor_of(to.multiplier) + to.zero, to.clamp.min, to.clamp.max);
 }
 
 // Past two tiles of the widest kernel, and often a whole number of vectors.

@@ -14,10 +14,12 @@
 //   Scale, RectifiedScale           rescale() for a Multiplier in each lane
 
 #include "midge/kernels/simd/conv_staging.inc"
+#include "midge/kernels/simd/dot_products.inc"
 #include "midge/kernels/simd/output.inc"
 
 #include "midge/kernels/simd/conv_output.inc"
 
+#include "midge/kernels/simd/binary.inc"
 #include "midge/kernels/simd/conv_in_place.inc"
 #include "midge/kernels/simd/conv_packed.inc"
 #include "midge/kernels/simd/depthwise_in_place.inc"

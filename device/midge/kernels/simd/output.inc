@@ -39,3 +39,27 @@ class Narrower {
   I32 min_;
   I32 max_;
 };
+
+// Requantize, for a multiplier that does not shift to the left.
+template <class T>
+class RequantizeLanes {
+ public:
+  MIDGE_SIMD_INLINE explicit RequantizeLanes(const Requantize<T>& to)
+      : scale_(splat(to.multiplier.mantissa), splat(to.multiplier.shift)),
+        rectified_(splat(to.multiplier.mantissa), splat(lesser<int32_t>(to.multiplier.shift, -1))),
+        narrow_(to.zero, to.clamp),
+        is_rectified_(to.clamp.min >= to.zero && to.multiplier.shift < 0) {}
+
+  MIDGE_SIMD_INLINE I32 operator()(const I32 (&v)[4]) const {
+    if (is_rectified_) {
+      return narrow_(rectified_(v[0]), rectified_(v[1]), rectified_(v[2]), rectified_(v[3]));
+    }
+    return narrow_(scale_(v[0]), scale_(v[1]), scale_(v[2]), scale_(v[3]));
+  }
+
+ private:
+  Scale scale_;
+  RectifiedScale rectified_;
+  Narrower<T> narrow_;
+  bool is_rectified_;
+};

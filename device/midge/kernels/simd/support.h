@@ -8,8 +8,10 @@
 #include "midge/base/attributes.h"
 #include "midge/base/memory.h"
 #include "midge/base/numeric.h"
+#include "midge/kernels/simd/binary.h"
 #include "midge/kernels/simd/conv.h"
 #include "midge/kernels/simd/format.h"
+#include "midge/kernels/simd/mat_vec.h"
 #include "midge/kernels/simd/pool.h"
 
 // MIDGE_SIMD is the target attribute of the instruction set that is being compiled.

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "midge/kernels/conv.h"
+#include "midge/kernels/simd/binary.h"
 #include "midge/kernels/simd/conv.h"
+#include "midge/kernels/simd/mat_vec.h"
 #include "midge/kernels/simd/pool.h"
 #include "midge/kernels/variant_list.h"
 
@@ -49,5 +51,25 @@ struct BaseVariants<MaxPool<T>, Target> : ListIf<kIsByteOrFloat<T>, VectorMaxPoo
 template <class T, class Target>
 struct BaseVariants<AveragePool<T>, Target>
     : ListIf<kIsByteOrFloat<T>, VectorAveragePool<Target, T>> {};
+
+template <class Types, class Target>
+struct BaseVariants<MatVec<Types>, Target> : KernelList<VectorMatVec<Target, Types>> {};
+
+template <class Op>
+inline constexpr bool kHasLanes = kIsSame<Op, Multiply<float>>;
+template <int kSign>
+inline constexpr bool kHasLanes<Add<float, kSign>> = true;
+template <class T, int kSign>
+inline constexpr bool kHasLanes<QuantizedAdd<T, kSign>> = sizeof(T) == 1;
+template <class T>
+inline constexpr bool kHasLanes<QuantizedMultiply<T>> = sizeof(T) == 1;
+
+template <class Op, class Target>
+struct BaseVariants<Binary<Op>, Target> : ListIf<kHasLanes<Op>, VectorBinary<Target, Op>> {};
+// Floats are bound by memory, and gain nothing from wider vectors.
+template <class Op, class Target>
+struct ExtensionVariants<Binary<Op>, Target>
+    : ListIf<Target::kIsWider && kHasLanes<Op> && !kIsFloat<typename Op::Input>,
+             VectorBinary<Target, Op>> {};
 
 }  // namespace midge::simd

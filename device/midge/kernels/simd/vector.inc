@@ -55,6 +55,19 @@ MIDGE_SIMD_INLINE I32 truncate(F32 values) { return __builtin_convertvector(valu
 MIDGE_SIMD_INLINE I32 plus(I32 a, I32 b) { return as<I32>(as<U32>(a) + as<U32>(b)); }
 MIDGE_SIMD_INLINE F32 plus(F32 a, F32 b) { return a + b; }
 
+// All ones in the first `count` bytes, and zeros after.
+MIDGE_SIMD_INLINE I32 first_bytes(int32_t count) {
+  static constexpr int64_t kOnesThenZeros[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+  return load(reinterpret_cast<const char*>(kOnesThenZeros) + 64 - count);
+}
+
+// Loads fewer bytes than a vector holds. The rest are zero.
+MIDGE_SIMD_INLINE I32 load_part(const void* from, int count) {
+  uint8_t all[kVectorBytes] = {};
+  copy_few<kVectorBytes / 2>(all, from, count);
+  return load(all);
+}
+
 // Stores bytes [first, first + count) of a vector, for sets that have no masked store.
 MIDGE_SIMD_INLINE void copy_part(void* to, I32 bytes, int first, int count) {
   uint8_t all[2 * kVectorBytes];  // With half the room, GCC warns of pieces that are never copied.

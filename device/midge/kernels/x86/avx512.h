@@ -8,6 +8,7 @@ namespace midge::simd::avx512 {
 
 struct Target : VectorUnit<16, 32, MixedQuads, ShortPairs> {
   static constexpr Isa kIsa = Isa::kAvx512Vnni;
+  static constexpr bool kIsWider = true;
   template <class Value>
   static constexpr bool kSpeedsUp = true;
 };

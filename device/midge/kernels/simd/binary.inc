@@ -1,0 +1,159 @@
+// The loops of VectorBinary. Lanes<Op> computes one vector of outputs from pointers to its inputs.
+
+template <class Op>
+class Lanes;
+
+template <int kSign>
+class Lanes<Add<float, kSign>> {
+ public:
+  explicit Lanes(const Add<float, kSign>& op) : range_(op.clamp) {}
+
+  MIDGE_SIMD_INLINE I32 operator()(const float* a, const float* b) const {
+    return as<I32>(clamp_lanes(kSign > 0 ? widen(a) + widen(b) : widen(a) - widen(b), range_));
+  }
+
+ private:
+  Clamp<float> range_;
+};
+
+template <>
+class Lanes<Multiply<float>> {
+ public:
+  explicit Lanes(const Multiply<float>& op) : range_(op.clamp) {}
+
+  MIDGE_SIMD_INLINE I32 operator()(const float* a, const float* b) const {
+    return as<I32>(clamp_lanes(widen(a) * widen(b), range_));
+  }
+
+ private:
+  Clamp<float> range_;
+};
+
+// CommonScale<20> of bytes, without 64-bit products. With d = value - zero, of 9 bits, and the
+// mantissa split as high * 2^11 + low:
+//
+//   (d * 2^20 * mantissa + 2^30) >> 31  =  d * high + ((d * low + 2^10) >> 11)
+class CommonScaleLanes {
+ public:
+  MIDGE_SIMD_INLINE explicit CommonScaleLanes(const CommonScale<20>& scale)
+      : zero_(splat(scale.zero)),
+        high_(splat(scale.multiplier.mantissa >> 11)),
+        low_(splat(scale.multiplier.mantissa & 2047)),
+        right_(splat(-scale.multiplier.shift)),
+        half_(splat(static_cast<int32_t>(1U << -scale.multiplier.shift >> 1))),
+        shifts_(scale.multiplier.shift < 0),
+        is_half_(!shifts_ && scale.multiplier.mantissa == 1 << 30) {}
+
+  template <class T>
+  MIDGE_SIMD_INLINE void operator()(const T* from, I32 (&values)[4]) const {
+    MIDGE_SIMD_UNROLL
+    for (int v = 0; v < 4; ++v) values[v] = widen(from + v * kLanes) - zero_;
+    if (is_half_) {
+      MIDGE_SIMD_UNROLL
+      for (I32& value : values) value *= 1 << 19;
+      return;
+    }
+    MIDGE_SIMD_UNROLL
+    for (I32& value : values) value = value * high_ + ((value * low_ + 1024) >> 11);
+    if (!shifts_) return;
+    MIDGE_SIMD_UNROLL
+    for (I32& value : values) value = (value + half_ + (value >> 31)) >> right_;
+  }
+
+ private:
+  I32 zero_;
+  I32 high_;
+  I32 low_;
+  I32 right_;
+  I32 half_;
+  bool shifts_;
+  bool is_half_;
+};
+
+template <class T, int kSign>
+class Lanes<QuantizedAdd<T, kSign>> {
+ public:
+  MIDGE_SIMD_INLINE explicit Lanes(const QuantizedAdd<T, kSign>& op)
+      : a_(op.a), b_(op.b), output_(op.output) {}
+
+  MIDGE_SIMD_INLINE I32 operator()(const T* a, const T* b) const {
+    I32 sums[4];
+    I32 others[4];
+    a_(a, sums);
+    b_(b, others);
+    MIDGE_SIMD_UNROLL
+    for (int v = 0; v < 4; ++v) sums[v] += kSign * others[v];
+    return output_(sums);
+  }
+
+ private:
+  CommonScaleLanes a_;
+  CommonScaleLanes b_;
+  RequantizeLanes<T> output_;
+};
+
+template <class T>
+class Lanes<QuantizedMultiply<T>> {
+ public:
+  MIDGE_SIMD_INLINE explicit Lanes(const QuantizedMultiply<T>& op)
+      : a_zero_(splat(op.a_zero)), b_zero_(splat(op.b_zero)), output_(op.output) {}
+
+  MIDGE_SIMD_INLINE I32 operator()(const T* a, const T* b) const {
+    I32 products[4];
+    MIDGE_SIMD_UNROLL
+    for (int v = 0; v < 4; ++v) {
+      products[v] = (widen(a + v * kLanes) - a_zero_) * (widen(b + v * kLanes) - b_zero_);
+    }
+    return output_(products);
+  }
+
+ private:
+  I32 a_zero_;
+  I32 b_zero_;
+  RequantizeLanes<T> output_;
+};
+
+// One input's row, a vector at a time, whether it advances or stays on one element.
+template <class T>
+class RowReader {
+ public:
+  static constexpr int kStep = kVectorBytes / sizeof(T);
+
+  MIDGE_SIMD_INLINE RowReader(const T* row, ptrdiff_t step, T (&spare)[kStep])
+      : row_(step == 0 ? spare : row), step_(step), spare_(spare) {
+    if (step == 0) store(spare, repeat(*row));
+  }
+
+  const T* whole(ptrdiff_t at) const { return row_ + at * step_; }
+
+  MIDGE_SIMD_INLINE const T* tail(ptrdiff_t at, ptrdiff_t count) const {
+    if (step_ != 0) store(spare_, load_part(row_ + at, static_cast<int>(count * sizeof(T))));
+    return spare_;
+  }
+
+ private:
+  const T* row_;
+  ptrdiff_t step_;
+  T* spare_;
+};
+
+template <class Op, class T>
+MIDGE_SIMD void combine(Target /*target*/, const Broadcast& shape, const Op& op, const T* a,
+                        const T* b, T* output) {
+  constexpr int kStep = RowReader<T>::kStep;
+  const Lanes<Op> lanes(op);
+  const ptrdiff_t count = shape.row_length();
+  T spares[2][kStep];
+  BroadcastRows rows(shape);
+  if (count == 0) return;
+  do {
+    const RowReader<T> x(a + rows.start(0), shape.step(0), spares[0]);
+    const RowReader<T> y(b + rows.start(1), shape.step(1), spares[1]);
+    ptrdiff_t at = 0;
+    for (; at + kStep <= count; at += kStep) store(output + at, lanes(x.whole(at), y.whole(at)));
+    if (at < count) {
+      store_first(output + at, lanes(x.tail(at, count - at), y.tail(at, count - at)), count - at);
+    }
+    output += count;
+  } while (rows.next());
+}

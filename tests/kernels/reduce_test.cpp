@@ -1,0 +1,124 @@
+#include "harness/draws.h"
+#include "harness/placement.h"
+#include "harness/sweep.h"
+#include "midge/kernels/reducers.h"
+
+namespace midge::test {
+namespace {
+
+// Op is a QuantizedSum or the Mean of floats.
+template <class Op>
+class ReduceCase {
+ public:
+  using Portable = Reduce<Op>;
+  using Params = typename Portable::Params;
+  using T = typename Op::Input;
+
+  explicit ReduceCase(Random& random) : random_(random), memory_(random) {
+    do {
+      draw_shape();
+    } while (input_count() > (kHosted ? 60000 : 12000));
+    const int32_t zero = draw_zero_point<T>(random);
+    if constexpr (kIsFloat<T>) {
+      p_.op.count = terms();
+    } else {
+      p_.op.bias = -zero * terms();
+      p_.op.output = draw_requantize<T>(random, draw_factor(random, -2, 2));
+      if (!random.one_in(4)) divide(p_.op.output.multiplier, terms());
+    }
+    input_ = memory_.array<T>(input_count());
+    fill(random, draw_spread(random), zero, input_, input_count());
+    expected_ = memory_.array<T>(output_count());
+    Portable::run(p_, input_, expected_);
+  }
+
+  const Params& params() const { return p_; }
+
+  bool portable_is_right() {
+    Memory memory(random_);
+    auto* sums = memory.array<double>(output_count());
+    for (int32_t i = 0; i < output_count(); ++i) sums[i] = 0;
+    for (int32_t i = 0; i < input_count(); ++i) sums[destination(i)] += input_[i];
+    for (int32_t i = 0; i < output_count(); ++i) {
+      if constexpr (kIsFloat<T>) {
+        if (!near_real(sums[i] / terms(), expected_[i], kTolerance)) return false;
+      } else {
+        const double real = requantize_real(p_.op.output, sums[i] + p_.op.bias);
+        if (!near_real(real, expected_[i], 0.7501)) return false;
+      }
+    }
+    return passes<Portable>();
+  }
+
+  template <class Kernel>
+  bool suits() const {
+    return Kernel::accepts(p_);
+  }
+
+  template <class Kernel>
+  bool passes() {
+    return runs(Kernel::run, kNoOverlap) && runs(Kernel::run, Kernel::output_lead(p_, 0));
+  }
+
+ private:
+  static constexpr float kTolerance = 1e-6F;
+
+  // As MEAN does it, which may leave the mantissa below 2^30.
+  static void divide(Multiplier& multiplier, int32_t count) {
+    const int32_t bits = ilogbf(static_cast<float>(count));
+    multiplier.mantissa = static_cast<int32_t>((int64_t{multiplier.mantissa} << bits) / count);
+    multiplier.shift -= bits;
+  }
+
+  void draw_shape() {
+    int32_t* sizes = p_.shape.sizes;
+    for (int axis = 0; axis < Reduction::kAxes; ++axis) sizes[axis] = 1;
+    sizes[0] = random_.one_in(4) ? 1 : draw_channels(random_);
+    sizes[1] = random_.size(random_.one_in(4) ? 1200 : 70);
+    const int axes = random_.pick({2, 2, 2, 3, 3, 3, 4, 5});
+    for (int axis = 2; axis < axes; ++axis) sizes[axis] = random_.between(2, 5);
+  }
+
+  int32_t terms() const { return p_.shape.length() * p_.shape.outer(Reduction::kFolded); }
+  int32_t output_count() const { return p_.shape.width() * p_.shape.outer(Reduction::kKept); }
+  int32_t input_count() const { return terms() * output_count(); }
+
+  int32_t destination(int32_t element) const {
+    int32_t index = 0;
+    for (int32_t axis = 0, stride = 1; element > 0; element /= p_.shape.sizes[axis++]) {
+      if (axis % 2 == Reduction::kFolded) continue;
+      index += element % p_.shape.sizes[axis] * stride;
+      stride *= p_.shape.sizes[axis];
+    }
+    return index;
+  }
+
+  bool runs(void (*run)(const Params&, const T*, T*), int32_t lead) {
+    Memory memory(random_);
+    const Placement<T> at(memory, input_, input_count(), output_count(), lead);
+    run(p_, at.input, at.output);
+    return memory.guards_hold() && at.gave(expected_, kTolerance);
+  }
+
+  Random& random_;
+  Memory memory_;
+  Params p_ = {};
+  T* input_ = nullptr;
+  T* expected_ = nullptr;
+};
+
+}  // namespace
+}  // namespace midge::test
+
+int main(int argc, char** argv) {
+  using midge::QuantizedSum;
+  using midge::test::ReduceCase;
+  constexpr int32_t kCases = 500;
+
+  midge::test::Sweeps sweeps(argc, argv);
+  sweeps.run<ReduceCase<QuantizedSum<int8_t>>>("mean/int8", 2 * kCases);
+  sweeps.run<ReduceCase<QuantizedSum<uint8_t>>>("mean/uint8", kCases);
+  sweeps.run<ReduceCase<QuantizedSum<int16_t>>>("mean/int16", kCases);
+  sweeps.run<ReduceCase<midge::Mean<float>>>("mean/float32", kCases);
+  return sweeps.exit_status();
+}
