@@ -130,6 +130,11 @@ class ConvCase {
     weights_ = memory_.array<Weight>(weight_count());
     fill(random_, small ? spread : draw_spread(random_), p_.weight_zero, weights_, weight_count());
     if (random_.one_in(6)) prune_filters();
+    // Converters never give -128, and some kernels take only such weights.
+    if constexpr (kIsSame<Weight, int8_t>) {
+      const int8_t least = random_.one_in(4) ? -128 : -127;
+      for (int32_t i = 0; i < weight_count(); ++i) weights_[i] = greater(weights_[i], least);
+    }
 
     if (random_.one_in(5)) return;
     bias_ = memory_.array<Sum>(p_.out_channels);

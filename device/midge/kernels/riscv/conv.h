@@ -4,20 +4,23 @@
 #include "midge/kernels/scalar/conv.h"
 #include "midge/kernels/scalar/dense.h"
 #include "midge/kernels/scalar/depthwise.h"
+#include "midge/kernels/scalar/depthwise_3x3.h"
 
 namespace midge::riscv {
 
-template <class Types>
-struct Conv : scalar::PatchConv<scalar::TileCore<Types, 3, 4, 8>> {
+struct Dense : scalar::Dense<ConvInt8, 8> {
   static constexpr Isa kIsa = Isa::kRiscV;
-
-  static bool accepts(const ConvParams<typename Types::Value>& p,
-                      const ConvConstants<Types>& constants) {
-    return constants.known && !scalar::Dense<Types>::accepts(p, constants);
-  }
 };
 
-struct Dense : scalar::Dense<ConvInt8, 8> {
+struct Conv : scalar::PatchConv<scalar::TileCore<ConvInt8, 3, 4, 8>> {
+  static constexpr Isa kIsa = Isa::kRiscV;
+};
+
+struct Depthwise3x3 : scalar::Depthwise3x3<ConvInt8> {
+  static constexpr Isa kIsa = Isa::kRiscV;
+};
+
+struct Depthwise : scalar::Depthwise<ConvInt8, 8> {
   static constexpr Isa kIsa = Isa::kRiscV;
 };
 

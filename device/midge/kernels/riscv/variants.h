@@ -9,13 +9,10 @@
 namespace midge {
 
 template <>
-struct Variants<Conv<ConvInt8>, Isa::kRiscV> : KernelList<riscv::Dense, riscv::Conv<ConvInt8>> {};
-
-template <>
-struct Variants<Conv<ConvInt16>, Isa::kRiscV> : KernelList<riscv::Conv<ConvInt16>> {};
+struct Variants<Conv<ConvInt8>, Isa::kRiscV> : KernelList<riscv::Dense, riscv::Conv> {};
 
 template <>
 struct Variants<Depthwise<ConvInt8>, Isa::kRiscV>
-    : KernelList<scalar::DepthwiseAsConv<riscv::Conv<ConvInt8>>> {};
+    : KernelList<scalar::DepthwiseAsConv<riscv::Conv>, riscv::Depthwise3x3, riscv::Depthwise> {};
 
 }  // namespace midge

@@ -8,9 +8,9 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "midge/kernels/conv_contract.h"
-#include "midge/kernels/scalar/hints.h"
 
 namespace midge::scalar {
 
@@ -23,6 +23,14 @@ int32_t sum_of(const Weight* weights, int32_t count) {
   }
   for (; weights != end; ++weights) sum += *weights;
   return static_cast<int32_t>(sum);
+}
+
+// Whether the weights are known to lie within ±127, as TFLite's quantisation specification asks.
+// The sum of two products then fits 16 bits.
+inline bool has_symmetric_weights(const ConvParams<int8_t>& p,
+                                  const ConvConstants<ConvInt8>& constants) {
+  const size_t count = static_cast<size_t>(p.depth()) * p.out_channels;
+  return constants.known && memchr(constants.weights, 0x80, count) == nullptr;
 }
 
 // `weight_sum` is Σ (weight - weight_zero).

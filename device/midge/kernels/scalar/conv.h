@@ -23,12 +23,13 @@ class TileCore {
   using Sum = typename Types::Sum;
   using Params = ConvParams<Value>;
   using Mover = WordMover;
+  using Stage = OutputStage<Types>;
 
   static constexpr Isa kIsa = Isa::kScalar;
   static constexpr int32_t kTilePixels = kPixels;
 
   static bool accepts(const Params& /*p*/, const ConvConstants<Types>& constants) {
-    return kIsFloat<Value> || constants.known;
+    return (kIsFloat<Value> || constants.known) && Stage::accepts(constants);
   }
   static int64_t table_bytes(const Params& p) {
     return kIsFloat<Value> ? 0 : ChannelTable<Types>::bytes(p);
@@ -76,33 +77,33 @@ class TileCore {
                                                 const Value* patches, const int32_t* zero_terms,
                                                 Value* output) {
     const int32_t stride = group.p.out_channels;
-    // Floats add their bias last, and so round as the portable kernel does.
-    const auto start = [&](int c) -> Sum {
-      if constexpr (kIsFloat<Value>)
-        return 0;
-      else
-        return ChannelTable<Types>(group.table, stride).bias(channel + c);
-    };
     Sum sums[kWidth][kCount];
+    MIDGE_UNROLL
+    for (int c = 0; c < kWidth; ++c) {
+      const Sum bias =
+          kIsFloat<Sum> ? 0 : ChannelTable<Types>(group.table, stride).bias(channel + c);
+      MIDGE_UNROLL
+      for (int i = 0; i < kCount; ++i) sums[c][i] = wrapping_subtract<Sum>(bias, zero_terms[i]);
+    }
     Tile<Types, kCount, kWidth>::template multiply<kSteps>(
-        patches, group.weights + channel * group.depth, group.depth, start,
-        [](Value value) { return value; }, sums);
+        patches, group.weights + channel * group.depth, group.depth, 0, sums);
 
-    const OutputStage<Types> stage(group.p);
-    if constexpr (kIsFloat<Value>) {
+    const Stage stage(group.p);
+    if constexpr (kIsFloat<Sum>) {
+      // The bias comes last, so that the sum is rounded as in the portable kernel.
+      MIDGE_UNROLL
       for (int c = 0; c < kWidth; ++c) {
         const Sum bias = group.bias != nullptr ? group.bias[channel + c] : 0;
+        MIDGE_UNROLL
         for (int i = 0; i < kCount; ++i) output[i * stride + c] = stage(sums[c][i] + bias, {});
       }
     } else {
       const ChannelTable<Types> table(group.table, stride);
+      MIDGE_UNROLL
       for (int c = 0; c < kWidth; ++c) {
-        const Multiplier multiplier = table.multiplier(channel + c);
+        const auto scale = Stage::scale(table.multiplier(channel + c));
         MIDGE_UNROLL
-        for (int i = 0; i < kCount; ++i) {
-          output[i * stride + c] =
-              stage(wrapping_subtract<Sum>(sums[c][i], zero_terms[i]), multiplier);
-        }
+        for (int i = 0; i < kCount; ++i) output[i * stride + c] = stage(sums[c][i], scale);
       }
     }
   }

@@ -18,11 +18,12 @@ struct Dense : ConvKernel<Dense<Types, kChannels>, Types> {
   using Value = typename Types::Value;
   using Sum = typename Types::Sum;
   using Params = ConvParams<Value>;
+  using Stage = OutputStage<Types>;
 
   static constexpr Isa kIsa = Isa::kScalar;
 
   static bool accepts(const Params& p, const ConvConstants<Types>& constants) {
-    return p.window.is_pointwise() && p.groups == 1 &&
+    return p.window.is_pointwise() && p.groups == 1 && Stage::accepts(constants) &&
            (p.window.output_pixels() == 1 || !constants.known);
   }
 
@@ -52,18 +53,17 @@ struct Dense : ConvKernel<Dense<Types, kChannels>, Types> {
   MIDGE_ALWAYS_INLINE static void multiply(const Params& p, int32_t channel, const Value* input,
                                            const int8_t* weights, const Sum* bias,
                                            const void* table, Value* output) {
-    const int32_t zero = p.input_zero;
-    Sum sums[kWidth][1];
-    Tile<Types, 1, kWidth>::template multiply<8>(
-        input, weights + channel * p.in_channels, p.in_channels, [](int /*c*/) { return 0; },
-        [zero](Value value) { return value - zero; }, sums);
-
-    const OutputStage<Types> stage(p);
-    const MultiplierTable multipliers(table, p.multiplier_count());
-    for (int c = 0; c < kWidth; ++c, ++channel) {
-      const Sum sum = wrapping_add<Sum>(sums[c][0], bias != nullptr ? bias[channel] : 0);
-      output[channel] = stage(sum, multipliers[channel]);
+    Sum sums[kWidth][1] = {};
+    if (bias != nullptr) {
+      MIDGE_UNROLL
+      for (int c = 0; c < kWidth; ++c) sums[c][0] = bias[channel + c];
     }
+    Tile<Types, 1, kWidth>::template multiply<8>(input, weights + channel * p.in_channels,
+                                                 p.in_channels, p.input_zero, sums);
+    Sum totals[kWidth];
+    MIDGE_UNROLL
+    for (int c = 0; c < kWidth; ++c) totals[c] = sums[c][0];
+    finish_channels<Stage>(p, table, totals, channel, kWidth, output);
   }
 };
 

@@ -22,8 +22,9 @@ struct Depthwise : ConvKernel<Depthwise<Types, kChannels, Stage>, Types> {
 
   static constexpr Isa kIsa = Isa::kScalar;
 
-  static bool accepts(const Params& p, const ConvConstants<Types>& /*constants*/) {
-    return !kIsSame<Value, int16_t> || p.window.taps() <= kInt16Stretch;
+  static bool accepts(const Params& p, const ConvConstants<Types>& constants) {
+    return Stage::accepts(constants) &&
+           (!kIsSame<Value, int16_t> || p.window.taps() <= kInt16Stretch);
   }
 
   MIDGE_NOINLINE static void run(const Params& p, const Value* input, const Weight* weights,
@@ -85,49 +86,50 @@ struct Depthwise : ConvKernel<Depthwise<Types, kChannels, Stage>, Types> {
   MIDGE_NOINLINE static void convolve(const Pixel& pixel, const Value* input, int32_t channel,
                                       int32_t end, Value* output) {
     constexpr int kWidth = kInputStep == 0 ? 2 : kChannels;
-    for (; end - channel >= kWidth; channel += kWidth, input += kWidth * kInputStep) {
-      convolve_block<kInputStep, kWidth>(pixel, input, channel, output);
-    }
-    for (; channel != end; ++channel, input += kInputStep) {
-      convolve_block<kInputStep, 1>(pixel, input, channel, output);
+    constexpr int32_t kBatch = 16;
+    while (channel != end) {
+      Sum sums[kBatch];
+      const int32_t count = lesser(end - channel, kBatch);
+      int32_t done = 0;
+      for (; count - done >= kWidth; done += kWidth, input += kWidth * kInputStep) {
+        add_up<kInputStep, kWidth>(pixel, input, channel + done, sums + done);
+      }
+      for (; done != count; ++done, input += kInputStep) {
+        add_up<kInputStep, 1>(pixel, input, channel + done, sums + done);
+      }
+      finish_channels<Stage>(pixel.p, pixel.table, sums, channel, count, output);
+      channel += count;
     }
   }
 
   template <int kInputStep, int kWidth>
-  MIDGE_ALWAYS_INLINE static void convolve_block(const Pixel& pixel, const Value* input,
-                                                 int32_t channel, Value* output) {
-    const Params& p = pixel.p;
-    const Partial<Types> input_zero = sizeof(Value) == 1 ? p.input_zero : 0;
-    const Partial<Types> weight_zero = kIsSame<Weight, uint8_t> ? p.weight_zero : 0;
-    Partial<Types> partials[kWidth] = {};
+  MIDGE_ALWAYS_INLINE static void add_up(const Pixel& pixel, const Value* input, int32_t channel,
+                                         Sum* sums) {
+    const Partial<Types> input_zero = sizeof(Value) == 1 ? pixel.p.input_zero : 0;
+    const Partial<Types> weight_zero = kIsSame<Weight, uint8_t> ? pixel.p.weight_zero : 0;
+    Partial<Types> partials[kWidth];
+    MIDGE_UNROLL
+    for (int c = 0; c < kWidth; ++c) partials[c] = 0;
     for (int32_t line = 0; line < pixel.down.taps; ++line) {
       const Value* values = input + line * pixel.down.input_step;
       const Weight* weights = pixel.weights + channel + line * pixel.down.weight_step;
       for (Axis taps = pixel.across;; values += taps.input_step, weights += taps.weight_step) {
         MIDGE_UNROLL
         for (int c = 0; c < kWidth; ++c) {
-          partials[c] += (values[c * kInputStep] - input_zero) * (weights[c] - weight_zero);
-          settle(partials[c]);
+          const Partial<Types> value = values[c * kInputStep] - input_zero;
+          partials[c] = settled(partials[c] + value * (weights[c] - weight_zero));
         }
         if (--taps.taps == 0) break;
       }
     }
-    Sum sums[kWidth];
-    MIDGE_UNROLL
-    for (int c = 0; c < kWidth; ++c) {
-      sums[c] = static_cast<Conditional<kIsFloat<Sum>, Sum, int32_t>>(partials[c]);
-    }
-    finish(pixel, sums, channel, channel + kWidth, output);
-  }
-
-  MIDGE_ALWAYS_INLINE static void finish(const Pixel& pixel, const Sum* sums, int32_t channel,
-                                         int32_t end, Value* output) {
-    const Stage stage(pixel.p);
-    const MultiplierTable multipliers(pixel.table, pixel.p.multiplier_count());
     const Sum* const bias = pixel.bias;
-    for (; channel != end; ++channel, ++sums) {
-      const Sum sum = bias != nullptr ? wrapping_add(*sums, bias[channel]) : *sums;
-      output[channel] = stage(sum, kIsFloat<Sum> ? Multiplier{} : multipliers[channel]);
+    if (bias == nullptr) {
+      MIDGE_UNROLL
+      for (int c = 0; c < kWidth; ++c) sums[c] = to_sum<Types>(partials[c]);
+    } else {
+      MIDGE_UNROLL
+      for (int c = 0; c < kWidth; ++c)
+        sums[c] = wrapping_add(to_sum<Types>(partials[c]), bias[channel + c]);
     }
   }
 };

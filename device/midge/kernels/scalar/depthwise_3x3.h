@@ -32,7 +32,8 @@ struct Row3x3 {
   typename Types::Value* output;
 };
 
-// Walks the rows. Slider has kIsa and `template <int kStride> static void slide(const Row3x3&)`.
+// Walks the rows. Slider has kIsa, an output Stage and `template <int kStride> static void
+// slide(const Row3x3&)`.
 template <class Types, class Slider>
 struct SlidingDepthwise : ConvKernel<SlidingDepthwise<Types, Slider>, Types> {
   using Value = typename Types::Value;
@@ -41,11 +42,11 @@ struct SlidingDepthwise : ConvKernel<SlidingDepthwise<Types, Slider>, Types> {
   static constexpr Isa kIsa = Slider::kIsa;
 
   // The middle column of every window must be inside the image.
-  static bool accepts(const Params& p, const ConvConstants<Types>& /*constants*/) {
+  static bool accepts(const Params& p, const ConvConstants<Types>& constants) {
     const WindowAxis& x = p.window.x;
-    return p.in_channels == p.out_channels && p.window.y.kernel == 3 && x.kernel == 3 &&
-           x.dilation == 1 && x.stride <= 2 && x.padding <= 1 &&
-           x.origin(x.output - 1) + 1 < x.input;
+    return Slider::Stage::accepts(constants) && p.in_channels == p.out_channels &&
+           p.window.y.kernel == 3 && x.kernel == 3 && x.dilation == 1 && x.stride <= 2 &&
+           x.padding <= 1 && x.origin(x.output - 1) + 1 < x.input;
   }
 
   static int32_t pixels_in_flight(const Params& p) { return p.window.x.output; }
@@ -78,17 +79,19 @@ struct SlidingDepthwise : ConvKernel<SlidingDepthwise<Types, Slider>, Types> {
 template <class Types>
 class PlainSlider {
  public:
+  using Stage = OutputStage<Types>;
+
   static constexpr Isa kIsa = Isa::kScalar;
 
   template <int kStride>
   MIDGE_NOINLINE static void slide(const Row3x3<Types>& row) {
     const int32_t channels = row.p.out_channels;
-    const OutputStage<Types> stage(row.p);
+    const Stage stage(row.p);
     const MultiplierTable multipliers(row.table, row.p.multiplier_count());
     const int32_t inner_size = (row.p.window.x.output - (row.pads_right ? 1 : 0)) * channels;
     for (int32_t channel = 0; channel < channels; ++channel) {
-      PlainSlider window(row, channel);
-      const Multiplier multiplier = multipliers[channel];
+      PlainSlider window(row, channel, channels);
+      const auto scale = Stage::scale(multipliers[channel]);
       const uint32_t bias = row.bias != nullptr ? row.bias[channel] : 0;
       Value* output = row.output + channel;
       Value* const end = output + inner_size;
@@ -104,11 +107,11 @@ class PlainSlider {
         const uint32_t sum = window.next(channels).add(nearly_done, 2);
         if constexpr (kStride == 1) nearly_done = window.add(started, 1);
         started = window.add(bias, 0);
-        *output = stage(static_cast<int32_t>(sum), multiplier);
+        *output = stage(static_cast<int32_t>(sum), scale);
       }
       if (row.pads_right) {
         if constexpr (kStride == 2) nearly_done = window.next(channels).add(started, 1);
-        *output = stage(static_cast<int32_t>(nearly_done), multiplier);
+        *output = stage(static_cast<int32_t>(nearly_done), scale);
       }
     }
   }
@@ -116,7 +119,7 @@ class PlainSlider {
  private:
   using Value = typename Types::Value;
 
-  MIDGE_ALWAYS_INLINE PlainSlider(const Row3x3<Types>& row, int32_t channel)
+  MIDGE_ALWAYS_INLINE PlainSlider(const Row3x3<Types>& row, int32_t channel, int32_t channels)
       : zero_(row.p.input_zero) {
     const int32_t weight_zero = kIsSame<Types, ConvUint8> ? row.p.weight_zero : 0;
     MIDGE_UNROLL
@@ -126,8 +129,7 @@ class PlainSlider {
       if (row.weights[y] == nullptr) continue;
       MIDGE_UNROLL
       for (int x = 0; x < 3; ++x) {
-        weights_[y][x] = row.weights[y][channel + x * row.p.out_channels] - weight_zero;
-        settle(weights_[y][x]);
+        weights_[y][x] = row.weights[y][channel + x * channels] - weight_zero;
       }
     }
   }
@@ -137,7 +139,7 @@ class PlainSlider {
     MIDGE_UNROLL
     for (int y = 0; y < 3; ++y) {
       column_[y] = *inputs_[y] - zero_;
-      settle(inputs_[y] += channels);
+      inputs_[y] = settled(inputs_[y] + channels);
     }
     return *this;
   }
@@ -145,7 +147,7 @@ class PlainSlider {
   // Adds the product of the input column and the kernel's column x.
   MIDGE_ALWAYS_INLINE uint32_t add(uint32_t sum, int x) const {
     MIDGE_UNROLL
-    for (int y = 0; y < 3; ++y) settle(sum += column_[y] * weights_[y][x]);
+    for (int y = 0; y < 3; ++y) sum = settled(sum + column_[y] * weights_[y][x]);
     return sum;
   }
 

@@ -1,4 +1,4 @@
-// Turns a convolution's sums into outputs. Each kernel keeps a copy in registers: a store of a
+// Turns a convolution's sums into outputs. A kernel keeps its stage in registers: a store of a
 // byte may alias anything, so the compiler would read Params again after each output.
 #pragma once
 
@@ -6,46 +6,108 @@
 
 #include "midge/base/attributes.h"
 #include "midge/kernels/conv_contract.h"
+#include "midge/kernels/scalar/hints.h"
 
 namespace midge::scalar {
 
-template <class Types>
+// For float and 64-bit sums.
+template <class Types, class Sum = typename Types::Sum>
 class OutputStage {
  public:
   using Value = typename Types::Value;
-  using Sum = typename Types::Sum;
+  using Scale = Multiplier;
+
+  static bool accepts(const ConvConstants<Types>& /*constants*/) { return true; }
+  static Scale scale(Multiplier multiplier) { return multiplier; }
 
   explicit OutputStage(const ConvParams<Value>& p) : zero_(p.output_zero), clamp_(p.clamp) {}
 
-  MIDGE_ALWAYS_INLINE Value operator()(Sum sum, Multiplier by) const {
+  MIDGE_ALWAYS_INLINE Value operator()(Sum sum, Scale by) const {
     if constexpr (kIsFloat<Sum>) {
       return clamp_(sum);
-    } else if constexpr (sizeof(Sum) == sizeof(int64_t)) {
-      return clamp_(wrapping_add(rescale(sum, by), zero_));
     } else {
-      if (sum < 0) {
-        // Under a ReLU, about half the outputs end here.
-        if (clamp_.min >= zero_) return static_cast<Value>(clamp_.min);
-      } else if (by.shift < 0) {
-        return clamp_(shrink(sum, by) + zero_);
-      }
-      return clamp_(rescale(sum, by) + zero_);
+      return clamp_(wrapping_add(rescale(sum, by), zero_));
     }
   }
 
  private:
-  // rescale(), for a sum and a shift s = -by.shift that are positive. The high word of one
-  // product gives t = floor(sum * mantissa / 2^30), and the two roundings become
-  //
-  //   (((t + 1) >> 1) + 2^(s - 1)) >> s  =  (((t + 1) >> s) + 1) >> 1.
-  MIDGE_ALWAYS_INLINE static int32_t shrink(uint32_t sum, Multiplier by) {
-    const uint32_t mantissa = by.mantissa;
-    const auto t = static_cast<uint32_t>((uint64_t{sum * 2} * uint64_t{mantissa * 2}) >> 32);
-    return static_cast<int32_t>((((t + 1) >> -by.shift) + 1) >> 1);
-  }
-
   int32_t zero_;
   Clamp<Value> clamp_;
 };
+
+// With a right shift s >= 1, rescale() is (((t + 1) >> 1) + 2^(s-1) - (sum < 0)) >> s, where
+// t = floor(sum * mantissa / 2^30) is the high word of one product. Merging the shifts gives
+//
+//   (((t + 1) >> s) + 1) >> 1   for a positive sum,
+//   (((t - 1) >> s) + 1) >> 1   for a negative one.
+template <class Types>
+class OutputStage<Types, int32_t> {
+ public:
+  using Value = typename Types::Value;
+
+  struct Scale {
+    uint32_t twice_mantissa;
+    int32_t right_shift;
+  };
+
+  // A factor of a half or more hardly occurs where many products are added.
+  static bool accepts(const ConvConstants<Types>& constants) { return constants.max_shift < 0; }
+
+  MIDGE_ALWAYS_INLINE static Scale scale(Multiplier by) {
+    return {settled(static_cast<uint32_t>(by.mantissa) * 2), settled(-by.shift)};
+  }
+
+  explicit OutputStage(const ConvParams<Value>& p)
+      : rounding_(2 * p.output_zero + 1),
+        min_(p.clamp.min),
+        max_(p.clamp.max),
+        rectifies_(p.clamp.min >= p.output_zero) {}
+
+  MIDGE_ALWAYS_INLINE Value operator()(int32_t sum, Scale by) const {
+    const uint32_t twice = static_cast<uint32_t>(sum) * 2;
+    int32_t result = min_;
+    if (sum >= 0) {
+      const auto t = static_cast<uint32_t>((uint64_t{twice} * by.twice_mantissa) >> 32);
+      result = finish(static_cast<int32_t>((t + 1) >> by.right_shift));
+    } else if (!rectifies_) {
+      const int64_t product = static_cast<int32_t>(twice) * int64_t{by.twice_mantissa};
+      result = finish((static_cast<int32_t>(product >> 32) - 1) >> by.right_shift);
+    }
+    return static_cast<Value>(settled(result));
+  }
+
+ private:
+  MIDGE_ALWAYS_INLINE int32_t finish(int32_t halves) const {
+    int32_t result = wrapping_add(halves, rounding_) >> 1;
+    if (MIDGE_RARELY(result > max_)) result = settled(max_);
+    if (MIDGE_RARELY(result < min_)) result = settled(min_);
+    return result;
+  }
+
+  int32_t rounding_;  // The last half and the zero point, in halves.
+  int32_t min_;
+  int32_t max_;
+  bool rectifies_;  // Whether every negative sum gives min_, as under a ReLU.
+};
+
+// Finishes `count` channels of one pixel, from `channel` on. `table` is a MultiplierTable.
+template <class Stage, class Value, class Sum>
+MIDGE_NOINLINE void finish_channels(const ConvParams<Value>& p, const void* table, const Sum* sums,
+                                    int32_t channel, int32_t count, Value* pixel) {
+  const Stage stage(p);
+  Value* output = pixel + channel;
+  Value* const end = output + count;
+  if constexpr (kIsFloat<Sum>) {
+    for (; output != end; ++output) *output = stage(*sums++, {});
+  } else if (p.per_channel) {
+    const MultiplierTable multipliers(table, p.out_channels);
+    const int32_t* mantissa = multipliers.mantissas() + channel;
+    const int8_t* shift = multipliers.shifts() + channel;
+    for (; output != end; ++output) *output = stage(*sums++, Stage::scale({*mantissa++, *shift++}));
+  } else {
+    const auto scale = Stage::scale(MultiplierTable(table, 1)[0]);
+    for (; output != end; ++output) *output = stage(*sums++, scale);
+  }
+}
 
 }  // namespace midge::scalar

@@ -14,91 +14,85 @@ namespace midge::scalar {
 template <class Types>
 using Partial = Conditional<kIsFloat<typename Types::Sum>, float, uint32_t>;
 
+template <class Types>
+MIDGE_ALWAYS_INLINE typename Types::Sum to_sum(Partial<Types> partial) {
+  return static_cast<Conditional<kIsFloat<Partial<Types>>, float, int32_t>>(partial);
+}
+
 // This many products of 16 by 8 bits fit a Partial. Sums of 64 bits are made of such stretches.
 constexpr int32_t kInt16Stretch = 256;
 
+// Patches and filters are rows of `depth` elements.
 template <class Types, int kPixels, int kChannels>
 class Tile {
  public:
   using Value = typename Types::Value;
   using Weight = typename Types::Weight;
   using Sum = typename Types::Sum;
-  using Sums = Sum[kChannels][kPixels];
 
-  // sums[c][i] = start(c) + Σ prepare(patches[i][k]) * filters[c][k], over k below `depth`.
-  template <int kUnroll, class Start, class Prepare>
+  // sums[c][i] += Σ (patches[i][k] - zero) * filters[c][k]. A constant zero of 0 costs nothing.
+  template <int kUnroll>
   MIDGE_ALWAYS_INLINE static void multiply(const Value* patches, const Weight* filters,
-                                           int32_t depth, Start start, Prepare prepare,
-                                           Sums& sums) {
-    Tile tile(patches, filters, depth);
-    if constexpr (sizeof(Sum) == sizeof(Partial<Types>)) {
-      tile.for_each([&](auto& partial, int c, int /*i*/) { partial = start(c); });
-      tile.template advance<kUnroll>(depth, prepare);
-      tile.for_each([&](auto& partial, int c, int i) { sums[c][i] = static_cast<Sum>(partial); });
-    } else {
-      tile.for_each([&](auto& /*partial*/, int c, int i) { sums[c][i] = start(c); });
-      for (int32_t left = depth; left > 0; left -= kInt16Stretch) {
-        tile.for_each([](auto& partial, int /*c*/, int /*i*/) { partial = 0; });
-        tile.template advance<kUnroll>(lesser(left, kInt16Stretch), prepare);
-        tile.for_each([&](auto& partial, int c, int i) {
-          sums[c][i] = wrapping_add<Sum>(sums[c][i], static_cast<int32_t>(partial));
-        });
+                                           int32_t depth, int32_t zero,
+                                           Sum (&sums)[kChannels][kPixels]) {
+    constexpr bool kWide = sizeof(Sum) > sizeof(Partial<Types>);
+    const Value* rows[kPixels];
+    const Weight* columns[kChannels];
+    MIDGE_UNROLL
+    for (int i = 0; i < kPixels; ++i) rows[i] = patches + i * depth;
+    MIDGE_UNROLL
+    for (int c = 0; c < kChannels; ++c) columns[c] = filters + c * depth;
+
+    int32_t left = depth;
+    do {
+      const int32_t count = kWide ? lesser(left, kInt16Stretch) : left;
+      left -= count;
+      Partials partials;
+      MIDGE_UNROLL
+      for (int n = 0; n < kChannels * kPixels; ++n) {
+        partials[n] = kWide ? 0 : static_cast<Partial<Types>>(sums[n / kPixels][n % kPixels]);
       }
-    }
+      const Value* end = rows[0] + (count & -kUnroll);
+      while (rows[0] != end) step<kUnroll>(rows, columns, zero, partials);
+      end += count & (kUnroll - 1);
+      while (rows[0] != end) step<1>(rows, columns, zero, partials);
+      MIDGE_UNROLL
+      for (int n = 0; n < kChannels * kPixels; ++n) {
+        Sum& sum = sums[n / kPixels][n % kPixels];
+        sum =
+            kWide ? wrapping_add<Sum>(sum, to_sum<Types>(partials[n])) : to_sum<Types>(partials[n]);
+      }
+    } while (left != 0);
   }
 
  private:
-  MIDGE_ALWAYS_INLINE Tile(const Value* patches, const Weight* filters, int32_t depth) {
-    MIDGE_UNROLL
-    for (int i = 0; i < kPixels; ++i) patches_[i] = patches + i * depth;
-    MIDGE_UNROLL
-    for (int c = 0; c < kChannels; ++c) filters_[c] = filters + c * depth;
-  }
+  using Partials = Partial<Types>[kChannels * kPixels];
 
-  template <class Visit>
-  MIDGE_ALWAYS_INLINE void for_each(Visit visit) {
-    MIDGE_UNROLL
-    for (int c = 0; c < kChannels; ++c) {
-      MIDGE_UNROLL
-      for (int i = 0; i < kPixels; ++i) visit(partials_[c][i], c, i);
-    }
-  }
-
-  template <int kUnroll, class Prepare>
-  MIDGE_ALWAYS_INLINE void advance(int32_t count, Prepare prepare) {
-    const Value* end = patches_[0] + (count & -kUnroll);
-    while (patches_[0] != end) step<kUnroll>(prepare);
-    if constexpr (kUnroll > 1) {
-      end += count & (kUnroll - 1);
-      while (patches_[0] != end) step<1>(prepare);
-    }
-  }
-
-  template <int kCount, class Prepare>
-  MIDGE_ALWAYS_INLINE void step(Prepare prepare) {
+  template <int kCount>
+  MIDGE_ALWAYS_INLINE static void step(const Value* (&rows)[kPixels],
+                                       const Weight* (&columns)[kChannels], int32_t zero,
+                                       Partials& partials) {
     MIDGE_UNROLL
     for (int k = 0; k < kCount; ++k) {
       Partial<Types> values[kPixels];
       MIDGE_UNROLL
-      for (int i = 0; i < kPixels; ++i) values[i] = prepare(patches_[i][k]);
+      for (int i = 0; i < kPixels; ++i) values[i] = rows[i][k] - zero;
       MIDGE_UNROLL
       for (int c = 0; c < kChannels; ++c) {
-        const auto weight = static_cast<Partial<Types>>(filters_[c][k]);
+        const auto weight = static_cast<Partial<Types>>(columns[c][k]);
+        Partial<Types> totals[kPixels];
         MIDGE_UNROLL
-        for (int i = 0; i < kPixels; ++i) partials_[c][i] += values[i] * weight;
+        for (int i = 0; i < kPixels; ++i)
+          totals[i] = partials[c * kPixels + i] + values[i] * weight;
         MIDGE_UNROLL
-        for (int i = 0; i < kPixels; ++i) settle(partials_[c][i]);
+        for (int i = 0; i < kPixels; ++i) partials[c * kPixels + i] = settled(totals[i]);
       }
     }
     MIDGE_UNROLL
-    for (int i = 0; i < kPixels; ++i) settle(patches_[i] += kCount);
+    for (int i = 0; i < kPixels; ++i) rows[i] = settled(rows[i] + kCount);
     MIDGE_UNROLL
-    for (int c = 0; c < kChannels; ++c) settle(filters_[c] += kCount);
+    for (int c = 0; c < kChannels; ++c) columns[c] = settled(columns[c] + kCount);
   }
-
-  const Value* patches_[kPixels];
-  const Weight* filters_[kChannels];
-  Partial<Types> partials_[kChannels][kPixels];
 };
 
 }  // namespace midge::scalar
