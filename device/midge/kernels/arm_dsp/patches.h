@@ -13,6 +13,7 @@
 
 #include "midge/kernels/arm_dsp/copy.h"
 #include "midge/kernels/arm_dsp/requantize.h"
+#include "midge/kernels/arm_dsp/widen.h"
 
 namespace midge::arm_dsp {
 
@@ -45,67 +46,6 @@ constexpr int32_t patches_in_flight(const Int8Params& p) {
 }
 
 #if MIDGE_BUILDS_ARM_DSP
-// Widens `runs` runs of `quads` quads. Patch b's part of each is `gap` bytes after patch a's.
-MIDGE_NOINLINE inline void widen_runs(uint32_t* to, Rows<const int8_t> from, int32_t gap,
-                                      int32_t quads, int32_t runs, uint32_t offsets) {
-  const int8_t* a = from.first;
-  const int8_t* b = a + gap;
-  const int32_t skip = from.step - 4 * quads;
-  uint32_t x0, x1, x2, x3;
-  do {
-    uint32_t* end = to + 4 * quads;
-    asm volatile(R"(
-      .macro widen x, y, at
-        sxtab16 \y, %[offsets], \x, ror #8
-        sxtab16 \x, %[offsets], \x
-      .endm
-      sub %[x0], %[end], %[to]
-      lsls %[x0], %[x0], #28
-      bcc 1f
-      ldr %[x0], [%[a]], #4
-      ldr %[x1], [%[b]], #4
-      widen %[x0], %[x2]
-      widen %[x1], %[x3]
-      str %[x1], [%[to], #4]
-      str %[x2], [%[to], #8]
-      str %[x3], [%[to], #12]
-      str %[x0], [%[to]], #16
-      cmp %[to], %[end]
-      beq 2f
-    1:
-      ldr %[x0], [%[a]]
-      ldr %[x1], [%[b]]
-      widen %[x0], %[x2]
-      widen %[x1], %[x3]
-      str %[x0], [%[to]]
-      str %[x1], [%[to], #4]
-      str %[x2], [%[to], #8]
-      str %[x3], [%[to], #12]
-      ldr %[x0], [%[a], #4]
-      ldr %[x1], [%[b], #4]
-      widen %[x0], %[x2]
-      widen %[x1], %[x3]
-      adds %[a], %[a], #8
-      adds %[b], %[b], #8
-      str %[x0], [%[to], #16]
-      str %[x1], [%[to], #20]
-      str %[x2], [%[to], #24]
-      str %[x3], [%[to], #28]
-      adds %[to], %[to], #32
-      cmp %[to], %[end]
-      bne 1b
-    2:
-      .purgem widen
-    )"
-                 : [to] "+r"(to), [a] "+r"(a), [b] "+r"(b), [x0] "=&r"(x0), [x1] "=&r"(x1),
-                   [x2] "=&r"(x2), [x3] "=&r"(x3)
-                 : [end] "r"(end), [offsets] "r"(offsets)
-                 : "cc", "memory");
-    a += skip;
-    b += skip;
-  } while (--runs != 0);
-}
-
 // Reads the patches of a layer's output pixels, in order.
 class Patches {
  public:
