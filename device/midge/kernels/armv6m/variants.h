@@ -1,4 +1,20 @@
-// The kernels for Cortex-M0 and M0+.
+// The kernels for Armv6-M (Cortex-M0 and M0+).
 #pragma once
 
+#include "midge/kernels/armv6m/conv.h"
+#include "midge/kernels/armv6m/dense.h"
+#include "midge/kernels/armv6m/depthwise_3x3.h"
+#include "midge/kernels/conv.h"
+#include "midge/kernels/scalar/depthwise_as_conv.h"
 #include "midge/kernels/variant_list.h"
+
+namespace midge {
+
+template <>
+struct Variants<Conv<ConvInt8>, Isa::kArmV6m> : KernelList<armv6m::Dense, armv6m::Conv> {};
+
+template <>
+struct Variants<Depthwise<ConvInt8>, Isa::kArmV6m>
+    : KernelList<scalar::DepthwiseAsConv<armv6m::Conv>, armv6m::Depthwise3x3> {};
+
+}  // namespace midge

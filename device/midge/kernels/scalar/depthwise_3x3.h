@@ -30,6 +30,7 @@ struct Row3x3 {
   const typename Types::Value* inputs[3];
   const typename Types::Weight* weights[3];
   typename Types::Value* output;
+  void* scratch;
 };
 
 // Walks the rows. Slider has kIsa, an output Stage and `template <int kStride> static void
@@ -53,11 +54,11 @@ struct SlidingDepthwise : ConvKernel<SlidingDepthwise<Types, Slider>, Types> {
 
   MIDGE_NOINLINE static void run(const Params& p, const Value* input,
                                  const typename Types::Weight* weights, const int32_t* bias,
-                                 const void* table, Value* output, void* /*scratch*/) {
+                                 const void* table, Value* output, void* scratch) {
     const Window& w = p.window;
     const int32_t row_size = w.x.input * p.in_channels;
     const bool pads_right = w.x.origin(w.x.output - 1) + 2 == w.x.input;
-    Row3x3<Types> row = {p, bias, table, w.x.padding == 1, pads_right, {}, {}, output};
+    Row3x3<Types> row = {p, bias, table, w.x.padding == 1, pads_right, {}, {}, output, scratch};
     for (int32_t batch = 0; batch < w.batches; ++batch, input += w.y.input * row_size) {
       for (int32_t y = 0; y < w.y.output; ++y, row.output += w.x.output * p.out_channels) {
         for (int32_t tap = 0; tap < 3; ++tap) {

@@ -10,6 +10,17 @@
 
 namespace midge::scalar {
 
+// The high word of a product. Armv6-M has no instruction for it, and its library call is slow.
+MIDGE_ALWAYS_INLINE uint32_t multiply_high(uint32_t a, uint32_t b) {
+  if constexpr (MIDGE_BUILDS_ARMV6M) {
+    const uint32_t middle = (a >> 16) * (b & 0xFFFF) + (((a & 0xFFFF) * (b & 0xFFFF)) >> 16);
+    return (a >> 16) * (b >> 16) + (middle >> 16) +
+           (((a & 0xFFFF) * (b >> 16) + (middle & 0xFFFF)) >> 16);
+  } else {
+    return static_cast<uint32_t>((uint64_t{a} * b) >> 32);
+  }
+}
+
 // For float and 64-bit sums.
 template <class Types, class Sum = typename Types::Sum>
 class OutputStage {
@@ -67,11 +78,12 @@ class OutputStage<Types, int32_t> {
     const uint32_t twice = static_cast<uint32_t>(sum) * 2;
     int32_t result = min_;
     if (sum >= 0) {
-      const auto t = static_cast<uint32_t>((uint64_t{twice} * by.twice_mantissa) >> 32);
+      const uint32_t t = multiply_high(twice, by.twice_mantissa);
       result = finish(static_cast<int32_t>((t + 1) >> by.right_shift));
     } else if (!rectifies_) {
-      const int64_t product = static_cast<int32_t>(twice) * int64_t{by.twice_mantissa};
-      result = finish((static_cast<int32_t>(product >> 32) - 1) >> by.right_shift);
+      // Read as unsigned, a negative factor is 2^32 too large.
+      const uint32_t t = multiply_high(twice, by.twice_mantissa) - by.twice_mantissa;
+      result = finish(static_cast<int32_t>(t - 1) >> by.right_shift);
     }
     return static_cast<Value>(settled(result));
   }
