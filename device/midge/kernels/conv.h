@@ -97,6 +97,9 @@ struct Conv : ConvKernel<Conv<Types>, Types> {
   }
 };
 
+// For int8 weights with a zero point, which the contract does not ask the variants to handle.
+struct AsymmetricConv : Conv<ConvInt8> {};
+
 template <class Types>
 struct Depthwise : ConvKernel<Depthwise<Types>, Types> {
   using Value = typename Types::Value;

@@ -26,6 +26,9 @@ struct MatrixBlock {
 // Callers keep their sums on the stack, and so ask for no more rows than this at a time.
 constexpr int32_t kMatVecRows = 16;
 
+// Products of two 16-bit tensors.
+using ConvInt16x16 = ConvTypes<int16_t, int16_t, int64_t>;
+
 namespace detail {
 
 template <class Sum, class Value, class Weight>
@@ -108,15 +111,16 @@ struct PackedMatVec {
   }
 };
 
-// What weights with a zero point add to each of those sums, beyond what the weights stand for.
-template <class Sum, class Value>
-Sum weight_zero_excess(const Value* vector, int32_t zero, int32_t depth, int32_t weight_zero) {
+// Corrects the sums of a block whose weights have a zero point, which is within Value.
+template <class Value, class Sum>
+void remove_weight_zero(const Value* vector, int32_t zero, const MatrixBlock& block,
+                        int32_t weight_zero, Sum* sums) {
+  if (kIsFloat<Sum> || weight_zero == 0) return;
   Sum excess = 0;
-  if (kIsFloat<Sum> || weight_zero == 0) return excess;
-  for (int32_t i = 0; i < depth; ++i) {
+  for (int32_t i = 0; i < block.depth; ++i) {
     excess = detail::add_product(excess, vector[i], zero, static_cast<Value>(weight_zero));
   }
-  return excess;
+  for (int32_t row = 0; row < block.rows; ++row) sums[row] = wrapping_subtract(sums[row], excess);
 }
 
 }  // namespace midge

@@ -1,32 +1,38 @@
-// CONV_2D, DEPTHWISE_CONV_2D and FULLY_CONNECTED.
+// CONV_2D and DEPTHWISE_CONV_2D.
 #include "midge/ops/conv_layer.h"
+#include "midge/ops/mat_vec_layer.h"
 #include "midge/ops/window.h"
 
 namespace midge {
 namespace {
 
-template <class T>
-using TypesFor = Conditional<kIsFloat<T>, ConvFloat32,
-                             Conditional<kIsSame<T, int16_t>, ConvInt16, ConvTypes<T, T, int32_t>>>;
-
-Status read_operands(Node& node, ConvLayer& layer) {
-  MIDGE_TRY(node.expect_operands(2, 3, 1));
-  layer.input = node.input(0);
-  layer.weights = node.input(1);
-  layer.bias = node.input(2);
-  layer.output = node.output(0);
-  MIDGE_REQUIRE(layer.weights.count() > 0, node.bad_shape(layer.weights));
-  return Status::kOk;
-}
-
 // The two convolutions have the same options, but for a depth multiplier after the strides. That
 // one is left unread: the shapes say the same, and old converters wrote it wrong.
+enum Option { kPadding, kStrideX, kStrideY, kActivation, kDilationX, kDilationY, kSumType };
+
+Status read_window(Node& node, int skipped, Window& w) {
+  const Operand input = node.input(0);
+  const Operand weights = node.input(1);
+  const Table options = node.options();
+  const auto axis = [&](int dim, int stride, int dilation) {
+    return unfitted_axis(input.dim(dim), weights.dim(dim), options.get<int32_t>(stride),
+                         options.get<int32_t>(dilation + skipped, 1));
+  };
+  w = {input.dim(0), axis(1, kStrideY, kDilationY), axis(2, kStrideX, kDilationX)};
+  return fit_window(node, options.get<Padding>(kPadding), w);
+}
+
 Status read_convolution(Node& node, bool depthwise, ConvLayer& layer) {
-  MIDGE_TRY(read_operands(node, layer));
-  const Operand input = layer.input;
-  const Operand weights = layer.weights;
+  MIDGE_TRY(node.expect_operands(2, 3, 1));
+  const Operand input = node.input(0);
+  const Operand weights = node.input(1);
   MIDGE_TRY(node.expect_rank(input, 4));
   MIDGE_TRY(node.expect_rank(weights, 4));
+  MIDGE_REQUIRE(weights.count() > 0, node.bad_shape(weights));
+  layer.input = input;
+  layer.weights = weights;
+  layer.bias = node.input(2);
+  layer.output = node.output(0);
 
   layer.in_channels = input.dim(3);
   layer.out_channels = weights.dim(depthwise ? 3 : 0);
@@ -35,80 +41,99 @@ Status read_convolution(Node& node, bool depthwise, ConvLayer& layer) {
                 node.bad_shape(input));
   MIDGE_REQUIRE(layer.groups > 0 && layer.out_channels % layer.groups == 0, node.bad_shape(input));
 
-  const Table options = node.options();
-  const int later = depthwise ? 4 : 3;
-  layer.activation = options.get<Activation>(later);
+  const int skipped = depthwise ? 1 : 0;
+  layer.activation = node.options().get<Activation>(kActivation + skipped);
   Window& w = layer.window;
-  w.batches = input.dim(0);
-  w.x = {input.dim(2),
-         0,
-         weights.dim(2),
-         options.get<int32_t>(1),
-         options.get<int32_t>(later + 1, 1),
-         0};
-  w.y = {input.dim(1),
-         0,
-         weights.dim(1),
-         options.get<int32_t>(2),
-         options.get<int32_t>(later + 2, 1),
-         0};
-  MIDGE_TRY(fit_window(node, options.get<Padding>(0), w.x));
-  MIDGE_TRY(fit_window(node, options.get<Padding>(0), w.y));
-  layer.float_scale_product = input.type() == Type::kUint8;
+  MIDGE_TRY(read_window(node, skipped, w));
+  layer.rows = w.batches;
+  // Both peers take signed weights as symmetric, whatever the file says.
+  if (input.type() == Type::kUint8) {
+    layer.float_scale_product = true;
+    MIDGE_TRY(read_weight_zero(node, layer));
+  }
   return node.define(layer.output,
                      Shape::of(w.batches, w.y.output, w.x.output, layer.out_channels));
 }
 
-Status read_dense(Node& node, ConvLayer& layer) {
-  enum Option { kActivation, kWeightsFormat, kKeepDims };
-  MIDGE_TRY(read_operands(node, layer));
-  MIDGE_TRY(node.expect_rank(layer.weights, 2));
-  const Table options = node.options();
-  const auto format = options.get<uint8_t>(kWeightsFormat);
-  MIDGE_REQUIRE(format == 0, node.bad_option("weights format", format));
+bool has_unequal_scales(const Layer& layer) {
+  const Vector<float> scales = layer.weight_scales();
+  for (int32_t i = 1; i < scales.size(); ++i) {
+    if (scales[i] != scales[0]) return true;
+  }
+  return false;
+}
 
-  layer.in_channels = layer.weights.dim(1);
-  layer.out_channels = layer.weights.dim(0);
-  layer.groups = 1;
-  layer.activation = options.get<Activation>(kActivation);
-  layer.float_scale_product = true;
-  MIDGE_REQUIRE(layer.input.count() % layer.in_channels == 0, node.bad_shape(layer.input));
-  const int32_t rows = layer.input.count() / layer.in_channels;
-  layer.window = {1, {rows, rows, 1, 1, 1, 0}, {1, 1, 1, 1, 1, 0}};
+template <class T>
+Status emit_conv(Node& node, ConvLayer& layer) {
+  return emit_conv_layer<Conv, TypesFor<T>>(node, layer);
+}
 
-  if (!options.flag(kKeepDims))
-    return node.define(layer.output, Shape::of(rows, layer.out_channels));
-  Shape shape = layer.input.shape();
-  MIDGE_REQUIRE(shape.rank() > 0 && layer.input.dim(-1) == layer.in_channels,
-                node.bad_shape(layer.input));
-  shape[shape.rank() - 1] = layer.out_channels;
-  return node.define(layer.output, shape);
+template <>
+Status emit_conv<int16_t>(Node& node, ConvLayer& layer) {
+  MIDGE_TRY(widen_bias(node, node.options().get<Type>(kSumType), layer));
+  return layer.narrow_sums ? emit_mat_vec_layer<MatVec<ConvInt16>, StageFor<ConvInt16>>(node, layer)
+                           : emit_conv_layer<Conv, ConvInt16>(node, layer);
+}
+
+template <>
+Status emit_conv<scheme::int4>(Node& node, ConvLayer& layer) {
+  // The tuned kernels need whole bytes, which is worth RAM only while the images take as much.
+  const bool small =
+      layer.weights.operand.count() <= layer.input.operand.count() + layer.output.count();
+  if (layer.input.type == Type::kInt8 && !small) {
+    return emit_mat_vec_layer<PackedMatVec<ConvInt8, 4>, StageFor<ConvInt8>>(node, layer);
+  }
+  MIDGE_TRY(widen_weights(node, layer));
+  return layer.input.type == Type::kInt16 ? emit_conv<int16_t>(node, layer)
+                                          : emit_conv<int8_t>(node, layer);
+}
+
+template <>
+Status emit_conv<scheme::hybrid>(Node& node, ConvLayer& layer) {
+  // No option says how the input is quantised. This is LiteRT's rule.
+  layer.asymmetric = layer.groups > 1 || has_unequal_scales(layer);
+  return layer.weights.type == Type::kInt4
+             ? emit_mat_vec_layer<PackedMatVec<ConvInt8, 4>, HybridStage>(node, layer)
+             : emit_mat_vec_layer<MatVec<ConvInt8>, HybridStage>(node, layer);
+}
+
+template <class T>
+Status emit_depthwise(Node& node, ConvLayer& layer) {
+  if constexpr (kIsSame<T, int16_t>) MIDGE_TRY(widen_bias(node, Type::kInt64, layer));
+  return emit_conv_layer<Depthwise, TypesFor<T>>(node, layer);
+}
+
+// Depthwise weights are few, so int4 ones are always widened.
+template <>
+Status emit_depthwise<scheme::int4>(Node& node, ConvLayer& layer) {
+  MIDGE_TRY(widen_weights(node, layer));
+  return layer.input.type == Type::kInt16 ? emit_depthwise<int16_t>(node, layer)
+                                          : emit_depthwise<int8_t>(node, layer);
+}
+
+template <>
+Status emit_depthwise<scheme::hybrid>(Node& node, ConvLayer& layer) {
+  MIDGE_TRY(widen_weights(node, layer));
+  layer.asymmetric = true;
+  return emit_mat_vec_layer<DepthwiseFilters, HybridStage>(node, layer);
 }
 
 }  // namespace
 
 template <class T>
 Status prepare_conv_2d(Node& node) {
-  ConvLayer layer = {};
+  ConvLayer layer;
   MIDGE_TRY(read_convolution(node, false, layer));
-  return emit_conv_layer<Conv, TypesFor<T>>(node, layer);
+  return emit_conv<T>(node, layer);
 }
-MIDGE_INSTANTIATE(conv_2d, float32, int8, uint8, int16)
+MIDGE_INSTANTIATE(conv_2d, float32, int8, uint8, int16, int4, hybrid)
 
 template <class T>
 Status prepare_depthwise_conv_2d(Node& node) {
-  ConvLayer layer = {};
+  ConvLayer layer;
   MIDGE_TRY(read_convolution(node, true, layer));
-  return emit_conv_layer<Depthwise, TypesFor<T>>(node, layer);
+  return emit_depthwise<T>(node, layer);
 }
-MIDGE_INSTANTIATE(depthwise_conv_2d, float32, int8, uint8, int16)
-
-template <class T>
-Status prepare_fully_connected(Node& node) {
-  ConvLayer layer = {};
-  MIDGE_TRY(read_dense(node, layer));
-  return emit_conv_layer<Conv, TypesFor<T>>(node, layer);
-}
-MIDGE_INSTANTIATE(fully_connected, float32, int8, uint8, int16)
+MIDGE_INSTANTIATE(depthwise_conv_2d, float32, int8, uint8, int16, int4, hybrid)
 
 }  // namespace midge

@@ -18,8 +18,8 @@ Status define_pooled(Node& node, Window& w) {
   MIDGE_TRY(node.expect_type(input.type(), node.output(0)));
   const Table options = node.options();
   w.batches = input.dim(0);
-  w.y = {input.dim(1), 0, options.get<int32_t>(kHeight), options.get<int32_t>(kStrideY), 1, 0};
-  w.x = {input.dim(2), 0, options.get<int32_t>(kWidth), options.get<int32_t>(kStrideX), 1, 0};
+  w.y = unfitted_axis(input.dim(1), options.get<int32_t>(kHeight), options.get<int32_t>(kStrideY));
+  w.x = unfitted_axis(input.dim(2), options.get<int32_t>(kWidth), options.get<int32_t>(kStrideX));
   MIDGE_TRY(fit_window(node, options.get<Padding>(kPadding), w));
   const int64_t pixels = int64_t{w.y.kernel} * w.x.kernel;
   MIDGE_REQUIRE(pixels <= kMaxPoolPixels, node.bad_option("window size", pixels));

@@ -1,3 +1,4 @@
+// Makes a window's geometry from an operator's options.
 #pragma once
 
 #include <stdint.h>
@@ -9,26 +10,41 @@ namespace midge {
 
 enum class Padding : uint8_t { kSame, kValid };
 
-// Checks an axis whose input, kernel, stride and dilation are set, and sets its output and padding.
-inline Status fit_window(Node& node, Padding padding, WindowAxis& axis) {
-  constexpr int32_t kLongest = 1 << 28;
-  MIDGE_REQUIRE(padding <= Padding::kValid, node.bad_option("padding", static_cast<int>(padding)));
-  MIDGE_REQUIRE(axis.stride >= 1 && axis.stride <= kLongest,
-                node.bad_option("stride", axis.stride));
-  MIDGE_REQUIRE(axis.kernel >= 1 && axis.kernel <= kLongest,
-                node.bad_option("window size", axis.kernel));
-  MIDGE_REQUIRE(axis.dilation >= 1 && axis.dilation <= kLongest / axis.kernel,
-                node.bad_option("dilation", axis.dilation));
-  const int32_t reach = padding == Padding::kSame ? axis.input : axis.input - axis.extent() + 1;
-  axis.output = divide_up(greater<int32_t>(reach, 0), axis.stride);
-  axis.padding =
-      greater<int32_t>((axis.output - 1) * axis.stride + axis.extent() - axis.input, 0) / 2;
-  return Status::kOk;
+constexpr WindowAxis unfitted_axis(int32_t input, int32_t kernel, int32_t stride,
+                                   int32_t dilation = 1) {
+  return {input, 0, kernel, stride, dilation, 0};
 }
 
-inline Status fit_window(Node& node, Padding padding, Window& window) {
-  MIDGE_TRY(fit_window(node, padding, window.y));
-  return fit_window(node, padding, window.x);
+// The window of a dense layer with this many rows.
+constexpr Window column_of_pixels(int32_t rows) {
+  return {1, {rows, rows, 1, 1, 1, 0}, {1, 1, 1, 1, 1, 0}};
 }
+
+// Checks an unfitted axis, and sets its output and padding.
+Status fit_window(Node& node, Padding padding, WindowAxis& axis);
+Status fit_window(Node& node, Padding padding, Window& window);
+
+// The same for a transposed convolution. It is padded as the convolution that it undoes, whose
+// input has the size `output`.
+Status fit_transposed_window(Node& node, Padding padding, int32_t output, WindowAxis& axis);
+
+// The options of MediaPipe's custom operators: a C struct of 32-bit fields, the padding first.
+class MediaPipeOptions {
+ public:
+  enum Field { kPadding, kStrideX, kStrideY, kWidth, kHeight, kActivation };
+
+  explicit MediaPipeOptions(const Node& node)
+      : fields_(node.custom_options().data(), node.custom_options().size() / sizeof(int32_t)) {}
+
+  int32_t operator[](Field field) const { return fields_[field]; }
+  // There the numbers start from 1, so a missing or unknown one becomes no Padding at all.
+  Padding padding() const { return static_cast<Padding>(enumerator(kPadding) - 1); }
+  uint8_t enumerator(Field field) const {
+    return fields_[field] >= 0 ? saturate<uint8_t>(fields_[field]) : UINT8_MAX;
+  }
+
+ private:
+  Vector<int32_t> fields_;
+};
 
 }  // namespace midge

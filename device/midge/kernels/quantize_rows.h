@@ -1,0 +1,74 @@
+// Dynamic-range ("hybrid") layers have float inputs and integer weights. They quantise each row of
+// the input to int8 as it comes, multiply integers, and scale the sums back.
+#pragma once
+
+#include <float.h>
+#include <math.h>
+#include <stdint.h>
+
+#include "midge/base/numeric.h"
+#include "midge/kernels/kernel.h"
+
+namespace midge {
+
+// real = scale * (stored - zero)
+struct RowScale {
+  float scale;
+  int32_t zero;
+};
+
+namespace detail {
+
+inline RowScale asymmetric_scale(double low, double high) {
+  const double scale = (high - low) / 255;
+  // Both ends give the same zero point but for rounding, which decides a tie. LiteRT trusts the end
+  // that is nearer to zero.
+  const double below = -low / scale;
+  const double above = high / scale;
+  const double zero = 128 + below < 127 + above ? below - 128 : 127 - above;
+  return {static_cast<float>(scale), truncate_saturating<int8_t>(round(zero))};
+}
+
+}  // namespace detail
+
+// `stored` may be where `values` is.
+inline RowScale quantize_row(const float* values, int32_t count, bool asymmetric, int8_t* stored) {
+  float low = 0;
+  float high = 0;
+  for (int32_t i = 0; i < count; ++i) {
+    low = lesser(low, values[i]);
+    high = greater(high, values[i]);
+  }
+  const float reach = greater(-low, high);
+  RowScale row = {1, 0};
+  float inverse = 0;
+  if (reach >= FLT_MIN) {
+    row = asymmetric ? detail::asymmetric_scale(low, high) : RowScale{reach / 127, 0};
+    inverse = asymmetric ? 1 / row.scale : 127 / reach;
+  }
+  const auto zero = static_cast<float>(row.zero);
+  for (int32_t i = 0; i < count; ++i) {
+    stored[i] = truncate_saturating<int8_t>(roundf(zero + values[i] * inverse));
+  }
+  return row;
+}
+
+struct QuantizeRows {
+  struct Params {
+    int32_t rows;
+    int32_t row_size;
+    bool asymmetric;
+    MIDGE_FIELDS(rows, row_size, asymmetric)
+  };
+
+  static int32_t output_lead(const Params& /*p*/, int /*operand*/) { return 0; }
+
+  // `scales` receives a RowScale for each row.
+  static void run(const Params& p, const float* input, int8_t* output, void* scales) {
+    for (int32_t row = 0; row < p.rows; ++row, input += p.row_size, output += p.row_size) {
+      static_cast<RowScale*>(scales)[row] = quantize_row(input, p.row_size, p.asymmetric, output);
+    }
+  }
+};
+
+}  // namespace midge

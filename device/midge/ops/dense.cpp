@@ -1,0 +1,148 @@
+// FULLY_CONNECTED, as a pointwise convolution with a pixel for each row of its input.
+#include "midge/kernels/blockwise_dense.h"
+#include "midge/loader/graph.h"
+#include "midge/loader/loader.h"
+#include "midge/ops/conv_layer.h"
+#include "midge/ops/mat_vec_layer.h"
+#include "midge/ops/window.h"
+
+namespace midge {
+namespace {
+
+enum Option { kActivation, kWeightsFormat, kKeepDims, kAsymmetric, kSumType };
+
+Status read_dense(Node& node, ConvLayer& layer) {
+  MIDGE_TRY(node.expect_operands(2, 3, 1));
+  const Operand input = node.input(0);
+  const Operand weights = node.input(1);
+  MIDGE_TRY(node.expect_rank(weights, 2));
+  MIDGE_REQUIRE(weights.count() > 0, node.bad_shape(weights));
+  const Table options = node.options();
+  const auto format = options.get<uint8_t>(kWeightsFormat);
+  MIDGE_REQUIRE(format == 0, node.bad_option("weights format", format));
+
+  layer.input = input;
+  layer.weights = weights;
+  layer.bias = node.input(2);
+  layer.output = node.output(0);
+  layer.in_channels = weights.dim(1);
+  layer.out_channels = weights.dim(0);
+  layer.activation = options.get<Activation>(kActivation);
+  layer.float_scale_product = true;
+  MIDGE_REQUIRE(input.count() % layer.in_channels == 0, node.bad_shape(input));
+  layer.rows = input.count() / layer.in_channels;
+  layer.window = column_of_pixels(layer.rows);
+  if (input.type() != Type::kFloat32) MIDGE_TRY(read_weight_zero(node, layer));
+
+  Shape shape = Shape::of(layer.rows, layer.out_channels);
+  if (options.flag(kKeepDims)) {
+    MIDGE_REQUIRE(input.rank() > 0 && input.dim(-1) == layer.in_channels, node.bad_shape(input));
+    shape = input.shape();
+    shape[shape.rank() - 1] = layer.out_channels;
+  }
+  return node.define(layer.output, shape);
+}
+
+// The scales are a tensor that is no operator's input.
+Status find_block_scales(Node& node, const Layer& layer, int32_t blocks, Memory& memory) {
+  enum Field { kScales, kZeroPoints };
+  const Operand weights = layer.weights.operand;
+  const Table blockwise = weights.stored().quantization().blockwise();
+  const Operand scales = node.graph().tensor(blockwise.get<int32_t>(kScales));
+  MIDGE_REQUIRE(scales.stored().type() == Type::kFloat16 && scales.present() &&
+                    blockwise.get<int32_t>(kZeroPoints) < 0,
+                node.bad_quantization(weights));
+  const Vector<uint8_t> bytes = node.loader().model().buffer(scales.stored().buffer());
+  const int64_t needed = int64_t{sizeof(uint16_t)} * blocks * layer.out_channels;
+  MIDGE_REQUIRE(bytes.size() == needed, node.bad_quantization(weights));
+  memory = {node.loader().in_model(bytes.data()), static_cast<uint32_t>(needed)};
+  return Status::kOk;
+}
+
+Status emit_blockwise(Node& node, ConvLayer& layer, int32_t block_size) {
+  using Portable = PackedMatVec<ConvInt8, 4>;
+  MIDGE_REQUIRE(block_size > 0 && layer.in_channels % block_size == 0,
+                node.bad_quantization(layer.weights.operand));
+  const int32_t blocks = layer.in_channels / block_size;
+  StageMemory memory;
+  MIDGE_TRY(find_block_scales(node, layer, blocks, memory.factors));
+  FloatStage stage = {};
+  MIDGE_TRY(set_up(node, layer, stage, memory));
+  layer.asymmetric = true;  // As in LiteRT, whatever the option says.
+  MIDGE_TRY(quantize_input(node, layer, memory));
+  MIDGE_TRY((expect_product_types<Portable, FloatStage>(node, layer)));
+  return with_best_product<Portable>(node, [&](auto tag) {
+    return node.emit<BlockwiseDense<typename decltype(tag)::Is>>(
+        {layer.rows, layer.out_channels, blocks, block_size, stage}, layer.input.values,
+        layer.weights.values, layer.bias.values, memory.factors, memory.row_scales, layer.output);
+  });
+}
+
+template <class Types, class Stage>
+Status emit_packed(Node& node, ConvLayer& layer) {
+  return layer.weights.type == Type::kInt2
+             ? emit_mat_vec_layer<PackedMatVec<Types, 2>, Stage>(node, layer)
+             : emit_mat_vec_layer<PackedMatVec<Types, 4>, Stage>(node, layer);
+}
+
+template <class T>
+Status emit_dense(Node& node, ConvLayer& layer) {
+  return emit_conv_layer<Conv, TypesFor<T>>(node, layer);
+}
+
+template <>
+Status emit_dense<uint8_t>(Node& node, ConvLayer& layer) {
+  return layer.output.type() == Type::kInt16
+             ? emit_mat_vec_layer<MatVec<ConvUint8>, RealStage<int16_t, int32_t>>(node, layer)
+             : emit_mat_vec_layer<MatVec<ConvUint8>, RealStage<uint8_t, int32_t>>(node, layer);
+}
+
+template <>
+Status emit_dense<int16_t>(Node& node, ConvLayer& layer) {
+  MIDGE_TRY(widen_bias(node, node.options().get<Type>(kSumType), layer));
+  if (layer.weights.type == Type::kInt16) {
+    layer.narrow_sums = false;
+    return emit_mat_vec_layer<MatVec<ConvInt16x16>, StageFor<ConvInt16x16>>(node, layer);
+  }
+  return layer.narrow_sums || layer.weight_zero != 0
+             ? emit_mat_vec_layer<MatVec<ConvInt16>, StageFor<ConvInt16>>(node, layer)
+             : emit_conv_layer<Conv, ConvInt16>(node, layer);
+}
+
+template <>
+Status emit_dense<scheme::int4>(Node& node, ConvLayer& layer) {
+  if (layer.input.type == Type::kInt16) {
+    MIDGE_TRY(widen_bias(node, Type::kInt64, layer));
+    return emit_packed<ConvInt16, RealStage<int16_t, int64_t>>(node, layer);
+  }
+  // TFLM runs only this kind, and rounds differently from LiteRT.
+  if (layer.weights.type == Type::kInt4 && layer.weight_scales().size() == 1) {
+    return emit_mat_vec_layer<PackedMatVec<ConvInt8, 4>, StageFor<ConvInt8>>(node, layer);
+  }
+  return emit_packed<ConvInt8, RealStage<int8_t, int32_t>>(node, layer);
+}
+
+template <>
+Status emit_dense<scheme::hybrid>(Node& node, ConvLayer& layer) {
+  constexpr int kBlockSize = 2;
+  const Table blockwise = layer.weights.operand.stored().quantization().blockwise();
+  if (blockwise.present()) return emit_blockwise(node, layer, blockwise.get<int32_t>(kBlockSize));
+  layer.asymmetric = node.options().flag(kAsymmetric);
+  layer.window = column_of_pixels(1);
+  layer.window.batches = layer.rows;
+  return type_bits(layer.weights.type) < 8
+             ? emit_packed<ConvInt8, HybridStage>(node, layer)
+             : emit_mat_vec_layer<MatVec<ConvInt8>, HybridStage>(node, layer);
+}
+
+}  // namespace
+
+template <class T>
+Status prepare_fully_connected(Node& node) {
+  ConvLayer layer;
+  MIDGE_TRY(read_dense(node, layer));
+  return emit_dense<T>(node, layer);
+}
+MIDGE_INSTANTIATE(fully_connected, float32, int8, uint8, int16, int4, hybrid)
+
+}  // namespace midge

@@ -1,0 +1,55 @@
+#include "midge/ops/layer.h"
+
+#include "midge/kernels/widen.h"
+
+namespace midge {
+
+Status expect_layer_types(Node& node, const Layer& layer, Type input, Type weights, Type bias,
+                          Type output) {
+  MIDGE_REQUIRE(layer.input.type == input, node.bad_type(layer.input.operand));
+  MIDGE_REQUIRE(layer.weights.type == weights, node.bad_type(layer.weights.operand));
+  MIDGE_TRY(node.expect_type(output, layer.output));
+  const Operand biases = layer.bias.operand;
+  if (!biases.present()) return Status::kOk;
+  MIDGE_REQUIRE(layer.bias.type == bias, node.bad_type(biases));
+  return biases.count() == layer.out_channels ? Status::kOk : node.bad_shape(biases);
+}
+
+Status expect_weight_scales(Node& node, const Layer& layer, float& largest) {
+  const Vector<float> scales = layer.weight_scales();
+  bool valid = scales.size() == 1 || scales.size() == layer.out_channels;
+  largest = 0;
+  for (int32_t i = 0; i < scales.size(); ++i) {
+    valid = valid && scales[i] >= 0 && scales[i] <= FLT_MAX;
+    largest = greater(largest, scales[i]);
+  }
+  return valid ? Status::kOk : node.bad_quantization(layer.weights.operand);
+}
+
+Status read_weight_zero(Node& node, Layer& layer) {
+  const Operand weights = layer.weights.operand;
+  if (layer.weight_scales().size() != 1) return Status::kOk;
+  layer.weight_zero = weights.zero_point();
+  return layer.weight_zero != 0 ? node.expect_quantized(weights) : Status::kOk;
+}
+
+Status widen_bias(Node& node, Type requested, Layer& layer) {
+  const Operand bias = layer.bias.operand;
+  layer.narrow_sums = (bias.present() ? bias.type() : requested) == Type::kInt32;
+  if (bias.type() != Type::kInt32 && bias.type() != Type::kInt16) return Status::kOk;
+  const WidenParams p = {bias.count()};
+  layer.bias.values = node.scratch(p.count * int64_t{sizeof(int64_t)});
+  layer.bias.type = Type::kInt64;
+  return layer.narrow_sums ? node.emit<WidenBias<int32_t>>(p, bias, layer.bias.values)
+                           : node.emit<WidenBias<int16_t>>(p, bias, layer.bias.values);
+}
+
+Status widen_weights(Node& node, Layer& layer) {
+  const Operand weights = layer.weights.operand;
+  if (weights.type() != Type::kInt4) return Status::kOk;
+  layer.weights.values = node.scratch(weights.count());
+  layer.weights.type = Type::kInt8;
+  return node.emit<WidenInt4>({weights.count()}, weights, layer.weights.values);
+}
+
+}  // namespace midge

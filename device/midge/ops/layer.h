@@ -1,0 +1,91 @@
+// What the operators that multiply by weights have in common, whichever kernel runs them.
+#pragma once
+
+#include <float.h>
+#include <stdint.h>
+
+#include "midge/kernels/conv_contract.h"
+#include "midge/ops/activation.h"
+#include "midge/ops/prepare.h"
+
+namespace midge {
+
+// The types of a scheme whose weights are whole bytes or floats.
+template <class T>
+using TypesFor = Conditional<kIsFloat<T>, ConvFloat32,
+                             Conditional<kIsSame<T, int16_t>, ConvInt16, ConvTypes<T, T, int32_t>>>;
+
+// A tensor on its way to a kernel. Steps may have put its values elsewhere, in another type or
+// order; its shape and quantisation remain the operand's.
+struct LayerOperand {
+  LayerOperand() = default;
+  LayerOperand(Operand tensor) : operand(tensor), values(tensor), type(tensor.type()) {}
+
+  Operand operand;
+  Memory values;
+  Type type = Type::kUnknown;
+};
+
+struct Layer {
+  LayerOperand input;
+  LayerOperand weights;
+  LayerOperand bias;
+  Operand output;
+  int32_t out_channels = 0;
+  int32_t weight_zero = 0;
+  Activation activation = Activation::kNone;
+  // The reference kernels of some layers round input scale * weight scale to a float.
+  bool float_scale_product = false;
+  // A 16-bit layer that asks for 32-bit sums.
+  bool narrow_sums = false;
+  // For a dynamic-range layer: how many parts of its input get a scale of their own, and how.
+  int32_t rows = 0;
+  bool asymmetric = false;
+
+  Vector<float> weight_scales() const { return weights.operand.stored().quantization().scales(); }
+};
+
+struct ConvLayer : Layer {
+  Window window = {};
+  int32_t in_channels = 0;
+  int32_t groups = 1;
+};
+
+// Checks the types of a layer's operands, and the size of its bias.
+Status expect_layer_types(Node& node, const Layer& layer, Type input, Type weights, Type bias,
+                          Type output);
+
+// Checks that there is one finite scale, or one for each channel, and gives the greatest.
+Status expect_weight_scales(Node& node, const Layer& layer, float& largest);
+
+// Sets weight_zero, if the weights have a single zero point.
+Status read_weight_zero(Node& node, Layer& layer);
+
+// Gives a 16-bit layer a 64-bit bias. `requested` is the type of sum that its options name.
+Status widen_bias(Node& node, Type requested, Layer& layer);
+
+// Expands int4 weights into scratch memory, at each invocation.
+Status widen_weights(Node& node, Layer& layer);
+
+// Fills in what `constants` says about scales.
+template <class Types>
+Status read_scales(Node& node, const Layer& layer, ConvConstants<Types>& constants) {
+  MIDGE_TRY(node.expect_quantized(layer.input.operand, layer.output));
+  float largest = 0;
+  MIDGE_TRY(expect_weight_scales(node, layer, largest));
+  const Vector<float> scales = layer.weight_scales();
+  constants.weight_scales = scales.data();
+  constants.input_scale = layer.input.operand.scale();
+  constants.output_scale = layer.output.scale();
+  if (layer.float_scale_product && scales.size() == 1) {
+    static constexpr float kOne = 1;
+    constants.input_scale = lesser(constants.input_scale * largest, FLT_MAX);
+    constants.weight_scales = &kOne;
+    largest = kOne;
+  }
+  const Multiplier top = to_multiplier(constants.input_scale, largest, constants.output_scale);
+  constants.max_shift = top.mantissa != 0 ? top.shift : -31;
+  return Status::kOk;
+}
+
+}  // namespace midge

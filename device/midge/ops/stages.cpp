@@ -1,0 +1,28 @@
+#include "midge/ops/stages.h"
+
+#include "midge/loader/loader.h"
+
+namespace midge {
+
+Status quantize_input(Node& node, Layer& layer, StageMemory& memory) {
+  MIDGE_REQUIRE(layer.input.type == Type::kFloat32, node.bad_type(layer.input.operand));
+  const int32_t count = layer.input.operand.count();
+  const QuantizeRows::Params p = {layer.rows, count / greater<int32_t>(layer.rows, 1),
+                                  layer.asymmetric};
+  const Memory floats = layer.input.values;
+  layer.input.values = node.scratch(count);
+  layer.input.type = Type::kInt8;
+  memory.row_scales = node.scratch(p.rows * int64_t{sizeof(RowScale)});
+  return node.emit<QuantizeRows>(p, floats, layer.input.values, memory.row_scales);
+}
+
+Status find_weight_scales(Node& node, const Layer& layer, StageMemory& memory) {
+  float largest = 0;
+  MIDGE_TRY(expect_weight_scales(node, layer, largest));
+  const Vector<float> scales = layer.weight_scales();
+  memory.factors = {node.loader().in_model(scales.data()),
+                    static_cast<uint32_t>(scales.size() * sizeof(float))};
+  return Status::kOk;
+}
+
+}  // namespace midge
