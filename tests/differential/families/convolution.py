@@ -1,6 +1,11 @@
 """Layers that multiply by weights: convolutions and fully connected."""
 
+import numpy as np
+
 from tests.differential import generator
+from tests.differential.builder import Blockwise, Quantization
+
+SCHEMES = ("float32", "int8", "uint8", "int16", "int4", "hybrid", "hybrid_int4")
 
 
 def window(rng):
@@ -21,38 +26,167 @@ def window(rng):
     return [rng.pick(1, 1, 2, 3), *size], kernel, options
 
 
-def layer(b, rng, scheme, name, x, filter_shape, channel_axis, terms, **options):
-    w = b.weights(filter_shape, scheme.weights, channel_axis if rng.chance(0.7) else None)
-    bias = b.bias(filter_shape[channel_axis], scheme.bias, x, w)
-    if rng.chance(0.2):
+def activations(b, shape, scheme):
+    """A layer's input. LiteRT's vector and scalar code round a dynamic-range tie differently, and
+    a range that is symmetric about zero would be full of them."""
+    if not scheme.startswith("hybrid"):
+        return b.input(shape, scheme.dtype)
+    low = b.rng.pick(0, -b.rng.log_uniform(0.1, 4), -b.rng.log_uniform(0.1, 4))
+    return b.input(shape, "float32", low=low, high=b.rng.log_uniform(0.1, 4))
+
+
+def layer(b, name, x, w, channel_axis, bias_type, output_type=None, **options):
+    channels = w.shape[channel_axis]
+    bias = b.bias(channels, bias_type, x, w)
+    if b.rng.chance(0.2):
         b.absent(bias)
-    y = b.sums(scheme.dtype, x, w, terms)
-    return b.op(name, [x, w, bias], y, activation=rng.activation(), **options)
+    y = b.sums(output_type or x.dtype, x, w, np.prod(w.shape) // channels)
+    return b.op(name, [x, w, bias], y, activation=b.rng.activation(), **options)
 
 
-@generator("int8", "float32")
+def weights(b, scheme, shape, axis, per_channel=0.7):
+    """Constant, or now and then given at run time."""
+    w = b.weights(shape, scheme.weights, axis if b.rng.chance(per_channel) else None)
+    if scheme in ("float32", "int8", "uint8", "int16") and b.rng.chance(0.15):
+        return b.input(shape, w.dtype, w.q, low=w.values.min(), high=w.values.max())
+    return w
+
+
+def convolution(b, rng, scheme, groups, bias_type, **more):
+    size, kernel, options = window(rng)
+    depth, channels = (rng.channels(40 // groups) for _ in range(2))
+    x = activations(b, [*size, depth * groups], scheme)
+    # LiteRT reads a scale for each channel of a grouped dynamic-range layer, however few it has.
+    per_channel = 1 if groups > 1 and scheme.startswith("hybrid") else 0.7
+    w = weights(b, scheme, [channels * groups, *kernel, depth], 0, per_channel)
+    return layer(b, "CONV_2D", x, w, 0, bias_type, **options, **more)
+
+
+def dense_input(b, rng, scheme, depth):
+    return activations(b, [*rng.shape((0, 3), most=9), depth], scheme)
+
+
+def dense(b, x, w, bias_type, output_type=None, **options):
+    options["keep_num_dims"] = b.rng.chance()
+    if x.dtype == "float32":
+        options["asymmetric_quantize_inputs"] = b.rng.chance()
+    return layer(b, "FULLY_CONNECTED", x, w, 0, bias_type, output_type, **options)
+
+
+@generator(*SCHEMES)
 def conv_2d(b, rng, scheme):
-    size, (height, width), options = window(rng)
-    depth = rng.channels()
-    x = b.input([*size, depth], scheme.dtype)
-    shape = [rng.channels(), height, width, depth]
-    return layer(b, rng, scheme, "CONV_2D", x, shape, 0, height * width * depth, **options)
+    return convolution(b, rng, scheme, 1, scheme.bias)
 
 
-@generator("int8", "float32")
+@generator(*SCHEMES)
+def grouped_conv_2d(b, rng, scheme):
+    return convolution(b, rng, scheme, rng.between(2, 5), scheme.bias)
+
+
+@generator(*SCHEMES)
 def depthwise_conv_2d(b, rng, scheme):
-    size, (height, width), options = window(rng)
+    size, kernel, options = window(rng)
     depth, multiplier = rng.pick((rng.channels(), 1), (rng.channels(8), rng.between(1, 8)))
-    x = b.input([*size, depth], scheme.dtype)
-    shape = [1, height, width, depth * multiplier]
-    options["depth_multiplier"] = multiplier
-    return layer(b, rng, scheme, "DEPTHWISE_CONV_2D", x, shape, 3, height * width, **options)
+    x = activations(b, [*size, depth], scheme)
+    per_channel = 1 if scheme.startswith("hybrid") else 0.7
+    w = weights(b, scheme, [1, *kernel, depth * multiplier], 3, per_channel)
+    return layer(b, "DEPTHWISE_CONV_2D", x, w, 3, scheme.bias, depth_multiplier=multiplier, **options)
 
 
-@generator("int8", "float32")
+@generator(*SCHEMES)
 def fully_connected(b, rng, scheme):
     depth = rng.channels(300)
-    x = b.input([*rng.shape((0, 3), most=9), depth], scheme.dtype)
-    shape = [rng.channels(), depth]
-    keep = rng.chance()
-    return layer(b, rng, scheme, "FULLY_CONNECTED", x, shape, 0, depth, keep_num_dims=keep)
+    x = dense_input(b, rng, scheme, depth)
+    w = weights(b, scheme, [rng.channels(), depth], 0)
+    return dense(b, x, w, scheme.bias, rng.pick("uint8", "int16") if scheme == "uint8" else None)
+
+
+@generator("int8", "int16")
+def fully_connected_weight_zero_point(b, rng, scheme):
+    depth = rng.channels(100)
+    x = dense_input(b, rng, scheme, depth)
+    q = Quantization(rng.log_uniform(0.001, 0.01), rng.between(-128, 127))
+    return dense(b, x, b.random_constant([rng.channels(), depth], "int8", q), scheme.bias)
+
+
+@generator("int16")
+def narrow_bias(b, rng, scheme):
+    if rng.chance():
+        return convolution(b, rng, scheme, 1, "int32", quantized_bias_type="INT32")
+    depth = rng.channels(300)
+    x, w = dense_input(b, rng, scheme, depth), weights(b, scheme, [rng.channels(), depth], 0)
+    return dense(b, x, w, "int32", quantized_bias_type="INT32")
+
+
+@generator("int16")
+def sums_past_32_bits(b, rng, scheme):
+    depth, channels = rng.between(1200, 3000), rng.channels(8)
+    x = b.input([1, 1, 2, depth], scheme.dtype, low=20000)
+    signs = rng.choice([-1, 1], [channels, 1])
+    values = signs * rng.values([channels, depth], "int8", 100, 127)
+    w = b.constant(values, "int8", Quantization(0.01))
+    y = b.result("int16", x.magnitude * w.magnitude * depth)
+    sum_type = rng.pick("FLOAT32", "INT64", "INT32")
+    if sum_type == "INT32":
+        for peer in ("tflm", "litert"):
+            b.distrust(peer, "its 32-bit sums overflow")
+        b.tolerate("a 64-bit sum meets a 16-bit multiplier", steps=1)
+        b.expect(lambda codes: np.round(x.real(codes) @ w.real().T / y.q.scale).clip(-32768, 32767))
+    return b.op("FULLY_CONNECTED", [x, w, None], y, keep_num_dims=True, quantized_bias_type=sum_type)
+
+
+@generator("int16")
+def int16_by_int4(b, rng, scheme):
+    name = rng.pick("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED")
+    size, kernel, options = window(rng)
+    depth = rng.channels()
+    x = b.input([*size, depth], scheme.dtype)
+    if name == "FULLY_CONNECTED":
+        return dense(b, x, b.weights([rng.channels(), depth], "int4", rng.pick(0, None)), "int64")
+    if name == "CONV_2D":
+        w = b.weights([rng.channels(), *kernel, depth], "int4", 0)
+        return layer(b, name, x, w, 0, "int64", **options)
+    w = b.weights([1, *kernel, depth], "int4", 3)
+    return layer(b, name, x, w, 3, "int64", depth_multiplier=1, **options)
+
+
+@generator("int16")
+def fully_connected_int16_weights(b, rng, scheme):
+    depth = rng.channels(300)
+    x = dense_input(b, rng, scheme, depth)
+    w = b.weights([rng.channels(), depth], "int16", rng.pick(0, None))
+    return dense(b, x, w, "int64", quantized_bias_type="INT64")
+
+
+@generator("int8", "int16", "hybrid")
+def fully_connected_int2(b, rng, scheme):
+    depth = rng.channels(300)
+    x = dense_input(b, rng, scheme, depth)
+    w = b.weights([rng.channels(), depth], "int2", rng.pick(0, None))
+    w.values = rng.values(w.shape, "int2")
+    return dense(b, x, w, scheme.bias)
+
+
+@generator("hybrid_int4")
+def fully_connected_blockwise(b, rng, scheme):
+    block, blocks, channels = rng.pick(32, 32, 64), rng.between(1, 5), rng.between(4, 40)
+    x = dense_input(b, rng, scheme, block * blocks)
+    q = Blockwise(rng.uniform(0.01, 0.2, [channels, blocks]), block)
+    w = b.random_constant([channels, block * blocks], "int4", q)
+    b.optimized_litert = True
+    bias = rng.pick(None, b.bias(channels, "float32", x, w))
+    return b.op("FULLY_CONNECTED", [x, w, bias], keep_num_dims=rng.chance())
+
+
+@generator("float32", "int8", "hybrid")
+def empty_batch(b, rng, scheme):
+    name = rng.pick("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED")
+    depth = rng.channels()
+    x = b.input([0, 3, 2, depth], scheme.dtype)
+    if name == "FULLY_CONNECTED":
+        shape, options = [depth, depth], {"keep_num_dims": True}
+    else:
+        shape = [depth if name == "CONV_2D" else 1, 1, 1, depth]
+        options = {"padding": "SAME", "stride_h": 1, "stride_w": 1}
+    b.expect(lambda values: values)
+    return b.op(name, [x, b.weights(shape, scheme.weights), None], b.like(x, x.shape), **options)
