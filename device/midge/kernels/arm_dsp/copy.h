@@ -15,7 +15,6 @@ struct Rows {
   int32_t step;
 };
 
-namespace detail {
 // Each row is kUnits units, the last of which ends with the row and may overlap the one before.
 template <class Unit, int kUnits>
 MIDGE_ALWAYS_INLINE void copy_short_rows(Rows<int8_t> to, Rows<const int8_t> from, int32_t bytes,
@@ -35,24 +34,23 @@ MIDGE_ALWAYS_INLINE void copy_short_rows(Rows<int8_t> to, Rows<const int8_t> fro
     to.first += to.step;
   } while (--count != 0);
 }
-}  // namespace detail
 
 // Copies `count` rows of `bytes` bytes. Neither is zero.
 MIDGE_NOINLINE inline void copy_rows(Rows<int8_t> to, Rows<const int8_t> from, int32_t bytes,
                                      int32_t count) {
   for (; bytes > 16; bytes -= 16, to.first += 16, from.first += 16) {
-    detail::copy_short_rows<uint32_t, 4>(to, from, 16, count);
+    copy_short_rows<uint32_t, 4>(to, from, 16, count);
   }
   if (bytes > 12) {
-    detail::copy_short_rows<uint32_t, 4>(to, from, bytes, count);
+    copy_short_rows<uint32_t, 4>(to, from, bytes, count);
   } else if (bytes > 8) {
-    detail::copy_short_rows<uint32_t, 3>(to, from, bytes, count);
+    copy_short_rows<uint32_t, 3>(to, from, bytes, count);
   } else if (bytes >= 4) {
-    detail::copy_short_rows<uint32_t, 2>(to, from, bytes, count);
+    copy_short_rows<uint32_t, 2>(to, from, bytes, count);
   } else if (bytes >= 2) {
-    detail::copy_short_rows<uint16_t, 2>(to, from, bytes, count);
+    copy_short_rows<uint16_t, 2>(to, from, bytes, count);
   } else {
-    detail::copy_short_rows<uint8_t, 1>(to, from, bytes, count);
+    copy_short_rows<uint8_t, 1>(to, from, bytes, count);
   }
 }
 

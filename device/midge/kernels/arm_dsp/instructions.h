@@ -27,6 +27,9 @@ MIDGE_ALWAYS_INLINE void store(void* address, T value) {
 constexpr uint32_t in_each_byte(int32_t value) { return (value & 0xFFU) * 0x01010101U; }
 constexpr uint32_t in_each_half(int32_t value) { return (value & 0xFFFFU) * 0x00010001U; }
 
+constexpr int32_t low_half(uint32_t halves) { return static_cast<int16_t>(halves); }
+constexpr int32_t high_half(uint32_t halves) { return static_cast<int32_t>(halves) >> 16; }
+
 // Bytes 0 and 2, or 1 and 3, sign-extended and added to the halves of `offsets`.
 MIDGE_ALWAYS_INLINE uint32_t even_bytes(uint32_t bytes, uint32_t offsets) {
   uint32_t halves;

@@ -7,13 +7,9 @@
 
 namespace midge::arm_dsp {
 
-// The first value of an accumulator, and the operands of the `finish` macro.
-struct Finish {
-  int32_t bias;
-  int32_t mantissa;
-  int32_t addend;
-  uint8_t shift;
-};
+constexpr Rounding packed_rounding(const Int8Params& p) {
+  return is_rectified(p) ? Rounding::kMerged : Rounding::kSigned;
+}
 
 class PackedChannel {
  public:
@@ -54,29 +50,17 @@ class PackedChannel {
     reach_ = 0;
   }
 
-  int32_t weight(int32_t k) const {
-    return dead_ ? 0 : constants_.weight(weights_.first + k * weights_.step);
+  int8_t weight(int32_t k) const {
+    return dead_ ? int8_t{0} : constants_.weight(weights_.first + k * weights_.step);
   }
 
   // Whether no input can make the sum, or anything that finish() adds to it, overflow.
   bool fits() const {
-    return by_.shift < 0 && sum_shift_ - by_.shift <= 23 &&
-           reach_ < 1 << (sum_shift_ > 0 ? 23 : 30);
+    return can_merge(by_, sum_shift_) && reach_ < 1 << (sum_shift_ > 0 ? 23 : 30);
   }
 
-  // requantize.h derives these. Only kMerged takes a shifted sum; it makes 256R a multiple of 2^32.
   Finish finish(Rounding rounding) const {
-    if (rounding != Rounding::kMerged) {
-      return {bias_, doubled_mantissa(by_), output_addend(output_zero_), first_shift(by_)};
-    }
-    const int32_t s = -by_.shift;
-    const auto shift = static_cast<uint8_t>(s - 1 + sum_shift_);
-    const int64_t r = (1 << 30) + (int64_t{1} << (30 + s)) * output_addend(output_zero_);
-    if (sum_shift_ > 0) return {bias_, by_.mantissa, static_cast<int32_t>(r >> 24), shift};
-    int64_t d = (1 << 30) / (by_.mantissa & -by_.mantissa);
-    if (static_cast<uint32_t>(r - d * by_.mantissa) != 0) d = -d;
-    return {static_cast<int32_t>(bias_ + d), by_.mantissa,
-            static_cast<int32_t>((r - d * by_.mantissa) >> 32), shift};
+    return finish_for(rounding, by_, output_zero_, bias_, sum_shift_);
   }
 
  private:

@@ -212,7 +212,7 @@ MIDGE_NOINLINE void convolve_packed(const Int8Params& p, const int8_t* input, co
 inline void PackedConv::run(const Params& p, const int8_t* input, const int8_t* /*weights*/,
                             const int32_t* /*bias*/, const void* table, int8_t* output,
                             void* scratch) {
-  if (PackedFilters::rounding(p) == Rounding::kMerged) {
+  if (packed_rounding(p) == Rounding::kMerged) {
     convolve_packed<Rounding::kMerged>(p, input, table, output, scratch);
   } else {
     convolve_packed<Rounding::kSigned>(p, input, table, output, scratch);

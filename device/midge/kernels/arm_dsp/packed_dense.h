@@ -202,7 +202,7 @@ inline void PackedDense::run(const Params& p, const int8_t* input, const int8_t*
                              const int32_t* /*bias*/, const void* table, int8_t* output,
                              void* /*scratch*/) {
   const PackedPatchJob job = packed_patch_job(p, layout(p), address(table), input, output);
-  if (PackedFilters::rounding(p) == Rounding::kMerged) {
+  if (packed_rounding(p) == Rounding::kMerged) {
     multiply_packed_patch<Rounding::kMerged>(job);
   } else {
     multiply_packed_patch<Rounding::kSigned>(job);

@@ -57,10 +57,6 @@ class PackedFilters {
            (shares_scales_ ? kScalesBytes : kStartBytes);
   }
 
-  static constexpr Rounding rounding(const Int8Params& p) {
-    return is_rectified(p) ? Rounding::kMerged : Rounding::kSigned;
-  }
-
   bool can_hold(const Int8Params& p, const Int8Constants& constants) const {
     if (p.depth() < 4 || channels_ < kChannels || bytes() > INT32_MAX) return false;
     for (int32_t block = 0; block < blocks(); ++block) {
@@ -85,7 +81,8 @@ class PackedFilters {
       for (int32_t low = 0; low < kChannels; low += 2) {
         const PackedChannel pair[2] = {channel(p, constants, block, low),
                                        channel(p, constants, block, low + 1)};
-        const Finish finishes[2] = {pair[0].finish(rounding(p)), pair[1].finish(rounding(p))};
+        const Finish finishes[2] = {pair[0].finish(packed_rounding(p)),
+                                    pair[1].finish(packed_rounding(p))};
         const auto high = static_cast<uint32_t>(finishes[1].bias) * 256;
         store_unaligned(start + 4 * low, finishes[0].bias);
         store_unaligned(start + 4 * low + 4, high + static_cast<uint32_t>(finishes[0].bias));

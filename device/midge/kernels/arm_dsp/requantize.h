@@ -38,7 +38,7 @@
   "       add \\sum, \\sum, \\sum, asr #31\n"       \
   "     .endif\n"                                   \
   "     asr \\sum, \\sum, \\shift\n"                \
-  "     add \\sum, \\sum, \\addend\n"               \
+  "     add.w \\sum, \\sum, \\addend\n"             \
   "     ssat \\sum, #8, \\sum, asr #1\n"            \
   "   .endif\n"                                     \
   " .endm\n"
@@ -59,6 +59,33 @@ constexpr int32_t output_addend(int32_t output_zero) { return 2 * output_zero + 
 constexpr int32_t doubled_mantissa(Multiplier by) { return wrapping_add(by.mantissa, by.mantissa); }
 constexpr uint8_t first_shift(Multiplier by) { return by.mantissa != 0 ? -by.shift - 1 : 31; }
 
+// The first value of an accumulator, and the operands of the `finish` macro.
+struct Finish {
+  int32_t bias;
+  int32_t mantissa;
+  int32_t addend;
+  uint8_t shift;
+};
+
+// Whether kMerged has room for R.
+constexpr bool can_merge(Multiplier by, int32_t sum_shift) {
+  return by.mantissa != 0 && by.shift < 0 && sum_shift - by.shift <= 23;
+}
+
+// kMerged takes |x| < 2^30, or x << 8 if `sum_shift` is 8. Then 256R needs no help from the bias.
+constexpr Finish finish_for(Rounding rounding, Multiplier by, int32_t output_zero, int32_t bias,
+                            int32_t sum_shift) {
+  if (rounding != Rounding::kMerged) {
+    return {bias, doubled_mantissa(by), output_addend(output_zero), first_shift(by)};
+  }
+  const auto shift = static_cast<uint8_t>(first_shift(by) + sum_shift);
+  const int64_t r = (1 << 30) + (int64_t{1} << (30 - by.shift)) * output_addend(output_zero);
+  if (sum_shift > 0) return {bias, by.mantissa, static_cast<int32_t>(r >> 24), shift};
+  int32_t d = (1 << 30) / (by.mantissa & -by.mantissa);
+  if (static_cast<uint32_t>(r - int64_t{d} * by.mantissa) != 0) d = -d;
+  return {bias + d, by.mantissa, static_cast<int32_t>((r - int64_t{d} * by.mantissa) >> 32), shift};
+}
+
 // The table of kernels that read weights in place: for each channel, 2M and then s - 1. One pointer
 // to unaligned words is cheaper than two. A lone multiplier is repeated for the widest tile.
 struct ScaleTable {
@@ -70,6 +97,10 @@ struct ScaleTable {
   }
   static constexpr int64_t bytes(const Int8Params& p) { return int64_t{entries(p)} * kEntryBytes; }
   static constexpr int32_t step(const Int8Params& p) { return p.per_channel ? kEntryBytes : 0; }
+
+  static Finish finish(const uint8_t* entry, int32_t bias, int32_t output_zero) {
+    return {bias, load_unaligned<int32_t>(entry), output_addend(output_zero), entry[4]};
+  }
 
   static void fill(const Int8Params& p, const Int8Constants& constants, void* table) {
     auto* entry = static_cast<uint8_t*>(table);
@@ -94,9 +125,11 @@ struct InPlaceKernel : ConvKernel<Kernel, ConvInt8> {
 };
 
 #if MIDGE_BUILDS_ARM_DSP
-MIDGE_ALWAYS_INLINE int8_t requantize(int32_t sum, const uint8_t* entry, int32_t addend) {
-  const int32_t t = add_top_word(sum, sum, load<int32_t>(entry));
-  return shift_and_saturate<8, 1>(wrapping_add(wrapping_add(t, t >> 31) >> entry[4], addend));
+// The `finish` macro with kSigned. The sum includes the bias.
+MIDGE_ALWAYS_INLINE int8_t requantize(int32_t sum, const Finish& finish) {
+  const int32_t t = add_top_word(sum, sum, finish.mantissa);
+  const int32_t halves = wrapping_add(t, t >> 31) >> finish.shift;
+  return shift_and_saturate<8, 1>(wrapping_add(halves, finish.addend));
 }
 
 MIDGE_NOINLINE inline void clamp_bytes(int8_t* values, int32_t count, Clamp<int8_t> range) {
@@ -109,9 +142,11 @@ MIDGE_NOINLINE inline void clamp_bytes(int8_t* values, int32_t count, Clamp<int8
 }
 
 // A converter gives a ReLU's output just the range that it can take, so this is seldom needed.
+MIDGE_ALWAYS_INLINE void apply_clamp(Clamp<int8_t> range, int8_t* values, int32_t count) {
+  if (range.min > INT8_MIN || range.max < INT8_MAX) clamp_bytes(values, count, range);
+}
 MIDGE_ALWAYS_INLINE void apply_clamp(const Int8Params& p, int8_t* output) {
-  if (p.clamp.min == INT8_MIN && p.clamp.max == INT8_MAX) return;
-  clamp_bytes(output, p.window.output_pixels() * p.out_channels, p.clamp);
+  apply_clamp(p.clamp, output, p.window.output_pixels() * p.out_channels);
 }
 #endif
 
