@@ -25,7 +25,8 @@ Range parse_range(const std::string& text) {
   constexpr double kLargest = 1e9;
   const std::vector<std::string> ends = split_at_commas(text);
   if (ends.size() != 2) {
-    throw UsageError(fmt::format("--range: '{}' is not two numbers, such as 0,255 or -1,1", text));
+    throw UsageError(
+        fmt::format("--range: '{}' is not raw or two numbers, such as 0,255 or -1,1", text));
   }
   return {parse_number("--range", ends[0], -kLargest, kLargest),
           parse_number("--range", ends[1], -kLargest, kLargest)};
@@ -42,7 +43,7 @@ void InputFlags::add_options(std::vector<Option>& options) {
            "table. A model with one input also takes a folder of them"},
           {"--range LOW,HIGH", &range_,
            "Pictures: the real values of black and white. By default a quantised input's whole "
-           "range, and 0,1 for floats"},
+           "range, and 0,1 for floats. 'raw' takes their bytes as the input's own"},
           {"--columns A,B", &columns_,
            "Tables: the columns to use, by heading or by number from 1"},
           {"--preprocessor MODEL", &preprocessor_,
@@ -56,7 +57,8 @@ void InputFlags::add_options(std::vector<Option>& options) {
 
 InputOptions InputFlags::input_options() const {
   InputOptions options;
-  if (!range_.empty()) options.pixel_range = parse_range(range_);
+  options.raw_pixels = range_ == "raw";
+  if (!range_.empty() && !options.raw_pixels) options.pixel_range = parse_range(range_);
   options.columns = split_at_commas(columns_);
   options.sample_rate =
       static_cast<int>(parse_number("--sample-rate", sample_rate_, kMinSampleRate, kMaxSampleRate));

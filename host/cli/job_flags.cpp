@@ -33,7 +33,8 @@ std::vector<Option> JobFlags::options() {
   return {
       model_option(&model_),
       target_option(&target_),
-      Option("--kernels KIND", &kernels_, "By default packed on the host and tuned elsewhere")
+      Option("--kernels KIND", &kernels_,
+             "The kernels, by default packed on the host and tuned elsewhere")
           .one_of(kKernelNames),
       Option("--signature NAME", &signature_, "The signature to run, in place of the main graph"),
   };

@@ -21,6 +21,18 @@ std::vector<std::unique_ptr<Command>> all_commands() {
   return commands;
 }
 
+// CLI11 indents each line of an option's help, but does not break it into lines.
+std::string wrap(std::string help) {
+  constexpr size_t kWidth = 70;
+  for (size_t start = 0; help.size() - start > kWidth;) {
+    const size_t space = help.rfind(' ', start + kWidth);
+    if (space == std::string::npos || space < start) break;
+    help[space] = '\n';
+    start = space + 1;
+  }
+  return help;
+}
+
 void add_option(CLI::App& parser, const Option& option) {
   const size_t space = option.usage.find(' ');
   const std::string names = option.usage.substr(0, space);
@@ -29,13 +41,13 @@ void add_option(CLI::App& parser, const Option& option) {
 
   CLI::Option* added = nullptr;
   if (const auto* flag = std::get_if<bool*>(&option.destination)) {
-    added = parser.add_flag(names, **flag, help);
+    added = parser.add_flag(names, **flag, wrap(help));
   } else if (const auto* text = std::get_if<std::string*>(&option.destination)) {
     if (!(*text)->empty()) help += fmt::format(" (default: {})", **text);
-    added = parser.add_option(names, **text, help);
+    added = parser.add_option(names, **text, wrap(help));
   } else {
-    added =
-        parser.add_option(names, *std::get<std::vector<std::string>*>(option.destination), help);
+    added = parser.add_option(names, *std::get<std::vector<std::string>*>(option.destination),
+                              wrap(help));
   }
   added->type_name(space == std::string::npos ? "" : option.usage.substr(space + 1));
   added->required(option.is_required);
@@ -47,7 +59,7 @@ void add_option(CLI::App& parser, const Option& option) {
 }
 
 CLI::App* add_command(CLI::App& app, const Usage& usage) {
-  CLI::App* parser = app.add_subcommand(usage.name, usage.summary);
+  CLI::App* parser = app.add_subcommand(usage.name, usage.summary)->group("Commands");
   for (const Option& option : usage.options) add_option(*parser, option);
   parser->footer(fmt::format("Examples:\n  {}", fmt::join(usage.examples, "\n  ")));
   return parser;

@@ -43,7 +43,8 @@ std::vector<Target> make_targets() {
   const Toolchain riscv = {"riscv64-unknown-elf-",
                            "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf",
                            {"--specs=picolibc.specs"}};
-  const Toolchain aarch64 = {"aarch64-linux-gnu-", "g++-aarch64-linux-gnu", {"-static"}};
+  const Toolchain aarch64 = {
+      "aarch64-linux-gnu-", "g++-aarch64-linux-gnu", {"-static", "-fno-pie"}};
 
   const Board this_machine = {
       "host", {}, "", {"firmware/hosted.cpp"}, {}, {}, Counter::kNanoseconds};

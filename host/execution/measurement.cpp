@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/error.h"
+#include "emulator/firmware/job.h"
 #include "execution/engine.h"
 #include "execution/firmware.h"
 #include "execution/transcript.h"
@@ -73,6 +74,9 @@ Measurement count_on_board(const Job& job, Engine& engine, Batch batch) {
   Footprint footprint;
   footprint.load_instructions = cost("load");
   footprint.stack_bytes = transcript.find("stack")->numbers.at(0);
+  if (footprint.stack_bytes >= job::kPaintedStackBytes) {
+    throw Error("the model used more stack than can be measured. This is a bug in midge.");
+  }
   footprint.ram_bytes = with.data + with.bss - without.data - without.bss + footprint.stack_bytes;
   footprint.flash_bytes = with.text + with.data - without.text - without.data;
   footprint.firmware = read_file(firmware.path());

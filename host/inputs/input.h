@@ -28,6 +28,7 @@ struct Preprocessor {
 // What a file cannot say about itself.
 struct InputOptions {
   std::optional<Range> pixel_range;  // The real values of black and white.
+  bool raw_pixels = false;           // Instead: their bytes are an 8-bit tensor's own.
   std::vector<std::string> columns;
   int sample_rate = 16000;
   std::optional<double> hop_milliseconds;

@@ -44,6 +44,24 @@ Range default_range(const TensorInfo& tensor) {
   return {0, is_integer(tensor.type) ? 255.0 : 1.0};
 }
 
+// An int8 camera frame that is saved as a picture wraps from white to black where it should pass
+// smoothly through grey. Line art jumps so too, but has little grey.
+bool seems_signed(const Picture& picture) {
+  size_t greys = 0;
+  size_t wraps = 0;
+  size_t smooth_crossings = 0;
+  for (size_t i = picture.channels; i < picture.pixels.size(); ++i) {
+    const int pixel = picture.pixels[i];
+    const int left = picture.pixels[i - picture.channels];
+    if (pixel >= 16 && pixel < 240) ++greys;
+    const bool starts_row = i / picture.channels % picture.width == 0;
+    if (starts_row || (pixel < 128) == (left < 128)) continue;
+    if (std::abs(pixel - left) > 224) ++wraps;
+    if (std::abs(pixel - left) < 32) ++smooth_crossings;
+  }
+  return greys > picture.pixels.size() / 2 && wraps > 4 * smooth_crossings + picture.height / 2;
+}
+
 }  // namespace
 
 Input picture_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options) {
@@ -52,14 +70,24 @@ Input picture_input(std::string_view file, const TensorInfo& tensor, const Input
   std::string note = fmt::format("{}x{} picture read as {}", picture.width, picture.height,
                                  layout.channels == 1 ? "grey" : "RGB");
   if (picture.was_transparent) note += " over white";
+  const bool is_int8 = tensor.type == Type::kInt8;
+  const bool suspect = is_int8 && !options.raw_pixels && seems_signed(picture);
+  if (options.raw_pixels && !is_int8 && tensor.type != Type::kUint8) {
+    throw Error(fmt::format("--range raw is for 8-bit inputs, and this is {}", tensor.describe()));
+  }
+  if (options.raw_pixels && is_int8) {  // Unsigned for the resize. The default range undoes it.
+    for (uint8_t& pixel : picture.pixels) pixel ^= 0x80;
+  }
   if (picture.width != layout.width || picture.height != layout.height) {
     picture = resize(picture, layout.width, layout.height);
     note += fmt::format(", resized to {}x{}", layout.width, layout.height);
   }
 
   const auto [low, high] = options.pixel_range.value_or(default_range(tensor));
-  note += fmt::format(", black to white as {:.3g} to {:.3g}", low, high);
-  if (!options.pixel_range && !tensor.quantised()) note += " (--range changes that)";
+  note += options.raw_pixels ? ", bytes unchanged"
+                             : fmt::format(", black to white as {:.3g} to {:.3g}", low, high);
+  if (!options.pixel_range && !options.raw_pixels && !tensor.quantised())
+    note += " (--range changes that)";
   const bool whole_numbers = is_integer(tensor.type) && !tensor.quantised();
   const size_t channels = layout.channels;
   const size_t area = picture.pixels.size() / channels;
@@ -70,6 +98,7 @@ Input picture_input(std::string_view file, const TensorInfo& tensor, const Input
         whole_numbers ? std::round(real) : real;
   }
   std::vector<std::string> notes = {note};
+  if (suspect) notes.emplace_back("it seems to hold int8 values already: if so, add --range raw");
   Array values = quantise(Array::of_reals(reals, tensor.dims), tensor, notes);
   return cut_into_invocations(std::move(values), tensor, std::move(notes));
 }

@@ -196,31 +196,44 @@ size_t find_column(const std::string& wanted, const std::vector<std::string>& na
                           fmt::join(names, ", ")));
 }
 
-// As in "1,234", where the comma may mark thousands.
-bool may_be_grouped(std::string_view cell) {
-  cell.remove_prefix(cell[0] == '-' || cell[0] == '+' ? 1 : 0);
-  const size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell[0] != '0' && cell.size() == comma + 4;
-}
+// How a file uses a comma or a point within its numbers.
+struct MarkUse {
+  char mark;
+  std::string example = {};     // Empty if it has none.
+  bool may_be_grouping = true;  // If each is as in "1,234".
 
-// A comma is a decimal mark if no cell has a point, and some cell or the delimiter shows it to be.
+  bool note(std::string_view cell, size_t line) {
+    const std::string_view digits = cell.substr(cell[0] == '-' || cell[0] == '+' ? 1 : 0);
+    const size_t at = digits.find(mark);
+    if (at == std::string_view::npos) return false;
+    may_be_grouping &= at >= 1 && at <= 3 && digits[0] != '0' && digits.size() == at + 4;
+    if (example.empty()) example = fmt::format("line {} has '{}'", line, cell);
+    return true;
+  }
+};
+
+// Spreadsheets that write semicolons mark decimals with commas and thousands with points. The
+// others do the opposite. The unexpected mark is only taken as decimal if it cannot be grouping.
 void check_decimal_marks(const Rows& rows, const std::vector<size_t>& columns, char delimiter) {
-  std::string example;
-  bool has_point = false;
-  bool certain = delimiter == ';';
+  MarkUse comma{','};
+  MarkUse point{'.'};
+  bool has_bare_number = false;
   for (const Row& row : rows) {
     for (const size_t column : columns) {
       const std::string_view cell = row.cell(column);
-      has_point |= cell.find('.') != std::string_view::npos;
-      if (cell.find(',') == std::string_view::npos) continue;
-      certain |= !may_be_grouped(cell);
-      if (example.empty()) example = fmt::format("line {} has '{}'", row.line, cell);
+      has_bare_number |= !comma.note(cell, row.line) && !point.note(cell, row.line);
     }
   }
-  if (!example.empty() && (has_point || !certain)) {
-    throw Error(example +
-                ", whose comma could mark decimals or thousands; save the numbers with one kind of "
-                "decimal mark and no thousands separator");
+  const bool mixed = !comma.example.empty() && !point.example.empty();
+  const MarkUse& suspect = delimiter == ';' && !mixed ? point : comma;
+  // A logger that prints three decimals gives them to every number.
+  const bool fixed_format = suspect.mark == '.' && !has_bare_number;
+  if (mixed || (!suspect.example.empty() && suspect.may_be_grouping && !fixed_format)) {
+    throw Error(
+        fmt::format("{}, where '{}' could mark decimals or thousands; save the numbers with one "
+                    "kind of decimal "
+                    "mark and no thousands separator",
+                    suspect.example, suspect.mark));
   }
 }
 

@@ -63,6 +63,16 @@ def test_pixels_span_a_quantised_inputs_range(shell, q):
     assert_array_equal(seen(shell, png(ramp), ([1, 16, 16, 1], "int8", q)), ramp.astype(int) - 128)
 
 
+def test_a_saved_int8_frame_is_noticed_and_can_go_in_unchanged(shell):
+    frame = np.tile(np.arange(-120, 120, 10, dtype="i1"), (8, 1))[..., None]
+    model = ([1, 8, 24, 1], "int8", (0.5, 3))
+    assert_array_equal(seen(shell, png(frame), model, "--range", "raw"), frame)
+    assert "--range raw" in shell.succeeds("run", "echo.tflite", "-i", "picture")
+    for ordinary in (frame.view("u1") ^ 128, (frame > 0) * np.uint8(255)):
+        shell.write("picture", png(ordinary))
+        assert "--range raw" not in shell.succeeds("run", "echo.tflite", "-i", "picture")
+
+
 def test_the_range_of_floats(shell):
     model = ([1, 2, 4, 3],)
     assert_allclose(seen(shell, png(RGB), model), RGB / 255, atol=1e-6)

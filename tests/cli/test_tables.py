@@ -36,6 +36,7 @@ REFUSED = {
     "line 3 has 'n/a' in column z": "x,y,z\n1,2,3\n4,5,n/a\n",
     "line 3 has 4 cells": "1,2,3\n4,5,6\n7,8,9,10\n",
     "line 2 has '1,234'": 'x,y,z\n"1,234",2,3\n4,5,6\n',
+    "line 3 has '1.234'": "x;y;z\n1;2;3\n4;1.234;6\n",
     "line 2 has '1,5'": "x;y;z\n1,5;2.5;3\n4;5;6\n",
     "(y, z) without x": "x,y,z\n1 g,2,3\n4 g,5,6\n",
     "4 columns (a, b, c, d)": "a,b,c,d\n1,2,3,4\n5,6,7,8\n",

@@ -14,6 +14,7 @@ extern const midge::Span<const size_t> kOutputBytes;
 // For measure_main.cpp: the inputs of one invocation, back to back, and an arena of the exact size.
 extern const uint8_t* const kInputs;
 extern const midge::Span<uint8_t> kArena;
+constexpr size_t kPaintedStackBytes = 64 << 10;
 
 // What run_main.cpp finds in front of each invocation's inputs.
 enum Request : uint8_t {

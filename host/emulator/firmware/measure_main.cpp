@@ -24,7 +24,7 @@ class StackPaint {
   }
 
  private:
-  static constexpr size_t kWords = 16384;
+  static constexpr size_t kWords = job::kPaintedStackBytes / sizeof(uint32_t);
   static constexpr uint32_t kColour = 0x5aa5c33c;
 
   [[gnu::always_inline]] static volatile uint32_t* stack_pointer() {
