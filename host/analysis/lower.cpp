@@ -51,6 +51,8 @@ class Recorder final : public LoadListener {
     operands_[step.offset()].assign(operands, operands + count);
   }
 
+  void on_tunable(Ref step, Tune tune) override { tunes_[step.offset()] = tune; }
+
   void on_layer(Position position, const Node& node) override {
     if (loaded_.first_entry) return;  // The selected signature is complete.
     const Model& model = node.loader().model();
@@ -96,6 +98,7 @@ class Recorder final : public LoadListener {
     for (const Memory& memory : operands_[at.offset()]) slots.push_back(slot_of(memory));
     const Layer layer = {static_cast<int>(step.subgraph), static_cast<int>(step.layer)};
     Call call(*step.kernel, step.params(), std::move(slots), layer);
+    call.tune = tunes_[at.offset()];
     if (call.is<Label>()) call.label = label_at(at.offset());
     if (call.is<Jump>()) call.label = label_at(call.params<Jump::Params>().target);
     program_.calls.push_back(std::move(call));
@@ -127,7 +130,7 @@ class Recorder final : public LoadListener {
     const auto [known, is_new] = constant_ids_.emplace(key, program_.constants.size());
     if (is_new) {
       const auto* bytes = loaded_.addresses.at<const uint8_t>(memory.ref);
-      program_.constants.emplace_back(bytes, bytes + memory.bytes);
+      program_.add_constant(std::vector<uint8_t>(bytes, bytes + memory.bytes));
     }
     return {Storage::kConstant, known->second, 0, memory.bytes};
   }
@@ -147,6 +150,7 @@ class Recorder final : public LoadListener {
   const BufferList* buffers_ = nullptr;
   Program program_;
   std::map<uint32_t, std::vector<Memory>> operands_;
+  std::map<uint32_t, Tune> tunes_;
   std::map<uint32_t, int> labels_;
   std::map<uint32_t, int> state_headers_;
   std::map<int32_t, int> buffer_ids_;
@@ -169,7 +173,7 @@ Program lower(Bytes model, IsaSet isas, const Options& options, Purpose purpose)
     request.listener = &recorder;
     if (purpose == Purpose::kCompiler) {
       request.fold_growth = kCompilerFoldGrowth;
-      request.portable_convolutions = true;
+      request.defer_tuning = true;
       request.assume_aligned_model = true;
     }
     status = load_model(request, loaded);

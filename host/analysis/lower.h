@@ -9,7 +9,7 @@ namespace midge::host {
 
 enum class Purpose : uint8_t {
   kInterpreter,  // Exactly what Interpreter::load() makes.
-  kCompiler,     // With constants folded, and convolutions still on their portable kernels.
+  kCompiler,     // With constants folded, and steps still on their portable kernels.
 };
 
 // Loads a model as a chip with these instruction sets would, and returns the signature that the

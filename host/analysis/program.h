@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -67,6 +68,14 @@ class Call {
   Layer layer;    // Its index is Step::kNoLayer for a step that belongs to no operator.
   int label = 0;  // Of a Label, and of the Label that a Jump lands on.
 
+  // The rest is for the compiler.
+  Tune tune = nullptr;                   // Set if the kernel has variants that need no table.
+  std::shared_ptr<const Call> portable;  // What the call was before its variant was chosen.
+  // Fused layers take turns on bands of rows. Their calls have the same pipeline number, from 1,
+  // and those of one stage differ only in numbers.
+  int pipeline = 0;
+  int stage = 0;
+
  private:
   std::vector<uint64_t> params_;
 };
@@ -100,6 +109,10 @@ struct StatePiece {
 struct ProgramBuffer {
   uint32_t bytes = 0;
   uint32_t offset = 0;  // Where it was planned, from the start of all buffers.
+
+  // A pipeline lays out its own buffers within one workspace, which is planned as a whole.
+  int workspace = -1;
+  uint32_t offset_in_workspace = 0;
 };
 
 struct Program {
@@ -109,7 +122,8 @@ struct Program {
   std::vector<ProgramLayer> layers;
   std::vector<Call> calls;
 
-  std::vector<std::vector<uint8_t>> constants;
+  // Shared, since the compiler copies a program for each plan that it tries.
+  std::vector<std::shared_ptr<const std::vector<uint8_t>>> constants;
   std::vector<StatePiece> states;
   std::vector<ProgramBuffer> buffers;
 
@@ -117,19 +131,19 @@ struct Program {
   uint32_t arena_bytes = 0;
 
   Slot add_buffer(uint32_t bytes) {
-    buffers.push_back({bytes, 0});
+    buffers.push_back({bytes});
     return {Storage::kBuffer, static_cast<int>(buffers.size() - 1), 0, bytes};
   }
   template <class T>
   Slot add_constant(const std::vector<T>& values) {
     const auto* bytes = reinterpret_cast<const uint8_t*>(values.data());
     const size_t size = values.size() * sizeof(T);
-    constants.emplace_back(bytes, bytes + size);
+    constants.push_back(std::make_shared<std::vector<uint8_t>>(bytes, bytes + size));
     return {Storage::kConstant, static_cast<int>(constants.size() - 1), 0,
             static_cast<uint32_t>(size)};
   }
   const uint8_t* data(const Slot& constant) const {
-    return constant.is_constant() ? constants[constant.id].data() + constant.offset : nullptr;
+    return constant.is_constant() ? constants[constant.id]->data() + constant.offset : nullptr;
   }
   template <class T>
   std::vector<T> values(const Slot& constant) const {

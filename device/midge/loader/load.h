@@ -5,6 +5,7 @@
 
 #include "midge/kernels/isa.h"
 #include "midge/loader/loaded_model.h"
+#include "midge/loader/step.h"
 #include "midge/operator.h"
 #include "midge/options.h"
 #include "midge/span.h"
@@ -24,6 +25,8 @@ struct Position {
 class LoadListener {
  public:
   virtual void on_step(Ref step, const Memory* operands) = 0;
+  // With LoadRequest::defer_tuning: how to choose the variant of the step just made.
+  virtual void on_tunable(Ref step, Tune tune) = 0;
   virtual void on_layer(Position position, const Node& node) = 0;
   // The entries are complete, and the buffers have been placed.
   virtual void on_plan(const BufferList& buffers) = 0;
@@ -45,8 +48,8 @@ struct LoadRequest {
   // times the size of its inputs.
   int32_t fold_growth = 0;
 
-  // For the compiler, which rewrites convolutions before it chooses their kernels.
-  bool portable_convolutions = false;
+  // For the compiler, which rewrites portable steps before it chooses their variants.
+  bool defer_tuning = false;
   // Also for the compiler, which aligns each constant as it prints it.
   bool assume_aligned_model = false;
 

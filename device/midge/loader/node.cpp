@@ -178,6 +178,15 @@ Status Node::emit(const KernelInfo& kernel, const void* params, Memory* operands
                   : loader().add_step(kernel, params, operands);
 }
 
+Status Node::emit(Tune tune, const void* params, Memory* operands) {
+  const LoadRequest& request = loader().request();
+  MIDGE_TRY(emit(tune(request.defer_tuning ? IsaSet() : isas(), params), params, operands));
+  if (request.defer_tuning && !folding_ && loader().last_step()) {
+    request.listener->on_tunable(loader().last_step(), tune);
+  }
+  return Status::kOk;
+}
+
 Status Node::emit_copy(Memory from, Memory to) {
   if (from.bytes == 0) return loader().memory_status();
   return emit<Copy>({from.bytes}, from, view(to, 0, from.bytes));

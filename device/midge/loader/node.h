@@ -115,6 +115,15 @@ class Node {
     Memory all[sizeof...(Operands) + 1] = {operands...};
     return emit(kernel_info<Kernel>(), &params, all);
   }
+  // The same with the variant of Portable that `tune` chooses; see emit_tuned().
+  template <class Portable, class... Operands>
+  Status emit_variant(Tune tune, const typename Portable::Params& params,
+                      const Operands&... operands) {
+    static_assert(sizeof...(Operands) == kernel_info<Portable>().operand_count,
+                  "see Portable::run()");
+    Memory all[] = {operands...};
+    return emit(tune, &params, all);
+  }
   // Copies all of `from` to the start of `to`.
   Status emit_copy(Memory from, Memory to);
   // Makes `part` the bytes of `whole` from `offset` on, if possible by having it computed there.
@@ -139,6 +148,7 @@ class Node {
   Status give_shape(Operand output, const Shape& shape);
   Memory reserve_table(int64_t bytes, void*& elements);
   Status emit(const KernelInfo& kernel, const void* params, Memory* operands);
+  Status emit(Tune tune, const void* params, Memory* operands);
 
   Graph& graph_;
   StoredOperator stored_;

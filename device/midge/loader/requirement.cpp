@@ -23,7 +23,7 @@ Scheme scheme_of(int32_t code, const Subgraph& graph, const StoredOperator& op) 
       type_bits(weights) <= 8) {
     return Scheme::kHybrid;
   }
-  if (weights == Type::kInt4) return Scheme::kInt4;
+  if (weights == Type::kInt4 || weights == Type::kInt2) return Scheme::kInt4;
   return value == Type::kUnknown ? Scheme::kAny : static_cast<Scheme>(value);
 }
 

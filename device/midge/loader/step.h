@@ -30,6 +30,9 @@ struct KernelInfo {
   uint16_t params_bytes;
 };
 
+// Chooses among the variants of one kernel.
+using Tune = const KernelInfo& (*)(IsaSet isas, const void* params);
+
 // In the arena, the kernel's Params follow this, and then a Ref for each operand.
 struct alignas(8) Step {
   static constexpr int32_t kNoLayer = kMaxOperators - 1;

@@ -36,7 +36,7 @@ Status emit_best_kernel(Node& node, const ConvLayer& layer, const typename Porta
   const auto emit = [&](auto tag) {
     status = emit_kernel<typename decltype(tag)::Is>(node, layer, p, constants);
   };
-  const IsaSet isas = node.loader().request().portable_convolutions ? IsaSet() : node.isas();
+  const IsaSet isas = node.loader().request().defer_tuning ? IsaSet() : node.isas();
   if (kPacksAtLoad && node.may_pack_weights()) {
     choose_conv_kernel<Portable, kPacksAtLoad>(isas, p, constants, emit);
   } else {
@@ -52,7 +52,7 @@ const void* constant_data(const Node& node, Memory memory) {
 }  // namespace
 
 bool may_copy_weights(const Node& node) {
-  return kPacksAtLoad && (node.may_pack_weights() || node.loader().request().portable_convolutions);
+  return kPacksAtLoad && (node.may_pack_weights() || node.loader().request().defer_tuning);
 }
 
 template <template <class> class Family, class Types>

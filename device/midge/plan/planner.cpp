@@ -49,11 +49,10 @@ class Planner {
       if (placed_end_ > 0) retire_before(buffers_[order_[placed_end_]].first);
       if (!place_batch(lesser(kBatchSize, count - placed_end_))) return kTooLarge;
     }
-    for (Buffer& buffer : buffers_) {
-      if (buffer.is_used()) buffer.offset -= low_;
-    }
-    return high_ - low_;
+    return finish();
   }
+
+  int64_t run_in_order(int32_t count) { return place_next(count) ? finish() : kTooLarge; }
 
  private:
   // The offsets strictly between these two are not allowed.
@@ -68,6 +67,17 @@ class Planner {
       const uint32_t size_b = buffers_[b].bytes;
       return size_a != size_b ? size_a > size_b : a > b;
     });
+    return place_next(count);
+  }
+
+  int64_t finish() {
+    for (Buffer& buffer : buffers_) {
+      if (buffer.is_used()) buffer.offset -= low_;
+    }
+    return high_ - low_;
+  }
+
+  bool place_next(int32_t count) {
     for (; count > 0; --count) {
       if (!place(order_[placed_end_])) return false;
     }
@@ -164,6 +174,11 @@ int64_t plan_buffers(Span<Buffer> buffers, Span<int32_t> workspace) {
   const int64_t upwards = Planner(buffers, workspace.data(), false).run();
   const int64_t both_ways = Planner(buffers, workspace.data(), true).run();
   return both_ways <= upwards ? both_ways : Planner(buffers, workspace.data(), false).run();
+}
+
+int64_t plan_buffers_in_order(Span<Buffer> buffers, Span<int32_t> order, bool may_grow_down) {
+  return Planner(buffers, order.data(), may_grow_down)
+      .run_in_order(static_cast<int32_t>(order.size()));
 }
 
 int64_t plan_buffers_apart(Span<Buffer> buffers) {

@@ -33,6 +33,10 @@ struct Buffer {
 // they do not fit in that. `workspace` has an element for each buffer. The time is close to linear.
 int64_t plan_buffers(Span<Buffer> buffers, Span<int32_t> workspace);
 
+// The same for one given order of placement, which lists each used buffer once and is overwritten.
+// The time is quadratic. The compiler searches over orders with it.
+int64_t plan_buffers_in_order(Span<Buffer> buffers, Span<int32_t> order, bool may_grow_down);
+
 // The same, for buffers that must all keep their values.
 int64_t plan_buffers_apart(Span<Buffer> buffers);
 

@@ -1,0 +1,78 @@
+#include "compiler/compiler.h"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "analysis/error.h"
+#include "analysis/lower.h"
+#include "analysis/plan_check.h"
+#include "compiler/emit/emit.h"
+#include "compiler/fusion/search.h"
+#include "compiler/memory/plan.h"
+#include "compiler/memory/schedule.h"
+#include "compiler/passes/passes.h"
+
+namespace midge::host {
+namespace {
+
+IsaSet isas_of(const CompileOptions& options) {
+  return options.load.kernels == Kernels::kPortable ? IsaSet() : options.isas;
+}
+
+Program tuned_and_planned(Program program, IsaSet isas) {
+  choose_kernels(program, isas);
+  Program reordered = program;
+  plan_memory(program);
+  if (!order_for_low_peak(reordered)) return program;
+  plan_memory(reordered);
+  return reordered.arena_bytes < program.arena_bytes ? reordered : program;
+}
+
+Program fit_in_ram(Program program, const CompileOptions& options) {
+  const IsaSet isas = isas_of(options);
+  Program best = tuned_and_planned(program, isas);
+  if (options.optimize == Optimize::kSpeed && !options.ram) return best;
+
+  const uint64_t enough = options.optimize == Optimize::kRam ? 0 : *options.ram;
+  best = fuse_to_fit(best, isas, enough);
+  if (best.arena_bytes > enough && turn_rows_into_columns(program)) {
+    Program turned = fuse_to_fit(tuned_and_planned(program, isas), isas, enough);
+    if (turned.arena_bytes < best.arena_bytes) best = std::move(turned);
+  }
+  if (options.ram && best.arena_bytes > *options.ram) {
+    throw Error(fmt::format(
+        "The model does not fit in {0} bytes: its smallest plan needs an arena of {1} bytes. Allow "
+        "that with --ram {1}, or use a smaller input or fewer channels.",
+        *options.ram, best.arena_bytes));
+  }
+  return best;
+}
+
+}  // namespace
+
+Program optimize_program(Program program, const CompileOptions& options) {
+  remove_dead_steps(program);
+  remove_dead_steps(program);
+  turn_one_channel_depthwise_into_conv(program);
+  remove_idle_channels(program);
+  program = fit_in_ram(std::move(program), options);
+  if (const auto fault = find_plan_fault(program)) {
+    throw std::logic_error("the memory plan failed its check: " + *fault);
+  }
+  return program;
+}
+
+Program compile_to_program(Bytes model, const CompileOptions& options) {
+  return optimize_program(lower(model, isas_of(options), options.load, Purpose::kCompiler),
+                          options);
+}
+
+CompiledModel compile(Bytes model, const CompileOptions& options) {
+  check_name(options.name);
+  CompiledModel compiled = {compile_to_program(model, options), {}};
+  compiled.files = emit_folder(compiled.program, options.name);
+  return compiled;
+}
+
+}  // namespace midge::host

@@ -1,0 +1,42 @@
+// Turns a model into a folder of source code. docs/compiler.md describes the passes.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "analysis/arena.h"
+#include "analysis/program.h"
+#include "midge/kernels/isa.h"
+#include "midge/options.h"
+
+namespace midge::host {
+
+enum class Optimize : uint8_t { kSpeed, kRam };
+
+struct CompileOptions {
+  IsaSet isas;
+  std::string name = "net";
+  Optimize optimize = Optimize::kSpeed;
+  std::optional<uint64_t> ram;  // The most that the arena may take.
+  Options load;                 // Its kernels, signature, input shapes and loop limit apply.
+};
+
+// The steps that the generated code will take, planned; arena_bytes is the header's. Throws Error
+// if the model cannot be loaded, or needs more than `options.ram` whatever the plan.
+Program compile_to_program(Bytes model, const CompileOptions& options);
+
+// The same from steps that were lowered for the compiler.
+Program optimize_program(Program program, const CompileOptions& options);
+
+struct CompiledModel {
+  Program program;
+  std::map<std::string, std::string> files;  // By their paths within the folder.
+};
+
+// The generated source calls NAME_BEFORE_LAYER(subgraph, index) and NAME_AFTER_LAYER(subgraph,
+// index) around each step, if they are defined. A layer may take many steps, between others'.
+CompiledModel compile(Bytes model, const CompileOptions& options);
+
+}  // namespace midge::host

@@ -1,0 +1,50 @@
+#include "compiler/elementwise_call.h"
+
+#include <string_view>
+
+#include "midge/kernels/broadcast.h"
+
+namespace midge::host {
+namespace {
+
+// These are templates over their arithmetic, so only their names say which family they are of.
+// The Params of a Binary start with a Broadcast, and those of the other two with a count.
+bool is_named(const Call& call, std::string_view name) {
+  const Call& portable = call.portable ? *call.portable : call;
+  return std::string_view(portable.kernel->reflection->type_signature()).find(name) !=
+         std::string_view::npos;
+}
+bool is_binary(const Call& call) { return is_named(call, " midge::Binary<"); }
+
+}  // namespace
+
+bool is_elementwise(const Call& call) {
+  return is_binary(call) || is_named(call, " midge::Unary<") || is_named(call, " midge::Lookup8");
+}
+
+int32_t outer_size(const Call& call) {
+  if (!is_binary(call)) return call.params<int32_t>();
+  const auto& shape = call.params<Broadcast>();
+  return shape.sizes[shape.rank - 1];
+}
+
+void set_outer_size(Call& call, int32_t size) {
+  if (is_binary(call)) {
+    auto& shape = call.params<Broadcast>();
+    shape.sizes[shape.rank - 1] = size;
+  } else {
+    call.params<int32_t>() = size;
+  }
+}
+
+bool has_one_axis(const Call& call) {
+  return !is_binary(call) || call.params<Broadcast>().rank == 1;
+}
+
+bool follows_output(const Call& call, size_t operand) {
+  if (!is_binary(call)) return operand == 0;
+  const auto& shape = call.params<Broadcast>();
+  return (shape.repeats[operand] >> (shape.rank - 1) & 1) == 0;
+}
+
+}  // namespace midge::host

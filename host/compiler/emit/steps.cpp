@@ -1,0 +1,253 @@
+#include "compiler/emit/steps.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/kernel_name.h"
+#include "compiler/emit/c_text.h"
+#include "compiler/emit/params.h"
+#include "compiler/memory/plan.h"
+#include "midge/kernels/control_flow.h"
+
+namespace midge::host {
+namespace {
+
+using Calls = std::vector<const Call*>;
+
+// The function for the calls of one stage. What differs between them becomes a column of numbers.
+struct Function {
+  std::string name;
+  std::vector<std::string> arguments;
+  std::vector<std::vector<int64_t>> columns;
+
+  std::string call() const { return fmt::format("{}({})", name, fmt::join(arguments, ", ")); }
+};
+
+class StepPrinter {
+ public:
+  StepPrinter(const Program& program, std::string macro_prefix, ConstantPool& constants)
+      : program_(program),
+        macro_prefix_(std::move(macro_prefix)),
+        constants_(constants),
+        state_offsets_(state_offsets(program)) {
+    for (const ProgramLayer& layer : program.layers)
+      layers_[{layer.position.subgraph, layer.position.index}] = &layer;
+  }
+
+  StepsText run() {
+    const std::vector<Call>& calls = program_.calls;
+    for (size_t at = 0; at < calls.size();) {
+      Calls group = {&calls[at++]};
+      const int pipeline = group.front()->pipeline;
+      while (pipeline != 0 && at < calls.size() && calls[at].pipeline == pipeline)
+        group.push_back(&calls[at++]);
+      if (pipeline != 0) {
+        print_pipeline(group);
+      } else {
+        print_step(*group.front());
+      }
+    }
+    return std::move(text_);
+  }
+
+ private:
+  void print_step(const Call& call) {
+    std::string& out = text_.statements;
+    if (call.is<Label>()) {
+      out += fmt::format("label_{}:\n", call.label);
+    } else if (call.is<Jump>()) {
+      const std::string test =
+          call.operands[0].is_absent()
+              ? ""
+              : fmt::format("if (*{} {} 0) ",
+                            pointer(call, 0, std::to_string(offset_of(call.operands[0]))),
+                            call.params<Jump::Params>().when ? "!=" : "==");
+      out += fmt::format("  {}goto label_{};\n", test, call.label);
+    } else if (call.kernel->reflection->returns_outcome) {
+      out += fmt::format("  if (const int fault = {}) return fault;\n", define({&call}).call());
+    } else {
+      out += fmt::format("  {};\n", define({&call}).call());
+    }
+  }
+
+  void print_pipeline(const Calls& calls) {
+    std::map<int, Calls> calls_by_stage;
+    for (const Call* call : calls) calls_by_stage[call->stage].push_back(call);
+    std::map<int, Function> stages;
+    std::string cases;
+    for (const auto& [stage, members] : calls_by_stage) {
+      const Function& function = stages[stage] = define(members);
+      cases += fmt::format("      case {}: {}; band += {}; break;\n", stage, function.call(),
+                           function.columns.size());
+    }
+
+    std::vector<std::string> rows;
+    std::map<int, size_t> turns;
+    int64_t largest = 0;
+    for (const Call* call : calls) {
+      std::vector<int64_t> row = {call->stage};
+      const size_t turn = turns[call->stage]++;
+      for (const auto& column : stages[call->stage].columns) row.push_back(column[turn]);
+      largest = std::max(largest, *std::max_element(row.begin(), row.end()));
+      rows.push_back(fmt::format("{}", fmt::join(row, ",")));
+    }
+    const std::string name = fmt::format("pipeline_{}", calls.front()->pipeline);
+    text_.functions += fmt::format(
+        R"(
+// These layers take turns on bands of rows, so the tensors between them never exist whole. Each
+// entry is a stage's number and then the numbers that it takes.
+const {1} {0}_bands[] = {{
+{2}
+}};
+
+MIDGE_NOINLINE void {0}(uint8_t* arena) {{
+  const {1}* band = {0}_bands;
+  for (int turn = 0; turn < {3}; ++turn) {{
+    switch (*band++) {{
+{4}    }}
+  }}
+}}
+)",
+        name, largest <= UINT16_MAX ? "uint16_t" : "uint32_t", wrap_list(rows, "    "),
+        calls.size(), cases);
+    text_.statements += fmt::format("  {}(arena);\n", name);
+  }
+
+  Function define(const Calls& calls) {
+    const Call& first = *calls.front();
+    Function function = {unique_name(first.layer), {}, {}};
+    const std::string changes = vary_params(calls, function);
+    std::vector<std::string> operands = {"params"};
+    for (size_t i = 0; i < first.operands.size(); ++i)
+      operands.push_back(vary_operand(calls, i, function));
+
+    std::vector<std::string> parameters;
+    for (const auto& [storage, block] :
+         {std::pair(Storage::kBuffer, "arena"), std::pair(Storage::kState, "state")}) {
+      const auto is_there = [wanted = storage](const Slot& slot) { return slot.storage == wanted; };
+      if (std::none_of(first.operands.begin(), first.operands.end(), is_there)) continue;
+      parameters.push_back(fmt::format("uint8_t* {}", block));
+      function.arguments.emplace_back(block);
+    }
+    for (size_t i = 0; i < function.columns.size(); ++i) {
+      parameters.push_back(fmt::format("int32_t n{}", i));
+      function.arguments.push_back(fmt::format("band[{}]", i));
+    }
+
+    const bool can_fail = first.kernel->reflection->returns_outcome;
+    std::string arguments = wrap_list(operands, "      ");
+    arguments.pop_back();
+    text_.functions += fmt::format(
+        "\n// {}\nMIDGE_NOINLINE {} {}({}) {{\n  using Kernel = {};\n  {}Kernel::Params params = "
+        "{};\n{}{}"
+        "  {}Kernel::run(\n{});\n{}{}}}\n",
+        describe(first.layer), can_fail ? "int" : "void", function.name,
+        fmt::join(parameters, ", "), kernel_name(*first.kernel),
+        changes.empty() ? "static constexpr " : "", indented(print_params(first).initializer),
+        changes, hook("BEFORE", first.layer), can_fail ? "const Outcome outcome = " : "", arguments,
+        hook("AFTER", first.layer), can_fail ? "  return static_cast<int>(outcome);\n" : "");
+    return function;
+  }
+
+  // A literal if the values are all the same, and otherwise the parameter that takes them.
+  static std::string vary(std::vector<int64_t> values, Function& function) {
+    if (std::equal(values.begin() + 1, values.end(), values.begin()))
+      return std::to_string(values.front());
+    const auto column = std::find(function.columns.begin(), function.columns.end(), values) -
+                        function.columns.begin();
+    if (static_cast<size_t>(column) == function.columns.size())
+      function.columns.push_back(std::move(values));
+    return fmt::format("n{}", column);
+  }
+
+  // The statements that set the fields which differ between the calls. All of those are counts.
+  static std::string vary_params(const Calls& calls, Function& function) {
+    if (calls.size() == 1) return "";
+    std::vector<std::vector<Field>> fields;
+    for (const Call* call : calls) fields.push_back(print_params(*call).fields);
+    std::string statements;
+    for (size_t i = 0; i < fields.front().size(); ++i) {
+      const Field& field = fields.front()[i];
+      const auto is_same = [&](const std::vector<Field>& other) {
+        return other[i].literal == field.literal;
+      };
+      if (std::all_of(fields.begin(), fields.end(), is_same)) continue;
+      std::vector<int64_t> values;
+      values.reserve(fields.size());
+      for (const std::vector<Field>& each : fields) values.push_back(std::stoll(each[i].literal));
+      statements +=
+          fmt::format("  params.{} = {};\n", field.path, vary(std::move(values), function));
+    }
+    return statements;
+  }
+
+  std::string vary_operand(const Calls& calls, size_t operand, Function& function) {
+    std::vector<int64_t> offsets;
+    for (const Call* call : calls) offsets.push_back(offset_of(call->operands[operand]));
+    return pointer(*calls.front(), operand, vary(std::move(offsets), function));
+  }
+
+  int64_t offset_of(const Slot& slot) const {
+    if (slot.is_buffer()) return int64_t{program_.buffers[slot.id].offset} + slot.offset;
+    return slot.storage == Storage::kState ? state_offsets_[slot.id] + slot.offset : 0;
+  }
+
+  std::string pointer(const Call& call, size_t operand, const std::string& offset) {
+    const Slot& slot = call.operands[operand];
+    const Type type = call.kernel->reflection->operand_types[operand];
+    if (slot.is_absent()) return "nullptr";
+    if (slot.is_constant()) return constants_.name_of(slot, type, describe(call.layer));
+    return fmt::format("at<{}>({}, {})", c_type(type), slot.is_buffer() ? "arena" : "state",
+                       offset);
+  }
+
+  std::string hook(const char* when, Layer layer) const {
+    if (layer.index == Step::kNoLayer) return "";
+    return fmt::format("  {}_{}_LAYER({}, {});\n", macro_prefix_, when, layer.subgraph,
+                       layer.index);
+  }
+
+  std::string unique_name(Layer layer) {
+    std::string name =
+        layer.index == Step::kNoLayer ? "output" : fmt::format("layer_{}", layer.index);
+    if (layer.subgraph != 0) name = fmt::format("subgraph_{}_{}", layer.subgraph, name);
+    const int part = ++name_counts_[name];
+    return part == 1 ? name : fmt::format("{}_part_{}", name, part);
+  }
+
+  std::string describe(Layer position) const {
+    const auto found = layers_.find({position.subgraph, position.index});
+    if (found == layers_.end()) return "An output";
+    const ProgramLayer& layer = *found->second;
+    std::string text = fmt::format("Layer {}, {}", position.index, comment_text(layer.name));
+    if (layer.outputs.empty()) return text;
+    return text + fmt::format(": {} [{}]", type_name(layer.outputs[0].type),
+                              fmt::join(layer.outputs[0].shape, ", "));
+  }
+
+  static std::string indented(const std::string& text) {
+    std::string result;
+    for (const char letter : text)
+      result += letter == '\n' ? std::string("\n  ") : std::string(1, letter);
+    return result;
+  }
+
+  const Program& program_;
+  std::string macro_prefix_;
+  ConstantPool& constants_;
+  std::vector<uint32_t> state_offsets_;
+  std::map<std::pair<int, int>, const ProgramLayer*> layers_;
+  std::map<std::string, int> name_counts_;
+  StepsText text_;
+};
+
+}  // namespace
+
+StepsText print_steps(const Program& program, const std::string& macro_prefix,
+                      ConstantPool& constants) {
+  return StepPrinter(program, macro_prefix, constants).run();
+}
+
+}  // namespace midge::host

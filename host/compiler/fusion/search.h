@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+#include "analysis/program.h"
+#include "midge/kernels/isa.h"
+
+namespace midge::host {
+
+// Fuses steps of a tuned and planned program into pipelines. Returns the fastest plan whose arena
+// is at most `enough` bytes, or if it finds none, the smallest.
+Program fuse_to_fit(Program program, IsaSet isas, uint64_t enough);
+
+}  // namespace midge::host

@@ -1,0 +1,178 @@
+#include "compiler/fusion/stage.h"
+
+#include <algorithm>
+
+#include "compiler/conv_call.h"
+#include "compiler/elementwise_call.h"
+#include "compiler/pool_call.h"
+#include "compiler/uses.h"
+#include "midge/kernels/reducers.h"
+#include "midge/kernels/row_pipeline.h"
+
+namespace midge::host {
+namespace {
+
+constexpr int32_t kLeastPixels = 4;
+constexpr int64_t kExtraCyclesPerDenseMac = 5;
+
+WindowAxis one_to_one(int32_t rows) { return {rows, rows, 1, 1, 1, 0}; }
+
+// Whether the one window of a layer has every pixel as a tap, in order.
+bool covers_image(const Window& window) {
+  const auto covers = [](const WindowAxis& axis) {
+    return axis.output == 1 && axis.padding == 0 && axis.kernel == axis.input &&
+           axis.extent() == axis.kernel;
+  };
+  return window.batches == 1 && covers(window.y) && covers(window.x);
+}
+
+// The Params of every windowed kernel start with its Window.
+std::optional<Stage> window_stage(const Call& call) {
+  const auto& window = call.params<Window>();
+  const WindowAxis y = window.y;
+  // A band must have some input.
+  if (window.batches != 1 || y.origin(0) + y.extent() <= 0 || y.origin(y.output - 1) >= y.input)
+    return std::nullopt;
+  Stage stage = {call, {0}, y, divide_up(kLeastPixels, window.x.output)};
+  stage.narrow = [y](Call& band, Rows rows) {
+    const Rows input = input_rows(y, rows);
+    WindowAxis& axis = band.params<Window>().y;
+    axis.input = input.count();
+    axis.output = rows.count();
+    axis.padding = input.begin - y.origin(rows.begin);
+  };
+  return stage;
+}
+
+std::optional<Stage> elementwise_stage(const Call& call, int32_t rows) {
+  const int32_t size = outer_size(call);
+  if (size == 0 || size % rows != 0) return std::nullopt;
+  Stage stage = {call, {}, one_to_one(rows)};
+  for (size_t i = 0; i < first_output(call); ++i) {
+    if (!follows_output(call, i)) continue;
+    // Generated code cannot step through a constant.
+    if (!call.operands[i].is_buffer()) return std::nullopt;
+    stage.streamed.push_back(i);
+  }
+  stage.narrow = [per_row = size / rows](Call& band, Rows some) {
+    set_outer_size(band, per_row * some.count());
+  };
+  return stage;
+}
+
+// The kernel's Params start with the first element of the band and their count.
+template <class Kernel>
+Stage folding_stage(Call band, Call finish, int32_t elements, int32_t rows) {
+  Stage stage = {std::move(band), {0}, one_to_one(rows)};
+  stage.finish = std::move(finish);
+  stage.narrow = [per_row = elements / rows](Call& call, Rows some) {
+    call.params<typename Kernel::Params>().begin = per_row * some.begin;
+    call.params<typename Kernel::Params>().count = per_row * some.count();
+  };
+  return stage;
+}
+
+class StageFinder {
+ public:
+  explicit StageFinder(Program& program)
+      : program_(program), uses_(program), stages_(program.calls.size()) {}
+
+  std::vector<std::optional<Stage>> run() {
+    for (size_t at = 0; at < stages_.size(); ++at) stages_[at] = stage_for(program_.calls[at]);
+    // An element-wise step with no rows before it, such as a QUANTIZE, takes those after it.
+    for (size_t at = stages_.size(); at-- > 0;) {
+      const Call& call = program_.calls[at];
+      if (stages_[at] || !is_elementwise(call)) continue;
+      const Slot& output = call.operands[first_output(call)];
+      if (!uses_.producer(output) || uses_.readers(output).empty()) continue;
+      const std::optional<Stage>& reader = stages_[uses_.readers(output).front()];
+      if (reader) stages_[at] = elementwise_stage(call, reader->y.input);
+    }
+    return std::move(stages_);
+  }
+
+ private:
+  // The rows in which one of the call's inputs is made, or 0.
+  int32_t rows_of_input(const Call& call) const {
+    for (size_t i = 0; i < first_output(call); ++i) {
+      const std::optional<size_t> producer = uses_.producer(call.operands[i]);
+      if (!producer || !stages_[*producer] || stages_[*producer]->finish) continue;
+      if (stages_[*producer]->y.output > 1) return stages_[*producer]->y.output;
+    }
+    return 0;
+  }
+
+  std::optional<Stage> stage_for(const Call& call) {
+    const Call& portable = *call.portable;
+    const int32_t rows = rows_of_input(portable);
+    if (is_elementwise(call)) return rows > 0 ? elementwise_stage(call, rows) : std::nullopt;
+
+    std::optional<Stage> stage;
+    visit_conv(portable, [&](auto /*kernel*/, auto types) {
+      stage = dense_stage<typename decltype(types)::Is>(portable, rows);
+      if (!stage) stage = window_stage(call);
+    });
+    visit_pool(portable, [&](auto kernel, auto value) {
+      using Value = typename decltype(value)::Is;
+      const auto& p = portable.params<PoolParams<Value>>();
+      const WholeImage<typename decltype(kernel)::Is, Value> op = {p.window.taps(), p.clamp};
+      if (covers_image(p.window))
+        stage = fold_stage(portable, op, p.window.taps(), p.channels, rows);
+      if (!stage) stage = window_stage(call);
+    });
+    if (!stage) stage = reduce_stage<QuantizedSum<int8_t>>(portable, rows);
+    if (!stage) stage = reduce_stage<QuantizedSum<int16_t>>(portable, rows);
+    if (!stage) stage = reduce_stage<Mean<float>>(portable, rows);
+    return stage;
+  }
+
+  template <class Op>
+  std::optional<Stage> reduce_stage(const Call& call, int32_t rows) {
+    if (!call.is<Reduce<Op>>()) return std::nullopt;
+    const auto& p = call.params<typename Reduce<Op>::Params>();
+    if (!p.shape.is_simple() || p.shape.outer(Reduction::kKept) != 1) return std::nullopt;
+    return fold_stage(call, p.op, p.shape.length(), p.shape.width(), rows);
+  }
+
+  template <class Op>
+  std::optional<Stage> fold_stage(const Call& call, const Op& op, int32_t pixels, int32_t channels,
+                                  int32_t rows) {
+    if (rows == 0 || pixels % rows != 0) return std::nullopt;
+    const Slot partials = program_.add_buffer(channels * sizeof(typename Op::Partial));
+    return folding_stage<FoldBand<Op>>(
+        Call::of<FoldBand<Op>>({0, 0, channels, op}, {call.operands[0], partials}, call.layer),
+        Call::of<FinishFold<Op>>({channels, op}, {partials, call.operands[1]}, call.layer),
+        pixels * channels, rows);
+  }
+
+  template <class Types>
+  std::optional<Stage> dense_stage(const Call& call, int32_t rows) {
+    const auto& p = call.params<ConvParams<typename Types::Value>>();
+    if (!call.is<Conv<Types>>() || p.groups != 1 || !covers_image(p.window) || rows == 0 ||
+        p.depth() % rows != 0) {
+      return std::nullopt;
+    }
+    const std::vector<Slot>& slots = call.operands;
+    const Slot sums = program_.add_buffer(p.out_channels * sizeof(typename Types::Sum));
+    Stage stage = folding_stage<DenseBand<Types>>(
+        Call::of<DenseBand<Types>>({0, 0, p}, {slots[kConvInput], slots[kConvWeights], sums},
+                                   call.layer),
+        Call::of<FinishDense<Types>>(
+            p, {sums, slots[kConvBias], slots[kConvTable], slots[kConvOutput]}, call.layer),
+        p.depth(), rows);
+    stage.extra_cycles = kExtraCyclesPerDenseMac * p.depth() * p.out_channels;
+    return stage;
+  }
+
+  Program& program_;
+  const Uses uses_;
+  std::vector<std::optional<Stage>> stages_;
+};
+
+}  // namespace
+
+std::vector<std::optional<Stage>> find_stages(Program& program) {
+  return StageFinder(program).run();
+}
+
+}  // namespace midge::host

@@ -1,0 +1,156 @@
+#include "compiler/memory/lifetimes.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "compiler/uses.h"
+#include "midge/kernels/control_flow.h"
+
+namespace midge::host {
+namespace {
+
+bool is_in(const Slot& slot, int buffer) { return slot.is_buffer() && slot.id == buffer; }
+
+// What one call asks of the lead between the buffers of two of its operands.
+int64_t lead_within(const Call& call, size_t read, size_t written) {
+  const Slot& input = call.operands[read];
+  const Slot& output = call.operands[written];
+  const bool may_overlap = written == first_output(call) && call.kernel->output_lead != nullptr;
+  const int32_t own = may_overlap
+                          ? call.kernel->output_lead(call.raw_params(), static_cast<int>(read))
+                          : kNoOverlap;
+  return (own == kNoOverlap ? int64_t{output.bytes} : own) + output.offset - input.offset;
+}
+
+class LifetimeFinder {
+ public:
+  explicit LifetimeFinder(const Program& program)
+      : program_(program), buffers_(program.buffers.size()) {
+    for (size_t id = 0; id < buffers_.size(); ++id) buffers_[id].bytes = program.buffers[id].bytes;
+  }
+
+  std::vector<Buffer> run() {
+    for (const ProgramTensor& input : program_.inputs) touch(input.slot);
+    const Call* const end = program_.calls.data() + program_.calls.size();
+    for (const Call* begin = program_.calls.data(); begin != end;) {
+      const Call* next = begin + 1;
+      while (next != end && begin->pipeline != 0 && next->pipeline == begin->pipeline) ++next;
+      add_moment(begin, next);
+      begin = next;
+    }
+    ++now_;
+    for (const ProgramTensor& output : program_.outputs) touch(output.slot);
+    return std::move(buffers_);
+  }
+
+ private:
+  void touch(const Slot& slot) {
+    if (!slot.is_buffer()) return;
+    const int workspace = program_.buffers[slot.id].workspace;
+    Buffer& buffer = buffers_[workspace >= 0 ? workspace : slot.id];
+    buffer.first = std::min(buffer.first, now_);
+    buffer.last = now_;
+    buffer.heir = kNoBuffer;
+  }
+
+  void add_moment(const Call* begin, const Call* end) {
+    ++now_;
+    std::set<int> older;
+    std::set<int> newer;
+    for (const Call* call = begin; call != end; ++call) {
+      for (const Slot& slot : call->operands) {
+        touch(slot);
+        if (!slot.is_buffer() || program_.buffers[slot.id].workspace >= 0) continue;
+        (buffers_[slot.id].first < now_ ? older : newer).insert(slot.id);
+      }
+    }
+    for (const int input : older) choose_heir(begin, end, input, newer);
+
+    if (begin->is<Label>()) labels_[begin->label] = now_;
+    if (begin->is<Jump>() && labels_.count(begin->label) != 0) close_loop(labels_[begin->label]);
+  }
+
+  void choose_heir(const Call* begin, const Call* end, int input, const std::set<int>& outputs) {
+    Buffer& buffer = buffers_[input];
+    int64_t most = 0;
+    for (const int output : outputs) {
+      const int64_t lead = lead_between(begin, end, input, output);
+      const int64_t shared = shared_bytes(buffer.bytes, buffers_[output].bytes, lead);
+      if (shared <= most) continue;
+      most = shared;
+      buffer.heir = output;
+      buffer.lead = static_cast<uint32_t>(lead);
+    }
+  }
+
+  // What a loop takes from before it has to last through every turn.
+  void close_loop(int32_t start) {
+    for (Buffer& buffer : buffers_) {
+      if (buffer.first >= start || buffer.last < start) continue;
+      buffer.last = now_;
+      buffer.heir = kNoBuffer;
+    }
+  }
+
+  const Program& program_;
+  std::vector<Buffer> buffers_;
+  std::map<int, int32_t> labels_;
+  int32_t now_ = 0;
+};
+
+}  // namespace
+
+std::vector<Buffer> find_lifetimes(const Program& program) { return LifetimeFinder(program).run(); }
+
+int64_t lead_between(const Call* begin, const Call* end, int input, int output) {
+  int64_t lead = 0;
+  int64_t lowest_later_read = kMaxBytes;
+  while (end != begin) {
+    const Call& call = *--end;
+    const std::vector<Slot>& slots = call.operands;
+    for (size_t written = first_output(call); written < slots.size(); ++written) {
+      if (is_in(slots[written], input)) return kNoOverlap;
+      if (!is_in(slots[written], output)) continue;
+      lead =
+          std::max(lead, int64_t{slots[written].offset} + slots[written].bytes - lowest_later_read);
+      for (size_t read = 0; read < written; ++read) {
+        if (is_in(slots[read], input)) lead = std::max(lead, lead_within(call, read, written));
+      }
+    }
+    for (const Slot& slot : slots) {
+      if (is_in(slot, input)) lowest_later_read = std::min<int64_t>(lowest_later_read, slot.offset);
+    }
+  }
+  return lead;
+}
+
+int64_t shared_bytes(uint32_t input_bytes, uint32_t output_bytes, int64_t lead) {
+  if (lead == kNoOverlap) return 0;
+  const int64_t past_lead = planned_size(output_bytes) - round_up<int64_t>(lead, kBufferAlignment);
+  return std::clamp<int64_t>(past_lead, 0, planned_size(input_bytes));
+}
+
+std::vector<int64_t> needs_by_moment(const std::vector<Buffer>& buffers) {
+  int32_t last = 0;
+  for (const Buffer& buffer : buffers) last = std::max(last, buffer.last);
+  std::vector<int64_t> needs(last + 2);
+  std::map<int32_t, int64_t> shared_with;
+  for (const Buffer& buffer : buffers) {
+    if (!buffer.is_used()) continue;
+    needs[buffer.first] += planned_size(buffer.bytes);
+    needs[buffer.last + 1] -= planned_size(buffer.bytes);
+    if (buffer.heir != kNoBuffer) {
+      shared_with[buffer.heir] +=
+          shared_bytes(buffer.bytes, buffers[buffer.heir].bytes, buffer.lead);
+    }
+  }
+  for (size_t moment = 1; moment < needs.size(); ++moment) needs[moment] += needs[moment - 1];
+  for (const auto& [heir, shared] : shared_with) {
+    needs[buffers[heir].first] -= std::min(shared, planned_size(buffers[heir].bytes));
+  }
+  needs.pop_back();
+  return needs;
+}
+
+}  // namespace midge::host

@@ -1,0 +1,107 @@
+// Starts from the device's own plan, then tries other orders of placement until one meets the
+// lower bound or a fixed budget is spent. The same program always gets the same plan.
+#include "compiler/memory/plan.h"
+
+#include <algorithm>
+#include <random>
+
+#include "analysis/error.h"
+#include "compiler/memory/lifetimes.h"
+
+namespace midge::host {
+namespace {
+
+// In comparisons of two buffers.
+constexpr int64_t kSearchBudget = 8'000'000;
+constexpr int64_t kMostTries = 4000;
+
+class PlacementSearch {
+ public:
+  explicit PlacementSearch(const std::vector<Buffer>& buffers) : best_(buffers), trial_(buffers) {
+    std::vector<int32_t> workspace(buffers.size());
+    best_size_ = plan_buffers({best_.data(), best_.size()}, {workspace.data(), workspace.size()});
+    const std::vector<int64_t> needs = needs_by_moment(buffers);
+    lower_bound_ = *std::max_element(needs.begin(), needs.end());
+    for (size_t id = 0; id < buffers.size(); ++id) {
+      if (buffers[id].is_used()) order_.push_back(static_cast<int32_t>(id));
+    }
+  }
+
+  void run() {
+    const auto count = static_cast<int64_t>(order_.size());
+    const int64_t tries = count < 2 ? 0 : std::min(kMostTries, kSearchBudget / (count * count));
+    // The latest first suits a chain of overlaps, in which each heir lies below its input.
+    std::stable_sort(order_.begin(), order_.end(),
+                     [this](int32_t a, int32_t b) { return trial_[a].first > trial_[b].first; });
+    climb(tries / 2);
+    std::stable_sort(order_.begin(), order_.end(),
+                     [this](int32_t a, int32_t b) { return trial_[a].bytes > trial_[b].bytes; });
+    climb(tries / 2);
+  }
+
+  const std::vector<Buffer>& best() const { return best_; }
+  int64_t best_size() const { return best_size_; }
+
+ private:
+  // Moves one buffer in the order at a time, and keeps each move that is no worse.
+  void climb(int64_t tries) {
+    std::vector<int32_t> order = order_;
+    int64_t size = INT64_MAX;
+    for (int64_t turn = 0; turn < tries && best_size_ > lower_bound_; ++turn) {
+      std::vector<int32_t> moved = order;
+      if (turn > 0) {
+        const auto from = moved.begin() + static_cast<ptrdiff_t>(random_() % moved.size());
+        const int32_t id = *from;
+        moved.erase(from);
+        moved.insert(moved.begin() + static_cast<ptrdiff_t>(random_() % (moved.size() + 1)), id);
+      }
+      const int64_t new_size = std::min(place(moved, false), place(moved, true));
+      if (new_size > size) continue;
+      size = new_size;
+      order = std::move(moved);
+    }
+  }
+
+  int64_t place(std::vector<int32_t> order, bool may_grow_down) {
+    const int64_t size = plan_buffers_in_order({trial_.data(), trial_.size()},
+                                               {order.data(), order.size()}, may_grow_down);
+    if (size < best_size_) {
+      best_size_ = size;
+      best_ = trial_;
+    }
+    return size;
+  }
+
+  std::vector<Buffer> best_;
+  std::vector<Buffer> trial_;
+  std::vector<int32_t> order_;
+  int64_t best_size_;
+  int64_t lower_bound_;
+  std::mt19937 random_;  // The standard fixes its sequence.
+};
+
+}  // namespace
+
+std::vector<uint32_t> state_offsets(const Program& program) {
+  std::vector<uint32_t> offsets = {0};
+  for (const StatePiece& piece : program.states)
+    offsets.push_back(offsets.back() + round_up(piece.bytes, 8));
+  offsets.back() = round_up(offsets.back(), kBufferAlignment);
+  return offsets;
+}
+
+void plan_memory(Program& program) {
+  PlacementSearch search(find_lifetimes(program));
+  search.run();
+  const int64_t size = search.best_size() + state_offsets(program).back();
+  if (size > kMaxBytes)
+    throw Error("The model passes midge's limit of 1 GiB of arena. Use smaller inputs.");
+  for (size_t id = 0; id < program.buffers.size(); ++id) {
+    ProgramBuffer& buffer = program.buffers[id];
+    const size_t planned = buffer.workspace >= 0 ? buffer.workspace : id;
+    buffer.offset = search.best()[planned].offset + buffer.offset_in_workspace;
+  }
+  program.arena_bytes = static_cast<uint32_t>(size);
+}
+
+}  // namespace midge::host

@@ -1,0 +1,59 @@
+#include <algorithm>
+
+#include "analysis/error.h"
+#include "compiler/conv_call.h"
+#include "compiler/passes/passes.h"
+#include "midge/kernels/conv_choice.h"
+
+namespace midge::host {
+namespace {
+
+uint32_t checked_size(int64_t bytes) {
+  if (bytes > kMaxBytes) throw Error("A layer passes midge's limit of 1 GiB. Use a smaller model.");
+  return static_cast<uint32_t>(bytes);
+}
+
+template <class Kernel>
+void move_onto(Program& program, Call& call, const typename Kernel::Constants& constants) {
+  const auto& p = call.params<typename Kernel::Params>();
+  std::vector<uint8_t> table(checked_size(Kernel::table_bytes(p)));
+  Kernel::pack(p, constants, table.data());
+  const uint32_t scratch_bytes = checked_size(Kernel::scratch_bytes(p));
+
+  call.kernel = &kernel_info<Kernel>();
+  call.operands[kConvTable] = table.empty() ? Slot() : program.add_constant(table);
+  call.operands[kConvScratch] = scratch_bytes == 0 ? Slot() : program.add_buffer(scratch_bytes);
+  if (Kernel::kPacksWeights) call.operands[kConvWeights] = call.operands[kConvBias] = Slot();
+}
+
+template <class Portable>
+void choose_for_conv(Program& program, Call& call, IsaSet isas) {
+  const std::vector<Multiplier> multipliers =
+      multipliers_of<typename Portable::Value>(program, call);
+  typename Portable::Constants constants = {};
+  constants.known = has_constant_filter(call);
+  constants.weights = program.data(call.operands[kConvWeights]);
+  constants.biases = program.data(call.operands[kConvBias]);
+  constants.multipliers = multipliers.data();
+  constants.max_shift = -31;
+  for (const Multiplier& multiplier : multipliers) {
+    constants.max_shift = std::max(constants.max_shift, multiplier.shift);
+  }
+  choose_conv_kernel<Portable, true>(
+      isas, call.params<typename Portable::Params>(), constants,
+      [&](auto tag) { move_onto<typename decltype(tag)::Is>(program, call, constants); });
+}
+
+}  // namespace
+
+void choose_kernels(Program& program, IsaSet isas) {
+  for (Call& call : program.calls) {
+    call.portable = std::make_shared<const Call>(call);
+    if (call.tune != nullptr) call.kernel = &call.tune(isas, call.raw_params());
+    visit_conv(*call.portable, [&](auto kernel, auto /*types*/) {
+      choose_for_conv<typename decltype(kernel)::Is>(program, call, isas);
+    });
+  }
+}
+
+}  // namespace midge::host

@@ -1,0 +1,260 @@
+// Training leaves some channels dead: their weights are zero, or their ReLU never opens. Bounds on
+// each channel's values are carried forwards to find those. Then, from the last layer backwards,
+// a channel goes if every convolution that it reaches ignores it or can add it to its bias.
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "compiler/conv_call.h"
+#include "compiler/passes/passes.h"
+#include "compiler/pool_call.h"
+#include "compiler/uses.h"
+
+namespace midge::host {
+namespace {
+
+using Params = ConvParams<int8_t>;
+
+// Kernels are fastest on whole words of channels.
+constexpr int32_t kChannelMultiple = 4;
+// Tuned kernels are exact for sums within this.
+constexpr int64_t kSafeSum = int64_t{1} << 30;
+
+struct Bounds {
+  int32_t low = INT8_MIN;
+  int32_t high = INT8_MAX;
+
+  bool is_constant() const { return low == high; }
+};
+
+bool is_full_conv(const Call& call) {
+  return call.is<Conv<ConvInt8>>() && call.params<Params>().groups == 1 &&
+         has_constant_filter(call);
+}
+bool is_depthwise(const Call& call) {
+  return call.is<Depthwise<ConvInt8>>() && has_constant_filter(call) &&
+         call.params<Params>().in_channels == call.params<Params>().out_channels;
+}
+bool is_pool(const Call& call) {
+  return call.is<AveragePool<int8_t>>() || call.is<MaxPool<int8_t>>();
+}
+
+int32_t input_channels(const Call& call) {
+  return is_pool(call) ? call.params<PoolParams<int8_t>>().channels
+                       : call.params<Params>().in_channels;
+}
+
+std::vector<int32_t> bias_of(const Program& program, const Call& conv) {
+  std::vector<int32_t> bias = program.values<int32_t>(conv.operands[kConvBias]);
+  bias.resize(conv.params<Params>().out_channels);
+  return bias;
+}
+
+// Of values laid out as [any][keep.size()][run], those whose middle index is kept.
+template <class T>
+std::vector<T> select(const std::vector<T>& values, const std::vector<bool>& keep, size_t run = 1) {
+  std::vector<T> kept;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (keep[i / run % keep.size()]) kept.push_back(values[i]);
+  }
+  return kept;
+}
+
+class ChannelRemover {
+ public:
+  explicit ChannelRemover(Program& program) : program_(program), uses_(program) {}
+
+  void run() {
+    for (Call& call : program_.calls) {
+      if (is_full_conv(call) || is_depthwise(call)) bound_conv(call);
+      if (is_pool(call)) bound_pool(call);
+    }
+    for (auto call = program_.calls.rbegin(); call != program_.calls.rend(); ++call) {
+      if (is_full_conv(*call)) trim(*call);
+    }
+  }
+
+ private:
+  // The steps that a convolution's channels pass through, and those in which they end.
+  struct Reach {
+    std::vector<Call*> through;
+    std::vector<Call*> ends;
+  };
+
+  std::vector<Bounds> input_bounds(const Call& call) const {
+    const Slot& input = call.operands[0];
+    const auto known = uses_.producer(input) ? bounds_.find(input.id) : bounds_.end();
+    const auto channels = static_cast<size_t>(input_channels(call));
+    return known != bounds_.end() && known->second.size() == channels
+               ? known->second
+               : std::vector<Bounds>(channels);
+  }
+
+  void record(const Call& call, std::vector<Bounds> bounds) {
+    const Slot& output = call.operands[first_output(call)];
+    if (uses_.producer(output)) bounds_[output.id] = std::move(bounds);
+  }
+
+  void bound_pool(const Call& call) {
+    std::vector<Bounds> bounds = input_bounds(call);
+    const Clamp<int8_t>& clamp = call.params<PoolParams<int8_t>>().clamp;
+    for (Bounds& channel : bounds) channel = {clamp(channel.low), clamp(channel.high)};
+    record(call, std::move(bounds));
+  }
+
+  // Also clears the weights of each channel that turns out constant, so that it uses no input.
+  void bound_conv(Call& call) {
+    const Params& p = call.params<Params>();
+    std::vector<Bounds> inputs = input_bounds(call);
+    for (Bounds& input : inputs) {
+      input = {input.low - p.input_zero, input.high - p.input_zero};
+      if (reads_padding(p.window)) input = {std::min(input.low, 0), std::max(input.high, 0)};
+    }
+    auto weights = program_.values<int8_t>(call.operands[kConvWeights]);
+    std::vector<int32_t> bias = bias_of(program_, call);
+    const MultiplierTable multipliers(program_.data(call.operands[kConvTable]),
+                                      p.multiplier_count());
+    const bool depthwise = is_depthwise(call);
+    const size_t depth = p.depth();
+
+    std::vector<Bounds> outputs;
+    for (int32_t channel = 0; channel < p.out_channels; ++channel) {
+      const auto weight = [&](size_t k) -> int8_t& {
+        return weights[depthwise ? k * p.out_channels + channel : channel * depth + k];
+      };
+      int64_t low = bias[channel];
+      int64_t high = low;
+      for (size_t k = 0; k < depth; ++k) {
+        const Bounds& input = inputs[depthwise ? channel : k % inputs.size()];
+        low += std::min(weight(k) * input.low, weight(k) * input.high);
+        high += std::max(weight(k) * input.low, weight(k) * input.high);
+      }
+      outputs.push_back(bound_output(p, multipliers[channel], low, high));
+      if (!outputs.back().is_constant()) continue;
+      for (size_t k = 0; k < depth; ++k) weight(k) = 0;
+      bias[channel] = saturate<int32_t>(low);
+    }
+    if (std::any_of(outputs.begin(), outputs.end(), std::mem_fn(&Bounds::is_constant))) {
+      call.operands[kConvWeights] = program_.add_constant(weights);
+      call.operands[kConvBias] = program_.add_constant(bias);
+    }
+    record(call, std::move(outputs));
+  }
+
+  // Rescaling never decreases, so the ends of the sum give the ends of the result.
+  static Bounds bound_output(const Params& p, Multiplier by, int64_t low, int64_t high) {
+    if (std::max(-low, high) > kSafeSum >> std::max(by.shift, 0)) return {};
+    const auto finish = [&](int64_t sum) -> int32_t {
+      return p.clamp(rescale(static_cast<int32_t>(sum), by) + p.output_zero);
+    };
+    return {finish(low), finish(high)};
+  }
+
+  bool follow(const Call& producer, Reach& reach) {
+    const int32_t channels = producer.params<Params>().out_channels;
+    std::vector<Slot> pending = {producer.operands[kConvOutput]};
+    while (!pending.empty()) {
+      const Slot tensor = pending.back();
+      pending.pop_back();
+      if (!uses_.producer(tensor) || uses_.is_output(tensor)) return false;
+      for (const size_t at : uses_.readers(tensor)) {
+        Call& reader = program_.calls[at];
+        const bool passes = is_depthwise(reader) || is_pool(reader);
+        if (!passes && !is_full_conv(reader)) return false;
+        if (!(reader.operands[0] == tensor) || input_channels(reader) != channels) return false;
+        (passes ? reach.through : reach.ends).push_back(&reader);
+        if (passes) pending.push_back(reader.operands[first_output(reader)]);
+      }
+    }
+    return true;
+  }
+
+  void keep_what_is_needed(const Call& end, std::vector<bool>& keep) const {
+    const Params& p = end.params<Params>();
+    const std::vector<Bounds> inputs = input_bounds(end);
+    const auto weights = program_.values<int8_t>(end.operands[kConvWeights]);
+    // Padding is the zero point, so another constant would count differently at the border.
+    const bool padded = reads_padding(p.window);
+    for (size_t i = 0; i < weights.size(); ++i) {
+      const Bounds& input = inputs[i % keep.size()];
+      const bool folds = input.is_constant() && (!padded || input.low == p.input_zero);
+      if (weights[i] != 0 && !folds) keep[i % keep.size()] = true;
+    }
+  }
+
+  void trim(Call& producer) {
+    Reach reach;
+    if (!follow(producer, reach)) return;
+    const int32_t channels = producer.params<Params>().out_channels;
+    std::vector<bool> keep(channels);
+    for (const Call* end : reach.ends) keep_what_is_needed(*end, keep);
+    auto count = static_cast<int32_t>(std::count(keep.begin(), keep.end(), true));
+    for (size_t i = 0; i < keep.size() && (count == 0 || count % kChannelMultiple != 0); ++i) {
+      if (!keep[i]) ++count;
+      keep[i] = true;
+    }
+    if (count == channels) return;
+
+    const auto shrink = [&](Slot& slot) { slot.bytes = slot.bytes / channels * count; };
+    for (Call* end : reach.ends) {
+      drop_inputs(*end, keep, count);
+      shrink(end->operands[0]);
+    }
+    for (Call* step : reach.through) shrink(step->operands[0]);
+    reach.through.push_back(&producer);
+    for (Call* step : reach.through) {
+      drop_outputs(*step, keep, count);
+      Slot& output = step->operands[first_output(*step)];
+      shrink(output);
+      program_.buffers[output.id].bytes = output.bytes;
+    }
+  }
+
+  void drop_inputs(Call& end, const std::vector<bool>& keep, int32_t count) {
+    auto& p = end.params<Params>();
+    const std::vector<Bounds> inputs = input_bounds(end);
+    const auto weights = program_.values<int8_t>(end.operands[kConvWeights]);
+    std::vector<int32_t> bias = bias_of(program_, end);
+    for (size_t i = 0; i < weights.size(); ++i) {
+      if (keep[i % keep.size()]) continue;
+      int32_t& sum = bias[i / p.depth()];
+      sum = wrapping_add<int32_t>(sum, weights[i] * (inputs[i % keep.size()].low - p.input_zero));
+    }
+    end.operands[kConvWeights] = program_.add_constant(select(weights, keep));
+    end.operands[kConvBias] = program_.add_constant(bias);
+    p.in_channels = count;
+  }
+
+  void drop_outputs(Call& step, const std::vector<bool>& keep, int32_t count) {
+    if (is_pool(step)) {
+      step.params<PoolParams<int8_t>>().channels = count;
+      return;
+    }
+    auto& p = step.params<Params>();
+    const bool depthwise = is_depthwise(step);
+    const auto weights = program_.values<int8_t>(step.operands[kConvWeights]);
+    step.operands[kConvWeights] =
+        program_.add_constant(select(weights, keep, depthwise ? 1 : p.depth()));
+    step.operands[kConvBias] = program_.add_constant(select(bias_of(program_, step), keep));
+    if (p.per_channel) {
+      const std::vector<Multiplier> kept = select(multipliers_of<int8_t>(program_, step), keep);
+      ConvConstants<ConvInt8> constants = {};
+      constants.multipliers = kept.data();
+      std::vector<uint8_t> table(MultiplierTable::bytes(count));
+      MultiplierTable::fill(constants, count, table.data());
+      step.operands[kConvTable] = program_.add_constant(table);
+    }
+    p.out_channels = count;
+    if (depthwise) p.in_channels = p.groups = count;
+  }
+
+  Program& program_;
+  const Uses uses_;
+  std::map<int, std::vector<Bounds>> bounds_;
+};
+
+}  // namespace
+
+void remove_idle_channels(Program& program) { ChannelRemover(program).run(); }
+
+}  // namespace midge::host

@@ -1,0 +1,35 @@
+// Rewrites of a program that change no integer result. Each chooses by shapes and values alone.
+// All but choose_kernels() expect steps on their portable kernels.
+#pragma once
+
+#include "analysis/program.h"
+#include "midge/kernels/isa.h"
+
+namespace midge::host {
+
+// Drops the steps whose results nothing needs, as other passes leave them.
+void remove_dead_steps(Program& program);
+
+// SPACE_TO_BATCH_ND, a convolution and BATCH_TO_SPACE_ND become one dilated convolution.
+void fold_block_shuffles_into_dilation(Program& program);
+
+// A convolution reads the input of a PAD that only adds zeros around the image.
+void fold_padding_into_windows(Program& program);
+
+// Element-wise steps that lead from one 8-bit tensor to another become one table.
+void tabulate_elementwise_chains(Program& program);
+
+// With one input channel the two compute the same, and a convolution has the faster kernels.
+void turn_one_channel_depthwise_into_conv(Program& program);
+
+// Removes the channels between int8 convolutions that are provably constant, or never used.
+void remove_idle_channels(Program& program);
+
+// Treats each image of one row as an image of one column, so that it can be fused row by row.
+// Returns whether there was any.
+bool turn_rows_into_columns(Program& program);
+
+// Gives each step its best variant, and packs the weights for it.
+void choose_kernels(Program& program, IsaSet isas);
+
+}  // namespace midge::host
