@@ -21,7 +21,7 @@
   "   mov   r0, lr           \n" \
   "   ldr   r7, [r0]         \n"
 
-#define MIDGE_V6M_CLOBBERS \
-  "r1", "r2", "r3", "r4", "r5", "r6", "r8", "r9", "r10", "r11", "r12", "lr", "cc", "memory"
+#define MIDGE_V6M_HIGH_CLOBBERS "r8", "r9", "r10", "r11", "r12", "lr", "cc", "memory"
+#define MIDGE_V6M_CLOBBERS "r1", "r2", "r3", "r4", "r5", "r6", MIDGE_V6M_HIGH_CLOBBERS
 
 #endif

@@ -19,123 +19,150 @@
 
 namespace midge::armv6m {
 
-class ColumnStage {
- public:
-  using Exact = scalar::OutputStage<ConvInt8>;
-
-  // With the zero point inside the clamp, a sum's sign says which end it can meet.
-  static bool accepts(const ConvParams<int8_t>& p, const ConvConstants<ConvInt8>& constants) {
-    return Exact::accepts(constants) && p.clamp.min <= p.output_zero &&
-           p.output_zero <= p.clamp.max;
-  }
-
-  explicit ColumnStage(const ConvParams<int8_t>& p)
-      : exact_(p),
-        pixel_bytes_(p.out_channels),
-        start_(p.output_zero * (1 << kFractionBits) + kHalf),
-        rectifies_(p.clamp.min == p.output_zero),
-        bounds_{0, 0, p.clamp.min, p.clamp.max} {}
-
-  // The outputs lie one pixel apart. There is at least one.
-  void finish(const int32_t* sums, const int32_t* end, Multiplier by, int8_t* output);
-
- private:
-  static constexpr int32_t kFractionBits = 21;
-  static constexpr int32_t kHalf = 1 << (kFractionBits - 1);
-
-  // What the assembly has no registers for. It reads them by position.
-  struct Bounds {
-    int32_t floor;  // Sums up to this give `min`.
-    int32_t negative_start;
-    int32_t min;
-    int32_t max;
-  };
-
-  MIDGE_NOINLINE int8_t finish_exactly(int32_t sum, int32_t mantissa, int32_t shift) const {
-    return exact_(sum, Exact::scale({mantissa, shift}));
-  }
-
-  Exact exact_;
-  int32_t pixel_bytes_;
-  int32_t start_;  // The zero point and the half.
-  bool rectifies_;
-  Bounds bounds_;
-};
+// With the zero point inside the clamp, a sum's sign says which end it can meet.
+inline bool suits_column_stage(const ConvParams<int8_t>& p,
+                               const ConvConstants<ConvInt8>& constants) {
+  return scalar::OutputStage<ConvInt8>::accepts(constants) && p.clamp.min <= p.output_zero &&
+         p.output_zero <= p.clamp.max;
+}
 
 #if MIDGE_BUILDS_ARMV6M
 
-MIDGE_ALWAYS_INLINE void ColumnStage::finish(const int32_t* sums, const int32_t* end, Multiplier by,
-                                             int8_t* output) {
-  const int32_t shift = -by.shift;
-  for (;; output += pixel_bytes_) {
-    if (shift < kFractionBits) {
-      // From here on the result is at least 256, and below it the estimate cannot overflow.
-      const int32_t limit = 512 << shift;
-      bounds_.floor = rectifies_ ? -1 : -limit;
-      const int32_t nudge = kHalf >> shift;
-      bounds_.negative_start = start_ - nudge;
-      int32_t sum = 0;
-      int32_t t = 0;
-      __asm__ volatile(MIDGE_V6M_UNIFIED
-                       "1: ldm   %[sums]!, {%[sum]}          \n"
-                       "   cmp   %[sum], %[limit]            \n"
-                       "   bhs   5f                          \n"
-                       "   movs  %[t], %[factor]             \n"
-                       "   muls  %[t], %[sum], %[t]          \n"
-                       "   adds  %[t], %[start]              \n"
-                       "   adds  %[sum], %[t]                \n"
-                       "   eors  %[sum], %[t]                \n"
-                       "   lsrs  %[sum], %[sum], #21         \n"
-                       "   bne   7f                          \n"
-                       "   asrs  %[t], %[t], #21             \n"
-                       "   cmp   %[t], %[max]                \n"
-                       "   bgt   4f                          \n"
-                       "2: strb  %[t], [%[output]]           \n"
-                       "   add   %[output], %[pixel_bytes]   \n"
-                       "   cmp   %[sums], %[end]             \n"
-                       "   bne   1b                          \n"
-                       "   b     8f                          \n"
-                       "4: mov   %[t], %[max]                \n"
-                       "   b     2b                          \n"
-                       // The sum is negative or past the limit.
-                       "5: ldr   %[t], [%[bounds], #0]       \n"
-                       "   cmp   %[sum], %[t]                \n"
-                       "   bgt   6f                          \n"
-                       "3: ldr   %[t], [%[bounds], #8]       \n"
-                       "   strb  %[t], [%[output]]           \n"
-                       "   add   %[output], %[pixel_bytes]   \n"
-                       "   cmp   %[sums], %[end]             \n"
-                       "   bne   1b                          \n"
-                       "   b     8f                          \n"
-                       "6: cmp   %[sum], #0                  \n"
-                       "   bge   4b                          \n"
-                       "   ldr   %[t], [%[bounds], #4]       \n"
-                       "   mov   r12, %[t]                   \n"
-                       "   movs  %[t], %[factor]             \n"
-                       "   muls  %[t], %[sum], %[t]          \n"
-                       "   add   %[t], r12                   \n"
-                       "   adds  %[sum], %[t]                \n"
-                       "   eors  %[sum], %[t]                \n"
-                       "   lsrs  %[sum], %[sum], #21         \n"
-                       "   bne   7f                          \n"
-                       "   asrs  %[t], %[t], #21             \n"
-                       "   ldr   %[sum], [%[bounds], #8]     \n"
-                       "   cmp   %[t], %[sum]                \n"
-                       "   bge   2b                          \n"
-                       "   b     3b                          \n"
-                       // Too close to call.
-                       "7: subs  %[sums], #4                 \n"
-                       "8:                                   \n"
-                       : [sums] "+&l"(sums), [output] "+&l"(output), [sum] "=&l"(sum), [t] "=&l"(t)
-                       : [factor] "l"(by.mantissa >> (31 - kFractionBits + shift)),
-                         [start] "l"(start_ + nudge), [bounds] "l"(&bounds_), [limit] "h"(limit),
-                         [max] "h"(bounds_.max), [end] "h"(end), [pixel_bytes] "h"(pixel_bytes_)
-                       : "r12", "cc", "memory");
-      if (sums == end) return;
-    }
-    *output = finish_exactly(*sums, by.mantissa, by.shift);
-    if (++sums == end) return;
+class ColumnStage {
+ public:
+  // Each column will have `count` sums, at least one, starting at `sums`.
+  ColumnStage(const ConvParams<int8_t>& p, int32_t* sums, int32_t count)
+      : job_{p.out_channels, p.clamp.max,
+             sums + count,   p.clamp.min == p.output_zero ? -1 : 0,
+             kHalf,          p.output_zero * (int32_t{1} << kFractionBits) + kHalf,
+             p.clamp.min},
+        sums_(sums),
+        exact_(p) {}
+
+  // The outputs lie one pixel apart.
+  MIDGE_ALWAYS_INLINE void finish(Multiplier by, int8_t* output) const {
+    const int32_t* sums = sums_;
+    if (-by.shift < kFractionBits) estimate(sums, by, output);
+    if (sums != job_.end) finish_rest(sums, output, by);
   }
+
+ private:
+  using Exact = scalar::OutputStage<ConvInt8>;
+
+  static constexpr int32_t kFractionBits = 21;
+  static constexpr int32_t kHalf = int32_t{1} << (kFractionBits - 1);
+
+  // The assembly reads these by position.
+  struct Job {
+    int32_t pixel_bytes;
+    int32_t max;
+    const int32_t* end;
+    int32_t rectifies;  // All ones or zero.
+    int32_t half;
+    int32_t start;  // The zero point and the half.
+    int32_t min;
+  };
+
+  // Moves `sums` and `output` on to the end, or to the first sum that is too close to call.
+  void estimate(const int32_t*& sums, Multiplier by, int8_t*& output) const;
+
+  MIDGE_NOINLINE void finish_rest(const int32_t* sums, int8_t* output, Multiplier by) const {
+    const Exact::Scale scale = Exact::scale(by);
+    do {
+      *output = exact_(*sums, scale);
+      if (++sums == job_.end) return;
+      output += job_.pixel_bytes;
+      if (-by.shift < kFractionBits) estimate(sums, by, output);
+    } while (sums != job_.end);
+  }
+
+  Job job_;
+  const int32_t* sums_;
+  Exact exact_;
+};
+
+// r0 is the sums, r1 the output, r2 the factor, r3 the start of a positive estimate, r4 the job, r5
+// a sum and r6 its estimate. r8 is the pixel's bytes, r9 the maximum, r10 the end and lr the start
+// of a negative estimate. A sum from r11 up gives 256 or more, and one up to r12 the minimum; the
+// estimates of those between cannot overflow.
+MIDGE_ALWAYS_INLINE void ColumnStage::estimate(const int32_t*& sums, Multiplier by,
+                                               int8_t*& output) const {
+  register const int32_t* r0 __asm__("r0") = sums;
+  register int8_t* r1 __asm__("r1") = output;
+  register int32_t r2 __asm__("r2") = by.mantissa >> (31 - kFractionBits);
+  register int32_t r3 __asm__("r3") = -by.shift;
+  register const Job* r4 __asm__("r4") = &job_;
+  // clang-format off
+  __asm__ volatile(
+      MIDGE_V6M_UNIFIED
+      "   ldm   r4!, {r5, r6}     \n"
+      "   mov   r8, r5            \n"
+      "   mov   r9, r6            \n"
+      "   ldm   r4!, {r5, r6}     \n"
+      "   mov   r10, r5           \n"
+      "   movs  r5, #1            \n"
+      "   lsls  r5, r5, #9        \n"
+      "   lsls  r5, r3            \n"
+      "   mov   r11, r5           \n"
+      "   negs  r5, r5            \n"
+      "   orrs  r5, r6            \n"
+      "   mov   r12, r5           \n"
+      "   lsrs  r2, r3            \n"
+      "   ldm   r4!, {r5, r6}     \n"
+      "   lsrs  r5, r3            \n"
+      "   adds  r3, r6, r5        \n"
+      "   subs  r6, r5            \n"
+      "   mov   lr, r6            \n"
+      "1: ldm   r0!, {r5}         \n"
+      "   cmp   r5, r11           \n"
+      "   bhs   3f                \n"
+      "   movs  r6, r2            \n"
+      "   muls  r6, r5, r6        \n"
+      "   adds  r6, r3            \n"
+      "   adds  r5, r6            \n"
+      "   eors  r5, r6            \n"
+      "   lsrs  r5, r5, #21       \n"
+      "   bne   7f                \n"
+      "   asrs  r6, r6, #21       \n"
+      "   cmp   r6, r9            \n"
+      "   bgt   6f                \n"
+      "2: strb  r6, [r1]          \n"
+      "   add   r1, r8            \n"
+      "   cmp   r0, r10           \n"
+      "   bne   1b                \n"
+      "   b     8f                \n"
+      // The sum is negative or large.
+      "3: cmp   r5, r12           \n"
+      "   bgt   5f                \n"
+      "4: ldr   r6, [r4]          \n"
+      "   strb  r6, [r1]          \n"
+      "   add   r1, r8            \n"
+      "   cmp   r0, r10           \n"
+      "   bne   1b                \n"
+      "   b     8f                \n"
+      "5: movs  r6, r5            \n"
+      "   bpl   6f                \n"
+      "   muls  r6, r2, r6        \n"
+      "   add   r6, lr            \n"
+      "   adds  r5, r6            \n"
+      "   eors  r5, r6            \n"
+      "   lsrs  r5, r5, #21       \n"
+      "   bne   7f                \n"
+      "   asrs  r6, r6, #21       \n"
+      "   ldr   r5, [r4]          \n"
+      "   cmp   r6, r5            \n"
+      "   bge   2b                \n"
+      "   b     4b                \n"
+      "6: mov   r6, r9            \n"
+      "   b     2b                \n"
+      "7: subs  r0, #4            \n"
+      "8:                         \n"
+      : "+l"(r0), "+l"(r1), "+l"(r2), "+l"(r3), "+l"(r4)
+      :
+      : "r5", "r6", MIDGE_V6M_HIGH_CLOBBERS);
+  // clang-format on
+  sums = r0;
+  output = r1;
 }
 
 #endif

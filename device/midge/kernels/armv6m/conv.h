@@ -25,7 +25,7 @@ class ConvCore {
   static constexpr int32_t kTilePixels = 6;
 
   static bool accepts(const Params& p, const ConvConstants<Types>& constants) {
-    return p.depth() >= 2 && ColumnStage::accepts(p, constants) &&
+    return p.depth() >= 2 && suits_column_stage(p, constants) &&
            scalar::has_symmetric_weights(p, constants);
   }
   static int64_t table_bytes(const Params& p) { return Table::bytes(p); }
@@ -62,7 +62,7 @@ MIDGE_NOINLINE inline void ConvCore::multiply_panel(const Group& group, int32_t 
   const int32_t* const tiles_end = sums + tiles * kTilePixels;
   const int32_t last_pairs = (pixels - tiles * kTilePixels + 1) / 2;
   const Table table(group.table, group.p.out_channels);
-  ColumnStage stage(group.p);
+  const ColumnStage stage(group.p, sums, pixels);
   int32_t channel = group.index * group.channels;
   PanelJob job = {0, 0, group.weights + channel * group.depth, group.depth, nullptr, sums, sums};
   for (int8_t* const end = output + group.channels; output != end; ++output, ++channel) {
@@ -82,7 +82,7 @@ MIDGE_NOINLINE inline void ConvCore::multiply_panel(const Group& group, int32_t 
       }
     }
     job.filter += job.depth;
-    stage.finish(sums, sums + pixels, table.multiplier(channel), output);
+    stage.finish(table.multiplier(channel), output);
   }
 }
 

@@ -14,7 +14,7 @@
 namespace midge::armv6m {
 
 struct Slider {
-  using Stage = ColumnStage::Exact;
+  using Stage = scalar::OutputStage<ConvInt8>;
 
   static constexpr Isa kIsa = Isa::kArmV6m;
 
@@ -24,7 +24,7 @@ struct Slider {
 
 struct Depthwise3x3 : scalar::SlidingDepthwise<ConvInt8, Slider> {
   static bool accepts(const Params& p, const Constants& constants) {
-    return SlidingDepthwise::accepts(p, constants) && ColumnStage::accepts(p, constants);
+    return SlidingDepthwise::accepts(p, constants) && suits_column_stage(p, constants);
   }
 
   // The sums of one channel of a row, with up to two before them and one after that are not wanted.
@@ -38,6 +38,7 @@ namespace detail {
 // The assembly reads these by position.
 struct SlideJob {
   uint32_t saved_r7;
+  const int8_t* weights[3];  // The first channel of each kernel row, or null.
   int32_t minus_zero;
   int32_t pixel_bytes;
   int32_t end;    // The index after the last column.
@@ -53,8 +54,31 @@ struct SlideJob {
 // Registers: r0 walks job.rows, r1 is an input, r2 to r4 weights, r5 the index, r6 job.sums and r7
 // the sum that a column finishes; r8 is -input_zero, r9 the pixel's bytes and r10 the end; r11 and
 // r12 are the sums that are nearly done and started.
+// First the channel's weights, at the indices r5 to r7, are copied into job.rows.
+#define MIDGE_V6M_COPY_WEIGHTS        \
+  "   ldm   r0!, {r4}             \n" \
+  "   cmp   r4, #0                \n" \
+  "   beq   9f                    \n" \
+  "   ldrsb r2, [r4, r5]          \n" \
+  "   ldrsb r3, [r4, r6]          \n" \
+  "   ldrsb r4, [r4, r7]          \n" \
+  "   str   r2, [r1, #4]          \n" \
+  "   str   r3, [r1, #8]          \n" \
+  "   str   r4, [r1, #12]         \n" \
+  "9: adds  r1, #16               \n"
+
+// clang-format off
 #define MIDGE_V6M_START_SLIDING       \
   MIDGE_V6M_ENTER                     \
+  "   ldr   r2, [r0, #16]         \n" \
+  "   ldr   r5, [r0, #24]         \n" \
+  "   adds  r6, r5, r2            \n" \
+  "   adds  r7, r6, r2            \n" \
+  "   movs  r1, #36               \n" \
+  "   adds  r1, r0                \n" \
+  MIDGE_V6M_COPY_WEIGHTS              \
+  MIDGE_V6M_COPY_WEIGHTS              \
+  MIDGE_V6M_COPY_WEIGHTS              \
   "   ldm   r0!, {r1-r3, r5, r6}  \n" \
   "   ldm   r0!, {r4}             \n" \
   "   mov   r8, r1                \n" \
@@ -62,6 +86,7 @@ struct SlideJob {
   "   mov   r10, r3               \n" \
   "   mov   r11, r4               \n" \
   "   mov   r12, r4               \n"
+// clang-format on
 
 #define MIDGE_V6M_LOAD_ROW            \
   "   ldm   r0!, {r1-r4}          \n" \
@@ -152,6 +177,7 @@ MIDGE_ALWAYS_INLINE void slide_by_two(SlideJob& job) {
 }
 // clang-format on
 
+#undef MIDGE_V6M_COPY_WEIGHTS
 #undef MIDGE_V6M_START_SLIDING
 #undef MIDGE_V6M_LOAD_ROW
 #undef MIDGE_V6M_PRODUCT
@@ -168,10 +194,10 @@ MIDGE_NOINLINE void Slider::slide(const scalar::Row3x3<ConvInt8>& row) {
   const int32_t columns = p.window.x.origin(p.window.x.output - 1) + (row.pads_right ? 2 : 3);
   auto* const sums = static_cast<int32_t*>(row.scratch);
   // Windows that start too far left come first.
-  const int32_t* const first = sums + (3 - kStride) - (row.pads_left ? 1 : 0);
-  const int32_t* const last = first + p.window.x.output;
+  int32_t* const first = sums + (3 - kStride) - (row.pads_left ? 1 : 0);
+
   const MultiplierTable multipliers(row.table, p.multiplier_count());
-  ColumnStage stage(p);
+  const ColumnStage stage(p, first, p.window.x.output);
 
   detail::SlideJob job;
   job.minus_zero = -p.input_zero;
@@ -179,17 +205,18 @@ MIDGE_NOINLINE void Slider::slide(const scalar::Row3x3<ConvInt8>& row) {
   job.end = columns * channels;
   job.bias = 0;
   job.sums = sums;
-  for (int y = 0; y < 3; ++y) job.rows[y] = {row.inputs[y], {0, 0, 0}};
-  for (job.index = 0; job.index < channels; ++job.index, ++job.end) {
-    const int32_t channel = job.index;
-    if (row.bias != nullptr) job.bias = row.bias[channel];
-    MIDGE_UNROLL
-    for (int y = 0; y < 3; ++y) {
-      if (row.weights[y] == nullptr) continue;
-      const int8_t* weights = row.weights[y];
-      MIDGE_UNROLL
-      for (int x = 0; x < 3; ++x) job.rows[y].weights[x] = weights[channel + x * channels];
-    }
+  MIDGE_UNROLL
+  for (int y = 0; y < 3; ++y) {
+    job.weights[y] = row.weights[y];
+    job.rows[y].input = row.inputs[y];
+    job.rows[y].weights[0] = job.rows[y].weights[1] = job.rows[y].weights[2] = 0;
+  }
+  const int32_t* bias = row.bias;
+  const int32_t* mantissa = multipliers.mantissas();
+  const int8_t* shift = multipliers.shifts();
+  const int32_t step = p.per_channel ? 1 : 0;
+  for (job.index = 0; job.index != job.pixel_bytes; ++job.index, ++job.end) {
+    if (bias != nullptr) job.bias = bias[job.index];
     if constexpr (kStride == 1) {
       detail::slide_by_one(job);
     } else if (row.pads_left) {
@@ -197,7 +224,8 @@ MIDGE_NOINLINE void Slider::slide(const scalar::Row3x3<ConvInt8>& row) {
     } else {
       detail::slide_by_two<false>(job);
     }
-    stage.finish(first, last, multipliers[channel], row.output + channel);
+    const int32_t index = job.index * step;
+    stage.finish({mantissa[index], shift[index]}, row.output + job.index);
   }
 }
 

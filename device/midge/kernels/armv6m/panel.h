@@ -32,27 +32,33 @@ MIDGE_NOINLINE inline void interleave_pair(const int8_t* low, const int8_t* high
     panel[1] = 0;
     panel += step_words;
   }
+  low += depth;
+  high += depth;
   int32_t index = -(depth & -2);
-  int32_t a = 0;
+  int32_t a = step_words * 4;
   int32_t b = 0;
-  __asm__ volatile(MIDGE_V6M_UNIFIED
-                   "1: ldrsb %[a], [%[low], %[index]]   \n"
-                   "   ldrsb %[b], [%[high], %[index]]  \n"
-                   "   lsls  %[b], %[b], #16            \n"
-                   "   adds  %[a], %[b]                 \n"
-                   "   str   %[a], [%[panel]]           \n"
-                   "   adds  %[index], #1               \n"
-                   "   ldrsb %[a], [%[low], %[index]]   \n"
-                   "   ldrsb %[b], [%[high], %[index]]  \n"
-                   "   lsls  %[b], %[b], #16            \n"
-                   "   adds  %[a], %[b]                 \n"
-                   "   str   %[a], [%[panel], #4]       \n"
-                   "   add   %[panel], %[step]          \n"
-                   "   adds  %[index], #1               \n"
-                   "   bne   1b                         \n"
-                   : [panel] "+&l"(panel), [index] "+&l"(index), [a] "=&l"(a), [b] "=&l"(b)
-                   : [low] "l"(low + depth), [high] "l"(high + depth), [step] "l"(step_words * 4)
-                   : "cc", "memory");
+  // clang-format off
+  __asm__ volatile(
+      MIDGE_V6M_UNIFIED
+      "   mov   r12, %[a]                  \n"
+      "1: ldrsb %[a], [%[low], %[index]]   \n"
+      "   ldrsb %[b], [%[high], %[index]]  \n"
+      "   lsls  %[b], %[b], #16            \n"
+      "   adds  %[a], %[b]                 \n"
+      "   str   %[a], [%[panel]]           \n"
+      "   adds  %[index], #1               \n"
+      "   ldrsb %[a], [%[low], %[index]]   \n"
+      "   ldrsb %[b], [%[high], %[index]]  \n"
+      "   lsls  %[b], %[b], #16            \n"
+      "   adds  %[a], %[b]                 \n"
+      "   str   %[a], [%[panel], #4]       \n"
+      "   add   %[panel], r12              \n"
+      "   adds  %[index], #1               \n"
+      "   bne   1b                         \n"
+      : [panel] "+l"(panel), [index] "+l"(index), [a] "+l"(a), [b] "+l"(b), [low] "+l"(low), [high] "+l"(high)
+      :
+      : "r12", "cc", "memory");
+  // clang-format on
 }
 
 // The assembly reads these by position.

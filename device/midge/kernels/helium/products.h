@@ -95,6 +95,7 @@ struct TileJob {
 // job.output. kSigned is whether a negative sum can escape the clamp.
 template <bool kSigned>
 MIDGE_ALWAYS_INLINE void multiply_tile(TileJob& job) {
+  register TileJob* r12 __asm__("r12") = &job;
   // clang-format off
   __asm__ volatile(
       "   ldrd         r0, r1, [%[job], #%c[min]]         \n"
@@ -124,7 +125,7 @@ MIDGE_ALWAYS_INLINE void multiply_tile(TileJob& job) {
       "   cmp          r0, r3                             \n"
       "   bne          1b                                 \n"
       :
-      : [job] "r"(&job), [is_signed] "n"(kSigned ? 1 : 0), [quad_bytes] "n"(sizeof(Quad)),
+      : [job] "r"(r12), [is_signed] "n"(kSigned ? 1 : 0), [quad_bytes] "n"(sizeof(Quad)),
         [output] "n"(offsetof(TileJob, output)), [pixel_bytes] "n"(offsetof(TileJob, pixel_bytes)),
         [min] "n"(offsetof(TileJob, min)), [filters] "n"(offsetof(TileJob, filters))
       : "r0", "r1", "r2", "r3", "r4", "r5", "r6", "r8", "r9", "r10", "r11", MIDGE_HELIUM_VECTORS,
@@ -155,6 +156,7 @@ struct RowJob {
 // reaches job.end. job.biases points at Quads, or at QuadBiases that share job.scales.
 template <bool kSharesScales>
 MIDGE_NOINLINE void multiply_row(const RowJob& job) {
+  register const RowJob* r12 __asm__("r12") = &job;
   // clang-format off
   __asm__ volatile(
       "   add          r0, %[job], #%c[output]            \n"
@@ -200,7 +202,7 @@ MIDGE_NOINLINE void multiply_row(const RowJob& job) {
       "   cmp          r3, r0                             \n"
       "   bne          1b                                 \n"
       :
-      : [job] "r"(&job), [shares_scales] "n"(kSharesScales ? 1 : 0),
+      : [job] "r"(r12), [shares_scales] "n"(kSharesScales ? 1 : 0),
         [output] "n"(offsetof(RowJob, output)), [end] "n"(offsetof(RowJob, end))
       : "r0", "r1", "r2", "r3", "r4", "r5", "r6", "r8", "r9", "r10", "r11", MIDGE_HELIUM_VECTORS,
         MIDGE_HELIUM_STATE);

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "midge/kernels/scalar/conv.h"
-#include "midge/kernels/scalar/dense.h"
 #include "midge/kernels/scalar/depthwise.h"
 #include "midge/kernels/scalar/depthwise_3x3.h"
+#include "midge/kernels/scalar/mat_vec.h"
 
 namespace midge::riscv {
 
-struct Dense : scalar::Dense<ConvInt8, 8> {
+struct MatVec : scalar::MatVec<ConvInt8, 8> {
   static constexpr Isa kIsa = Isa::kRiscV;
 };
 

@@ -86,7 +86,7 @@ class TileCore {
       for (int i = 0; i < kCount; ++i) sums[c][i] = wrapping_subtract<Sum>(bias, zero_terms[i]);
     }
     Tile<Types, kCount, kWidth>::template multiply<kSteps>(
-        patches, group.weights + channel * group.depth, group.depth, 0, sums);
+        patches, group.weights + channel * group.depth, group.depth, group.depth, 0, sums);
 
     const Stage stage(group.p);
     if constexpr (kIsFloat<Sum>) {

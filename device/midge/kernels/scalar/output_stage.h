@@ -68,11 +68,9 @@ class OutputStage<Types, int32_t> {
     return {settled(static_cast<uint32_t>(by.mantissa) * 2), settled(-by.shift)};
   }
 
-  explicit OutputStage(const ConvParams<Value>& p)
-      : rounding_(2 * p.output_zero + 1),
-        min_(p.clamp.min),
-        max_(p.clamp.max),
-        rectifies_(p.clamp.min >= p.output_zero) {}
+  OutputStage(int32_t zero, Clamp<Value> clamp)
+      : rounding_(2 * zero + 1), min_(clamp.min), max_(clamp.max), rectifies_(clamp.min >= zero) {}
+  explicit OutputStage(const ConvParams<Value>& p) : OutputStage(p.output_zero, p.clamp) {}
 
   MIDGE_ALWAYS_INLINE Value operator()(int32_t sum, Scale by) const {
     const uint32_t twice = static_cast<uint32_t>(sum) * 2;

@@ -19,10 +19,10 @@ MIDGE_ALWAYS_INLINE typename Types::Sum to_sum(Partial<Types> partial) {
   return static_cast<Conditional<kIsFloat<Partial<Types>>, float, int32_t>>(partial);
 }
 
-// This many products of 16 by 8 bits fit a Partial. Sums of 64 bits are made of such stretches.
+// This many products of 17 by 8 bits fit a Partial. Sums of 64 bits are made of such stretches.
 constexpr int32_t kInt16Stretch = 256;
 
-// Patches and filters are rows of `depth` elements.
+// Patches are rows of `depth` elements.
 template <class Types, int kPixels, int kChannels>
 class Tile {
  public:
@@ -33,7 +33,7 @@ class Tile {
   // sums[c][i] += Σ (patches[i][k] - zero) * filters[c][k]. A constant zero of 0 costs nothing.
   template <int kUnroll>
   MIDGE_ALWAYS_INLINE static void multiply(const Value* patches, const Weight* filters,
-                                           int32_t depth, int32_t zero,
+                                           int32_t depth, int32_t filter_stride, int32_t zero,
                                            Sum (&sums)[kChannels][kPixels]) {
     constexpr bool kWide = sizeof(Sum) > sizeof(Partial<Types>);
     const Value* rows[kPixels];
@@ -41,7 +41,7 @@ class Tile {
     MIDGE_UNROLL
     for (int i = 0; i < kPixels; ++i) rows[i] = patches + i * depth;
     MIDGE_UNROLL
-    for (int c = 0; c < kChannels; ++c) columns[c] = filters + c * depth;
+    for (int c = 0; c < kChannels; ++c) columns[c] = filters + c * filter_stride;
 
     int32_t left = depth;
     do {

@@ -1,25 +1,19 @@
-// An int8 dense layer for Armv6-M: scalar/dense.h, with an inner loop that does not spill.
+// The product of an int8 matrix and a vector for Armv6-M, four rows at a time.
 #pragma once
 
 #include <stdint.h>
 
 #include "midge/base/attributes.h"
 #include "midge/kernels/armv6m/assembly.h"
-#include "midge/kernels/conv_contract.h"
-#include "midge/kernels/scalar/dense.h"
-#include "midge/kernels/scalar/output_stage.h"
+#include "midge/kernels/mat_vec.h"
 
 namespace midge::armv6m {
 
-struct Dense : ConvKernel<Dense, ConvInt8> {
+struct MatVec : midge::MatVec<ConvInt8> {
   static constexpr Isa kIsa = Isa::kArmV6m;
 
-  static bool accepts(const Params& p, const Constants& constants) {
-    return scalar::Dense<ConvInt8>::accepts(p, constants);
-  }
-
-  static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
-                  const void* table, int8_t* output, void* scratch);
+  static void add(const int8_t* vector, int32_t zero, const int8_t* weights,
+                  const MatrixBlock& block, int32_t* sums);
 };
 
 #if MIDGE_BUILDS_ARMV6M
@@ -28,18 +22,18 @@ namespace detail {
 
 // The assembly reads these by position. The pointers are to the ends of their rows, so that one
 // negative index serves them all and counts the loop.
-struct DenseJob {
+struct RowsJob {
   uint32_t saved_r7;
   int32_t minus_zero;
   int32_t minus_depth;
-  const int8_t* input;
-  const int8_t* filters[4];
+  const int8_t* vector;
+  const int8_t* rows[4];
   int32_t sums[4];
 };
 
-// r1 is the input's value, r2 the index, r3 the input, r4 to r7 filters and r8 to r11 their sums.
-#define MIDGE_V6M_PRODUCT(filter, sum) \
-  "   ldrsb r0, [" filter              \
+// r1 is the vector's value, r2 the index, r3 the vector, r4 to r7 rows and r8 to r11 their sums.
+#define MIDGE_V6M_PRODUCT(row, sum)    \
+  "   ldrsb r0, [" row                 \
   ", r2]   \n"                         \
   "   muls  r0, r1, r0             \n" \
   "   add   " sum ", r0            \n"
@@ -55,8 +49,8 @@ struct DenseJob {
   "   adds  r2, #1                 \n"
 // clang-format on
 
-MIDGE_ALWAYS_INLINE void multiply_four(DenseJob& job) {
-  register DenseJob* r0 __asm__("r0") = &job;
+MIDGE_ALWAYS_INLINE void multiply_four(RowsJob& job) {
+  register RowsJob* r0 __asm__("r0") = &job;
   // clang-format off
   __asm__ volatile(
       MIDGE_V6M_ENTER
@@ -98,26 +92,22 @@ MIDGE_ALWAYS_INLINE void multiply_four(DenseJob& job) {
 
 }  // namespace detail
 
-MIDGE_NOINLINE inline void Dense::run(const Params& p, const int8_t* input, const int8_t* weights,
-                                      const int32_t* bias, const void* table, int8_t* output,
-                                      void* /*scratch*/) {
-  const int32_t depth = p.in_channels;
-  detail::DenseJob job = {0, -p.input_zero, -depth, input, {}, {}};
-  for (int32_t rows = p.window.output_pixels(); rows > 0; --rows, output += p.out_channels) {
-    job.input += depth;
-    const int8_t* filter = weights;
-    for (int32_t channel = 0; channel < p.out_channels; channel += 4) {
-      // The last filter stands in for any that are missing.
-      const int32_t count = lesser<int32_t>(p.out_channels - channel, 4);
-      MIDGE_UNROLL
-      for (int32_t c = 0; c < 4; ++c) job.filters[c] = filter += c < count ? depth : 0;
-      detail::multiply_four(job);
-      for (int32_t c = 0; bias != nullptr && c < count; ++c) {
-        job.sums[c] = wrapping_add(job.sums[c], bias[channel + c]);
-      }
-      scalar::finish_channels<scalar::OutputStage<ConvInt8>>(p, table, job.sums, channel, count,
-                                                             output);
-    }
+MIDGE_NOINLINE inline void MatVec::add(const int8_t* vector, int32_t zero, const int8_t* weights,
+                                       const MatrixBlock& block, int32_t* sums) {
+  detail::RowsJob job;
+  job.minus_zero = -zero;
+  job.minus_depth = -block.depth;
+  job.vector = vector + block.depth;
+  for (int32_t row = 0; row < block.rows; row += 4, sums += 4) {
+    // The last row stands in for any that are missing.
+    const int32_t left = block.rows - row;
+    job.rows[0] = weights + block.first + row * block.stride + block.depth;
+    job.rows[1] = job.rows[0] + (left > 1 ? block.stride : 0);
+    job.rows[2] = job.rows[1] + (left > 2 ? block.stride : 0);
+    job.rows[3] = job.rows[2] + (left > 3 ? block.stride : 0);
+    detail::multiply_four(job);
+    for (int32_t r = 0; r < lesser<int32_t>(left, 4); ++r)
+      sums[r] = wrapping_add(sums[r], job.sums[r]);
   }
 }
 
