@@ -48,13 +48,33 @@ bool BufferList::embed(Memory part, Memory whole, uint32_t offset) {
   }
   if (made_since > whole.bytes) return false;
 
-  Buffer& outer = at(target.buffer);
+  merge(part, whole);
+  inner.offset += static_cast<int32_t>(offset);
+  return true;
+}
+
+void BufferList::merge(Memory buffer, Memory target) {
+  Buffer& inner = at(place_of(buffer).buffer);
+  const Place place = place_of(target);
+  Buffer& outer = at(place.buffer);
   outer.first = lesser(outer.first, inner.first);
-  touch(whole);
+  touch(target);
   inner.first = INT32_MAX;
   inner.last = kViewMark;
-  inner.heir = target.buffer;
-  inner.offset = static_cast<int32_t>(target.offset + offset);
+  inner.heir = place.buffer;
+  inner.offset = static_cast<int32_t>(place.offset);
+}
+
+bool BufferList::compute_in_place(Memory result, Memory variable) {
+  if (!result.is_buffer() || !variable.is_buffer()) return false;
+  const int32_t id = place_of(result).buffer;
+  const Buffer& fresh = at(id);
+  const Buffer& old = at(place_of(variable).buffer);
+  if (old.heir != id || old.lead != 0 || old.last != fresh.first || fresh.bytes != variable.bytes ||
+      fresh.offset == kPinnedMark) {
+    return false;
+  }
+  merge(result, variable);
   return true;
 }
 

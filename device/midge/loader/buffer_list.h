@@ -28,6 +28,12 @@ class BufferList {
   // move, or if `whole` would have to exist for too long.
   bool embed(Memory part, Memory whole, uint32_t offset);
 
+  // Makes a whole buffer another name for the bytes at `target`, which stays alive for its steps.
+  void merge(Memory buffer, Memory target);
+  // Merges `result` into `variable` if the step that first wrote it read `variable` for the last
+  // time, and may work in place. Returns whether it did.
+  bool compute_in_place(Memory result, Memory variable);
+
   // Keeps a buffer from being embedded: it is written more than once, or the user sees it.
   void pin(Memory memory);
 

@@ -12,7 +12,7 @@ namespace {
 // Results up to this size are always folded, which covers arithmetic on shapes and paddings.
 constexpr int64_t kSmallCount = int64_t{2} * kMaxRank;
 
-constexpr TensorRecord kUndeclared = {Ref(), Ref(), Type::kUnknown, 0, false, false};
+constexpr TensorRecord kUndeclared = {Ref(), Ref(), Type::kUnknown, 0, false, Bound::kExact};
 
 bool has_side_effects(OperatorId id) {
   return id.code == OperatorId::kCustom || id.code == builtin::kIf || id.code == builtin::kWhile ||
@@ -86,7 +86,7 @@ Status Graph::bind_constant(Operand operand, Vector<uint8_t> bytes) {
   const uint32_t needed = operand.memory().bytes;
   const auto given = static_cast<uint32_t>(bytes.size());
   record.encoded = is_stored_encoded(operand);
-  MIDGE_REQUIRE(record.type != Type::kResource && (given > 0 || needed == 0 || record.encoded),
+  MIDGE_REQUIRE(given > 0 || needed == 0 || record.encoded,
                 loader_.fail(Problem::kUnwrittenTensor, operand.index()));
   MIDGE_REQUIRE(given >= needed || record.encoded,
                 loader_.fail(Problem::kShortData, operand.index(), needed, given));
@@ -108,6 +108,8 @@ Status Graph::stored_shape(Operand tensor, Shape& shape) const {
 
 Status Graph::set_shape(Operand tensor, const Shape& shape) const {
   MIDGE_REQUIRE(!shape.is_too_deep(), loader_.exceeds("dimensions", kMaxRank, tensor.index()));
+  // Only VAR_HANDLE makes a resource, whose data is then a record that the load trusts.
+  MIDGE_REQUIRE(tensor.type() != Type::kResource, loader_.fail(Problem::kType, tensor.index()));
   // An empty axis counts as 1, so that the product over any of the axes fits too.
   int64_t size = greater(type_bits(tensor.type()) / 8, 1);
   for (const int32_t dim : shape) {
@@ -134,7 +136,6 @@ Status Graph::set_shape(Operand tensor, const Shape& shape) const {
 Status Graph::define_input(int input_index, const Shape& shape) {
   const Operand operand = input(input_index);
   MIDGE_REQUIRE(!operand.record_->data, loader_.fail(Problem::kRewrittenTensor, operand.index()));
-  MIDGE_REQUIRE(operand.type() != Type::kResource, loader_.fail(Problem::kType, operand.index()));
   MIDGE_TRY(set_shape(operand, shape));
   operand.record_->data = loader_.buffers().add(operand.memory().bytes).ref;
   return loader_.memory_status();
@@ -188,7 +189,7 @@ Status Graph::lower_operator(int32_t index) {
 
   for (int i = 0; i < node.input_count(); ++i) {
     const Operand input = node.input(i);
-    MIDGE_REQUIRE(node.accepts_bounded_ || !input.is_bounded(), node.variable_shape(input));
+    MIDGE_REQUIRE(input.bound() <= node.accepted_bound_, node.variable_shape(input));
     // An expanded constant is dropped, so that it does not fill the arena until its next reader.
     if (decodes && input.memory().is_buffer() && is_stored_encoded(input))
       input.record_->data = Ref();

@@ -42,6 +42,7 @@ class Graph {
   static TensorRecord& record_of(Operand tensor) { return *tensor.record_; }
 
   Loader& loader() const { return loader_; }
+  bool is_called() const { return caller_ != nullptr; }
   int32_t index() const { return index_; }
   const Subgraph& stored() const { return stored_; }
 

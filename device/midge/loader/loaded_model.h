@@ -12,13 +12,21 @@
 
 namespace midge {
 
+// Whether a tensor's first dimension is only an upper bound, and where its rows then lie.
+enum class Bound : uint8_t {
+  kExact,
+  kPadded,  // First, with zeros after them. See Node::define_bounded().
+  kHead,    // They are the first or the last rows of another tensor, of which this is a view.
+  kTail,
+};
+
 struct TensorRecord {
   Ref shape;  // int32 values: the file's own, when they turn out to be right.
   Ref data;   // Null until something gives the tensor a value.
   Type type;
   uint8_t rank;
   bool encoded;  // `data` is sparse or compressed.
-  bool bounded;  // `shape` is an upper bound; see Node::define_bounded().
+  Bound bound;
 };
 
 // An input or output of a signature.

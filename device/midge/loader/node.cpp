@@ -129,9 +129,16 @@ Status Node::define_bounded(Operand output, const Shape& bound) {
   MIDGE_TRY(give_shape(output, bound));
   folding_ = false;
   output.record_->data = scratch(output.memory().bytes).ref;
-  output.record_->bounded = true;
+  output.record_->bound = Bound::kPadded;
   scratch(sizeof(int32_t));
   return loader().memory_status();
+}
+
+Status Node::define_bounded_view(Operand output, Operand source, Bound part) {
+  MIDGE_TRY(define_bounded(output, source.shape()));
+  output.record_->bound = part;
+  loader().buffers().merge(output, source);
+  return Status::kOk;
 }
 
 Memory Node::scratch(int64_t bytes) {

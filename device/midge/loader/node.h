@@ -84,7 +84,9 @@ class Node {
   // the true one to output.extent(), as an int32. An operator may only be given such a tensor if it
   // calls accept_bounded(). As a model's output it has the shape `bound`.
   Status define_bounded(Operand output, const Shape& bound);
-  void accept_bounded() { accepts_bounded_ = true; }
+  // The same, as the head or the tail of `source`, which is planned memory.
+  Status define_bounded_view(Operand output, Operand source, Bound part);
+  void accept_bounded(Bound up_to = Bound::kPadded) { accepted_bound_ = up_to; }
 
   // --- Memory. When there is none left, the load fails by itself.
 
@@ -156,7 +158,7 @@ class Node {
   Vector<int32_t> outputs_;
   const Operand* encoded_ = nullptr;
   bool folding_ = false;
-  bool accepts_bounded_ = false;
+  Bound accepted_bound_ = Bound::kExact;
 };
 
 }  // namespace midge

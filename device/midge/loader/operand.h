@@ -46,7 +46,8 @@ class Operand {
   bool is_state() const { return present() && record_->data.region() == Region::kState; }
 
   // See Node::define_bounded().
-  bool is_bounded() const { return present() && record_->bounded; }
+  Bound bound() const { return present() ? record_->bound : Bound::kExact; }
+  bool is_bounded() const { return bound() != Bound::kExact; }
   Memory extent() const;
 
   // Whether data() holds the sparse or compressed bytes of the file, memory().bytes of them. Only

@@ -54,14 +54,15 @@ Status call_in_place(Node& node, int32_t subgraph, int first_input) {
   for (int i = 0; i < node.output_count(); ++i) {
     const Operand result = graph.output(i);
     MIDGE_TRY(node.expect_type(result.type(), node.output(i)));
-    MIDGE_TRY(node.define_view(node.output(i), result.shape(), result));
+    MIDGE_TRY(result.type() == Type::kResource
+                  ? node.graph().alias(node.output(i), result)
+                  : node.define_view(node.output(i), result.shape(), result));
   }
   return Status::kOk;
 }
 
 // Defines an output that steps in several places write, with the type and shape of `like`.
 Status define_merged(Node& node, Operand output, Operand like) {
-  MIDGE_REQUIRE(output.type() != Type::kResource, node.bad_type(output));
   MIDGE_TRY(node.define(output, like.shape()));
   node.loader().buffers().pin(output);
   return Status::kOk;
@@ -157,10 +158,14 @@ class Loop {
       MIDGE_TRY(node_.emit_copy(result, aside));
       Graph::record_of(result).data = aside.ref;
     }
+    const bool shares = node_.loader().shares_memory();
     for (int i = 0; i < count_; ++i) {
       if (is_invariant(i)) continue;
-      MIDGE_TRY(expect_mergeable(node_, graph_.output(i), node_.output(i)));
-      MIDGE_TRY(node_.emit_copy(graph_.output(i), node_.output(i)));
+      const Operand result = graph_.output(i);
+      const Operand variable = node_.output(i);
+      MIDGE_TRY(expect_mergeable(node_, result, variable));
+      if (shares && node_.loader().buffers().compute_in_place(result, variable)) continue;
+      MIDGE_TRY(node_.emit_copy(result, variable));
     }
     return Status::kOk;
   }
