@@ -21,7 +21,7 @@ BOARD = "-DBOARD_FPGA_ADDRESS=0x40028000 -DBOARD_FPGA_MEGAHERTZ=25"
 # The first pattern that is found in a file's path gives its processor.
 PROCESSORS = {
     "armv6m": f"{ARM} -mcpu=cortex-m0plus",
-    "arm_dsp": f"{ARM} -mcpu=cortex-m4 -mfloat-abi=hard",
+    "arm_dsp": f"{ARM} -mcpu=cortex-m4 -mfloat-abi=hard -munaligned-access",
     "helium": f"{ARM} -mcpu=cortex-m55 -mfloat-abi=hard",
     "neon": "--target=aarch64-linux-gnu -march=armv8.2-a+dotprod",
     "riscv": f"{RISCV} -march=rv32imc",
@@ -29,7 +29,7 @@ PROCESSORS = {
     "^(host|tests)/.*firmware/": f"{ARM} -mcpu=cortex-m55 -mfloat-abi=hard {BOARD}",
 }
 # For what the build does not compile itself.
-DEVICE_FLAGS = ["-xc++", "-std=c++17", "-fno-exceptions", "-Idevice", "-Ihost/emulator", "-Itests"]
+DEVICE_FLAGS = ["-xc++", "-fno-exceptions", "-Idevice", "-Ihost/emulator", "-Itests"]
 
 
 def built_files(database: Path) -> dict[Path, list[str]]:
@@ -46,6 +46,8 @@ def built_files(database: Path) -> dict[Path, list[str]]:
 
 def compiler_flags(name: str, built: list[str] | None) -> list[str] | None:
     """None for a header that is checked with the files that include it."""
+    if name.endswith(".inc"):
+        return None
     if built and not name.startswith("device/"):
         # Most of the time would go on library templates that the file never instantiates.
         return [*built, "-fdelayed-template-parsing"]
@@ -59,7 +61,8 @@ def tidy(name: str, flags: list[str]) -> list[str]:
     """Returns the findings, each with its excerpt and notes."""
     # Path-sensitive analysis is slow, so it is kept for the code that no sanitizer sees on a chip.
     checks = [] if name.startswith("device/") else ["--checks=-clang-analyzer-*"]
-    command = ["clang-tidy-14", "--quiet", *checks, name, "--", *flags]
+    # CMake names no standard if it is the compiler's default, and GCC's is newer than Clang's.
+    command = ["clang-tidy-14", "--quiet", *checks, name, "--", "-std=gnu++17", *flags]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     if done.returncode == 0:
         return []
