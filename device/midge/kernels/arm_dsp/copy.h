@@ -5,20 +5,20 @@
 
 #include "midge/kernels/arm_dsp/instructions.h"
 
-#if MIDGE_BUILDS_ARM_DSP
 namespace midge::arm_dsp {
 
+constexpr int32_t kFillBytes = 16;  // fill_blocks() writes this many at a time.
+
+#if MIDGE_BUILDS_ARM_DSP
 // Rows that are `step` bytes apart.
-template <class Byte>
 struct Rows {
-  Byte* first;
+  Address first;
   int32_t step;
 };
 
 // Each row is kUnits units, the last of which ends with the row and may overlap the one before.
 template <class Unit, int kUnits>
-MIDGE_ALWAYS_INLINE void copy_short_rows(Rows<int8_t> to, Rows<const int8_t> from, int32_t bytes,
-                                         int32_t count) {
+MIDGE_ALWAYS_INLINE void copy_short_rows(Rows to, Rows from, int32_t bytes, int32_t count) {
   constexpr int32_t kUnit = sizeof(Unit);
   const int32_t last = bytes - kUnit;
   do {
@@ -36,8 +36,7 @@ MIDGE_ALWAYS_INLINE void copy_short_rows(Rows<int8_t> to, Rows<const int8_t> fro
 }
 
 // Copies `count` rows of `bytes` bytes. Neither is zero.
-MIDGE_NOINLINE inline void copy_rows(Rows<int8_t> to, Rows<const int8_t> from, int32_t bytes,
-                                     int32_t count) {
+MIDGE_NOINLINE inline void copy_rows(Rows to, Rows from, int32_t bytes, int32_t count) {
   for (; bytes > 16; bytes -= 16, to.first += 16, from.first += 16) {
     copy_short_rows<uint32_t, 4>(to, from, 16, count);
   }
@@ -54,17 +53,17 @@ MIDGE_NOINLINE inline void copy_rows(Rows<int8_t> to, Rows<const int8_t> from, i
   }
 }
 
-// Fills `bytes` bytes, rounded up to a multiple of 16, with copies of a word.
-MIDGE_ALWAYS_INLINE void fill_blocks(int8_t* to, int32_t bytes, uint32_t word) {
-  const int8_t* end = to + bytes;
+// Fills `bytes` bytes, rounded up to whole blocks and not none, with copies of a word.
+MIDGE_ALWAYS_INLINE void fill_blocks(Address to, int32_t bytes, uint32_t word) {
+  const Address end = to + bytes;
   do {
     store(to, word);
     store(to + 4, word);
     store(to + 8, word);
     store(to + 12, word);
-    to += 16;
+    to += kFillBytes;
   } while (to < end);
 }
+#endif
 
 }  // namespace midge::arm_dsp
-#endif

@@ -71,8 +71,7 @@ struct TapJob {
 };
 
 // A multiple of four channels of one pixel, four at a time: 13 cycles for a tap.
-template <Rounding kRounding>
-MIDGE_NOINLINE void multiply_taps(const TapJob& job) {
+MIDGE_NOINLINE inline void multiply_taps(const TapJob& job) {
   MIDGE_DSP_ROUTINE(
       job,
       "tap, input, weights, x, w, x_even, w_even, bias, offsets, taps_end, sum0, sum1, sum2, sum3",
@@ -151,7 +150,7 @@ MIDGE_NOINLINE void multiply_taps(const TapJob& job) {
   .Ldone%=:
     .purgem finish
   )",
-      [rounding] "i"(kRounding),
+      [rounding] "i"(Rounding::kSigned),
       MIDGE_DSP_FIELD(job, input), [weights] "i"(offsetof(TapJob, filters.weights)),
       [bias] "i"(offsetof(TapJob, filters.bias)), [scales] "i"(offsetof(TapJob, filters.scales)),
       MIDGE_DSP_FIELD(job, output), MIDGE_DSP_FIELD(job, output_end), MIDGE_DSP_FIELD(job, taps),
@@ -175,8 +174,7 @@ inline void list_taps(const Int8Params& p, Taps rows, Taps columns, TapOffsets* 
 }
 
 MIDGE_NOINLINE inline void convolve_by_taps(const Int8Params& p, const int8_t* input,
-                                            const Filters& filters, void (*routine)(const TapJob&),
-                                            int8_t* output, void* scratch) {
+                                            const Filters& filters, int8_t* output, void* scratch) {
   const Window& w = p.window;
   const int32_t channels = p.out_channels;
   const auto same = [](Taps a, Taps b) { return a.begin == b.begin && a.end == b.end; };
@@ -189,7 +187,7 @@ MIDGE_NOINLINE inline void convolve_by_taps(const Int8Params& p, const int8_t* i
     job.filters = filters.from(first, 1, ScaleTable::step(p));
     job.output = output + first;
     job.output_end = job.output + count;
-    routine(job);
+    multiply_taps(job);
   };
 
   Taps listed_rows = {-1, -1};
@@ -216,10 +214,7 @@ MIDGE_NOINLINE inline void convolve_by_taps(const Int8Params& p, const int8_t* i
 inline void TapDepthwise::run(const Params& p, const int8_t* input, const int8_t* weights,
                               const int32_t* bias, const void* table, int8_t* output,
                               void* scratch) {
-  const auto routine =
-      is_rectified(p) ? multiply_taps<Rounding::kRectified> : multiply_taps<Rounding::kSigned>;
-  convolve_by_taps(p, input, {weights, bias, static_cast<const uint8_t*>(table)}, routine, output,
-                   scratch);
+  convolve_by_taps(p, input, {weights, bias, static_cast<const uint8_t*>(table)}, output, scratch);
   apply_clamp(p, output);
 }
 

@@ -91,12 +91,13 @@ struct PackedDepthwise3x3 : ConvKernel<PackedDepthwise3x3, ConvInt8> {
 
 #if MIDGE_BUILDS_ARM_DSP
 // Copies columns whose three rows of eight channels are all there.
-MIDGE_ALWAYS_INLINE void copy_whole_columns(int8_t* to, Rows<const int8_t> from, int32_t line_step,
+MIDGE_ALWAYS_INLINE void copy_whole_columns(Address to, Rows from, int32_t line_step,
                                             int32_t count) {
-  uint32_t words[3];
-  Address last = address(to) - 4;
-  const int8_t* upper_half = from.first + 4;
-  asm volatile(R"(
+  uint32_t top, middle, bottom;
+  to -= 4;
+  Address upper_half = from.first + 4;
+  asm volatile(
+      R"(
   1:
     ldr %[top], [%[lower_half]]
     ldr %[middle], [%[lower_half], %[line]]
@@ -115,11 +116,10 @@ MIDGE_ALWAYS_INLINE void copy_whole_columns(int8_t* to, Rows<const int8_t> from,
     subs %[count], %[count], #1
     bne 1b
   )"
-               : [to] "+r"(last), [lower_half] "+r"(from.first), [upper_half] "+r"(upper_half),
-                 [count] "+r"(count), [top] "=&r"(words[0]), [middle] "=&r"(words[1]),
-                 [bottom] "=&r"(words[2])
-               : [line] "r"(line_step), [step] "r"(from.step)
-               : "cc", "memory");
+      : [to] "+r"(to), [lower_half] "+r"(from.first), [upper_half] "+r"(upper_half),
+        [count] "+r"(count), [top] "=&r"(top), [middle] "=&r"(middle), [bottom] "=&r"(bottom)
+      : [line] "r"(line_step), [step] "r"(from.step)
+      : "cc", "memory");
 }
 
 class Strips {
@@ -174,7 +174,7 @@ class Strips {
     const int32_t columns = (width_ - 1) * x_.stride + 3;
     const int32_t padded = left < 0 ? 1 : 0;
     real_columns_ = lesser(columns, x_.input - left) - padded;
-    first_cell_ = strip_[padded].rows[0];
+    first_cell_ = address(strip_ + padded);
     const int32_t top = y_.origin(y);
     corner_ = address(image) + top * line_step_ + (left + padded) * channels_;
     lacks_top_ = top < 0;
@@ -189,14 +189,11 @@ class Strips {
 
   MIDGE_ALWAYS_INLINE void copy_in(int32_t first, int32_t count) const {
     Address corner = corner_ + first;
-    int8_t* to = first_cell_;
+    Address to = first_cell_;
     for (int32_t row = 0; row < rows_; ++row) {
       const int32_t begin = lacks_top_ && row == 0 ? 1 : 0;
       const int32_t end = lacks_bottom_ && row == rows_ - 1 ? 2 : 3;
-      const auto from = [&](int32_t line) {
-        return Rows<const int8_t>{reinterpret_cast<const int8_t*>(corner + line * line_step_),
-                                  channels_};
-      };
+      const auto from = [&](int32_t line) { return Rows{corner + line * line_step_, channels_}; };
       if (end - begin == 3 && count == kStripChannels) {
         copy_whole_columns(to, from(0), line_step_, real_columns_);
       } else {
@@ -213,8 +210,8 @@ class Strips {
   MIDGE_ALWAYS_INLINE void copy_out(int32_t count, int8_t* output) const {
     StripColumn* centre = strip_ + 1;
     for (int32_t row = 0;; output += width_ * channels_) {
-      copy_channels({output, channels_}, {centre->rows[1], x_.stride * kColumnBytes}, count,
-                    width_);
+      copy_channels({address(output), channels_},
+                    {address(centre->rows[1]), x_.stride * kColumnBytes}, count, width_);
       if (++row == rows_) break;
       // The window between two joined rows has left an output in their padding.
       centre += width_ + 1;
@@ -223,8 +220,8 @@ class Strips {
     }
   }
 
-  MIDGE_ALWAYS_INLINE static void copy_channels(Rows<int8_t> to, Rows<const int8_t> from,
-                                                int32_t channels, int32_t pixels) {
+  MIDGE_ALWAYS_INLINE static void copy_channels(Rows to, Rows from, int32_t channels,
+                                                int32_t pixels) {
     if (channels == kStripChannels) {
       copy_short_rows<uint32_t, 2>(to, from, kStripChannels, pixels);
     } else {
@@ -244,7 +241,7 @@ class Strips {
   int32_t rows_;
   int32_t width_;
   int32_t real_columns_;  // In each row.
-  int8_t* first_cell_;    // Of the first real column.
+  Address first_cell_;    // Of the first real column.
   Address corner_;        // Where that is in the image, or would be if it lacks its top.
   bool lacks_top_;
   bool lacks_bottom_;
@@ -292,7 +289,7 @@ inline void Depthwise3x3::run(const Params& p, const int8_t* input, const int8_t
     make_strip_filters(p, layer, first, count, made);
     return made;
   };
-  convolve_strips(p, input, filters, strip_routine<Rounding::kRectified>(p), output,
+  convolve_strips(p, input, filters, strip_routine<Rounding::kSigned>(p), output,
                   made + kStripChannels);
   apply_clamp(p, output);
 }

@@ -5,23 +5,30 @@
 #include <stdint.h>
 
 #include "midge/base/attributes.h"
+#include "midge/base/numeric.h"
 #include "midge/kernels/isa.h"
 
 #if MIDGE_BUILDS_ARM_DSP
 namespace midge::arm_dsp {
 
-// Unlike memcpy(), these are one instruction even with -fno-builtin.
+// Unlike a pointer, an Address may stray outside its array, as the corner of a window does.
+using Address = uintptr_t;
+MIDGE_ALWAYS_INLINE Address address(const void* pointer) {
+  return reinterpret_cast<Address>(pointer);
+}
+
+// Any alignment. Unlike memcpy(), these are one instruction even with -fno-builtin.
 template <class T>
 struct __attribute__((packed, may_alias)) Unaligned {
   T value;
 };
-template <class T = uint32_t>
-MIDGE_ALWAYS_INLINE T load(const void* address) {
-  return static_cast<const Unaligned<T>*>(address)->value;
+template <class T = uint32_t, class Where>
+MIDGE_ALWAYS_INLINE T load(Where where) {
+  return reinterpret_cast<const Unaligned<T>*>(where)->value;
 }
-template <class T>
-MIDGE_ALWAYS_INLINE void store(void* address, T value) {
-  static_cast<Unaligned<T>*>(address)->value = value;
+template <class T, class Where>
+MIDGE_ALWAYS_INLINE void store(Where where, T value) {
+  reinterpret_cast<Unaligned<T>*>(where)->value = value;
 }
 
 constexpr uint32_t in_each_byte(int32_t value) { return (value & 0xFFU) * 0x01010101U; }
@@ -30,15 +37,37 @@ constexpr uint32_t in_each_half(int32_t value) { return (value & 0xFFFFU) * 0x00
 constexpr int32_t low_half(uint32_t halves) { return static_cast<int16_t>(halves); }
 constexpr int32_t high_half(uint32_t halves) { return static_cast<int32_t>(halves) >> 16; }
 
-// Bytes 0 and 2, or 1 and 3, sign-extended and added to the halves of `offsets`.
+// Bytes 0 and 2, or 1 and 3, as numbers of type Byte, added to the halves of `offsets`.
+template <class Byte = int8_t>
 MIDGE_ALWAYS_INLINE uint32_t even_bytes(uint32_t bytes, uint32_t offsets) {
   uint32_t halves;
-  asm("sxtab16 %0, %1, %2" : "=r"(halves) : "r"(offsets), "r"(bytes));
+  if constexpr (kIsSigned<Byte>) {
+    asm("sxtab16 %0, %1, %2" : "=r"(halves) : "r"(offsets), "r"(bytes));
+  } else {
+    asm("uxtab16 %0, %1, %2" : "=r"(halves) : "r"(offsets), "r"(bytes));
+  }
   return halves;
 }
+template <class Byte = int8_t>
 MIDGE_ALWAYS_INLINE uint32_t odd_bytes(uint32_t bytes, uint32_t offsets) {
   uint32_t halves;
-  asm("sxtab16 %0, %1, %2, ror #8" : "=r"(halves) : "r"(offsets), "r"(bytes));
+  if constexpr (kIsSigned<Byte>) {
+    asm("sxtab16 %0, %1, %2, ror #8" : "=r"(halves) : "r"(offsets), "r"(bytes));
+  } else {
+    asm("uxtab16 %0, %1, %2, ror #8" : "=r"(halves) : "r"(offsets), "r"(bytes));
+  }
+  return halves;
+}
+
+// The low or the high halves of two words, with a's below b's.
+MIDGE_ALWAYS_INLINE uint32_t low_halves(uint32_t a, uint32_t b) {
+  uint32_t halves;
+  asm("pkhbt %0, %1, %2, lsl #16" : "=r"(halves) : "r"(a), "r"(b));
+  return halves;
+}
+MIDGE_ALWAYS_INLINE uint32_t high_halves(uint32_t a, uint32_t b) {
+  uint32_t halves;
+  asm("pkhtb %0, %2, %1, asr #16" : "=r"(halves) : "r"(a), "r"(b));
   return halves;
 }
 

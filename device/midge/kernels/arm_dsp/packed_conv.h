@@ -23,7 +23,7 @@ struct PackedConv : ConvKernel<PackedConv, ConvInt8> {
   static void pack(const Params& p, const Constants& constants, void* table) {
     layout(p).fill(p, constants, table);
   }
-  static int64_t scratch_bytes(const Params& p) { return PatchLayout(p).scratch_bytes(); }
+  static int64_t scratch_bytes(const Params& p) { return PatchLayout(p).scratch_bytes; }
   static int32_t pixels_in_flight(const Params& p) { return patches_in_flight(p); }
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
                   const void* table, int8_t* output, void* scratch);

@@ -5,8 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "midge/base/attributes.h"
-#include "midge/kernels/isa.h"
+#include "midge/kernels/arm_dsp/instructions.h"
 
 // The whole body of a MIDGE_NOINLINE function. It saves the registers itself, since a compiler will
 // not give up its frame pointer, and copies `job`, a struct of words, to the top of the stack.
@@ -70,10 +69,6 @@ template <class T>
 struct Referee<const T&> {
   using Is = T;
 };
-
-// Jobs hold addresses as numbers, since some lie outside the arrays that they are used to reach.
-using Address = uintptr_t;
-inline Address address(const void* pointer) { return reinterpret_cast<Address>(pointer); }
 
 // A loop of kSteps steps of equal size, which takes any count by skipping some in its first pass.
 //

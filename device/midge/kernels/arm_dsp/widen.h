@@ -1,64 +1,118 @@
-// The loop that widens pairs of int8 patches, in the layout that patches.h describes.
+// Widened pairs: two pixels' inputs as 16-bit numbers less the zero point, ready for SMLAD.
+//
+// Four values (a quad) of pixels a and b make four words, in the order that SXTB16 unpacks weights:
+//
+//   a0 a2 | b0 b2 | a1 a3 | b1 b3
 #pragma once
 
 #include <stdint.h>
 
-#include "midge/kernels/arm_dsp/copy.h"
-#include "midge/kernels/arm_dsp/routine.h"
+#include "midge/kernels/arm_dsp/instructions.h"
 
-#if MIDGE_BUILDS_ARM_DSP
 namespace midge::arm_dsp {
 
-// Widens `runs` runs of `quads` quads. Patch b's part of each is `gap` bytes after patch a's.
-MIDGE_NOINLINE inline void widen_runs(void* destination, Rows<const int8_t> from, int32_t gap,
-                                      int32_t quads, int32_t runs, uint32_t offsets) {
-  Address to = address(destination) - 4;
-  const int8_t* a = from.first;
-  const int32_t skip = from.step - 4 * quads;
-  const auto widen_quad = [&]() __attribute__((always_inline)) {
-    uint32_t words[4];
-    asm volatile(R"(
-      ldr %[b_even], [%[a], %[gap]]
-      ldr %[a_even], [%[a]], #4
-      sxtab16 %[b_odd], %[offsets], %[b_even], ror #8
-      sxtab16 %[b_even], %[offsets], %[b_even]
-      sxtab16 %[a_odd], %[offsets], %[a_even], ror #8
-      sxtab16 %[a_even], %[offsets], %[a_even]
-      str %[a_even], [%[to], #4]
-      str %[b_even], [%[to], #8]
-      str %[a_odd], [%[to], #12]
-      str %[b_odd], [%[to], #16]!
-    )"
-                 : [to] "+r"(to), [a] "+r"(a), [a_even] "=&r"(words[0]), [b_even] "=&r"(words[1]),
-                   [a_odd] "=&r"(words[2]), [b_odd] "=&r"(words[3])
-                 : [gap] "r"(gap), [offsets] "r"(offsets)
-                 : "memory");
-  };
+constexpr int32_t kWideQuadBytes = 16;
 
-  // Short runs are common enough for loops of their own.
-  if (quads == 1) {
-    for (; runs != 0; --runs, a += skip) widen_quad();
-  } else if (quads == 2) {
-    for (; runs != 0; --runs, a += skip) {
-      widen_quad();
-      widen_quad();
-    }
+#if MIDGE_BUILDS_ARM_DSP
+// Where to find runs of quads. Distances are in bytes.
+struct Runs {
+  int32_t gap;   // From pixel a's part of a run to pixel b's.
+  int32_t step;  // From one run to the next.
+  int32_t quads;
+  uint32_t offsets;  // Minus the zero point, in each half.
+};
+
+// `to` rests on the word before its data, as Unrolled describes.
+template <class Value>
+MIDGE_ALWAYS_INLINE void widen_quad(Address& to, Address& from, int32_t gap, uint32_t offsets) {
+  uint32_t a_even, b_even, a_odd, b_odd;
+  asm volatile("ldr %1, [%2, %3]\n ldr %0, [%2], #4"
+               : "=&r"(a_even), "=&r"(b_even), "+r"(from)
+               : "r"(gap)
+               : "memory");
+  if constexpr (sizeof(Value) == 1) {
+    a_odd = odd_bytes<Value>(a_even, offsets);
+    b_odd = odd_bytes<Value>(b_even, offsets);
+    a_even = even_bytes<Value>(a_even, offsets);
+    b_even = even_bytes<Value>(b_even, offsets);
+  } else {  // These have no zero point.
+    uint32_t a_rest, b_rest;
+    asm volatile("ldr %1, [%2, %3]\n ldr %0, [%2], #4"
+                 : "=&r"(a_rest), "=&r"(b_rest), "+r"(from)
+                 : "r"(gap)
+                 : "memory");
+    a_odd = high_halves(a_even, a_rest);
+    b_odd = high_halves(b_even, b_rest);
+    a_even = low_halves(a_even, a_rest);
+    b_even = low_halves(b_even, b_rest);
+  }
+  asm volatile("str %1, [%0, #4]\n str %2, [%0, #8]\n str %3, [%0, #12]\n str %4, [%0, #16]!"
+               : "+r"(to)
+               : "r"(a_even), "r"(b_even), "r"(a_odd), "r"(b_odd)
+               : "memory");
+}
+
+// Widens `count` runs, and not none, one after the other.
+template <class Value>
+MIDGE_NOINLINE void widen_runs(Address to, Address from, int32_t count, const Runs& runs) {
+  const int32_t gap = runs.gap;
+  const int32_t quads = runs.quads;
+  const int32_t skip = runs.step - quads * 4 * static_cast<int32_t>(sizeof(Value));
+  const uint32_t offsets = runs.offsets;
+  const auto widen = [&](int32_t times) __attribute__((always_inline)) {
+    widen_quad<Value>(to, from, gap, offsets);
+    if (times > 1) widen_quad<Value>(to, from, gap, offsets);
+    if (times > 2) widen_quad<Value>(to, from, gap, offsets);
+    if (times > 3) widen_quad<Value>(to, from, gap, offsets);
+  };
+  to -= 4;
+  if (quads == 2) {  // Short runs cannot afford the tests below.
+    do {
+      widen(2);
+      from += skip;
+    } while (--count != 0);
+  } else if (quads % 4 == 0) {
+    do {
+      int32_t left = quads;
+      do {
+        widen(4);
+      } while ((left -= 4) != 0);
+      from += skip;
+    } while (--count != 0);
   } else {
-    for (; runs != 0; --runs, a += skip) {
-      if ((quads & 1) != 0) widen_quad();
-      if ((quads & 2) != 0) {
-        widen_quad();
-        widen_quad();
-      }
-      for (int32_t left = quads >> 2; left != 0; --left) {
-        widen_quad();
-        widen_quad();
-        widen_quad();
-        widen_quad();
-      }
-    }
+    do {
+      int32_t left = quads;
+      do {
+        widen(1);
+        if (--left == 0) break;
+        widen(1);
+      } while (--left != 0);
+      from += skip;
+    } while (--count != 0);
   }
 }
 
-}  // namespace midge::arm_dsp
+// Zeroes values [begin, end) of one pixel, in `count` widened runs that are `step` bytes apart.
+// `first` is the pixel's first word. `count` is not zero.
+MIDGE_NOINLINE inline void erase_values(Address first, int32_t begin, int32_t end, int32_t step,
+                                        int32_t count) {
+  for (int32_t k = begin; k < end;) {
+    Address at = first + (k >> 2) * kWideQuadBytes + (k & 1) * 8 + (k & 2);
+    const Address stop = at + count * step;
+    if ((k & 3) == 0 && k + 4 <= end) {
+      do {
+        store<uint32_t>(at, 0);
+        store<uint32_t>(at + 8, 0);
+      } while ((at += step) != stop);
+      k += 4;
+    } else {
+      do {
+        store<uint16_t>(at, 0);
+      } while ((at += step) != stop);
+      k += 1;
+    }
+  }
+}
 #endif
+
+}  // namespace midge::arm_dsp
