@@ -14,7 +14,7 @@ namespace {
 
 struct BenchReport {
   const Job& job;
-  Outline outline;
+  const Outline& outline;
   Measurement measured;
 
   bool emulated() const { return job.target->emulated(); }
@@ -110,7 +110,8 @@ class BenchCommand final : public Command {
     return {"bench",
             "Measure each layer's time or instructions, and a chip's RAM and flash",
             options,
-            {"midge bench model.tflite", "midge bench model.tflite --target cortex-m4"}};
+            {"midge bench model.tflite", "midge bench model.tflite --target cortex-m4",
+             "midge bench model.tflite --target cortex-m55 --compiled --optimize ram"}};
   }
 
   int run() override {
@@ -118,9 +119,11 @@ class BenchCommand final : public Command {
     if (!firmware_.empty() && !job.target->emulated()) {
       throw UsageError("--firmware needs a chip to build for, such as --target cortex-m4");
     }
-    std::vector<Array> inputs =
-        input_flags_.empty() ? sample_inputs(outline_of(job).inputs) : first_inputs(job);
-    const BenchReport report{job, outline_of(job), measure(job, std::move(inputs))};
+    std::vector<Array> inputs;
+    if (!input_flags_.empty()) inputs = first_inputs(job);
+    const Outline outline = outline_of(job);
+    if (input_flags_.empty()) inputs = sample_inputs(outline.inputs);
+    const BenchReport report{job, outline, measure(job, outline, std::move(inputs))};
     if (!firmware_.empty()) write_file(firmware_, report.measured.footprint->firmware);
     json_ ? print_json(to_json(report)) : print_text(report);
     return kExitSuccess;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/values.h"
 #include "io/model_file.h"
 
 namespace midge::host {
@@ -30,18 +31,41 @@ Option target_option(std::string* name) {
 }
 
 std::vector<Option> JobFlags::options() {
-  return {
-      model_option(&model_),
-      target_option(&target_),
-      Option("--kernels KIND", &kernels_,
-             "The kernels, by default packed on the host and tuned elsewhere")
-          .one_of(kKernelNames),
-      Option("--signature NAME", &signature_, "The signature to run, in place of the main graph"),
-  };
+  if (!compiled_) target_ = "host";
+  std::vector<Option> options = {model_option(&model_), target_option(&target_)};
+  if (compiled_) {
+    options.back().is_required = true;
+  } else {
+    options.emplace_back("--compiled", &compiled_, "Use the code that 'midge compile' generates");
+  }
+  options.insert(
+      options.end(),
+      {
+          Option("--optimize GOAL", &optimize_, "What compiled code is best at, by default speed")
+              .one_of({"speed", "ram"}),
+          Option("--ram SIZE", &ram_, "The most arena that compiled code may take, such as 48K"),
+          Option("--kernels KIND", &kernels_,
+                 "The kernels, by default packed on the host and tuned elsewhere")
+              .one_of(kKernelNames),
+          Option("--signature NAME", &signature_,
+                 "The signature to use, in place of the main graph"),
+      });
+  return options;
+}
+
+CompileOptions JobFlags::compile_options() const {
+  CompileOptions options;
+  options.optimize = optimize_ == "ram" ? Optimize::kRam : Optimize::kSpeed;
+  if (!ram_.empty()) options.ram = parse_size("--ram", ram_);
+  return options;
 }
 
 Job JobFlags::job() const {
+  if (!compiled_ && !(optimize_.empty() && ram_.empty())) {
+    throw UsageError("--optimize and --ram are for compiled code; add --compiled");
+  }
   Job job;
+  if (compiled_) job.compilation = compile_options();
   job.target = &find_target(target_);
   job.kernels = choose_kernels(kernels_, *job.target);
   job.signature = signature_;
@@ -50,6 +74,9 @@ Job JobFlags::job() const {
 }
 
 std::string describe_engine(const Job& job) {
+  if (job.compilation) {
+    return job.compilation->optimize == Optimize::kRam ? "compiled for RAM" : "compiled for speed";
+  }
   return fmt::format("the interpreter with {} kernels",
                      kKernelNames[static_cast<size_t>(job.kernels)]);
 }

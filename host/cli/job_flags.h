@@ -15,19 +15,30 @@ Option target_option(std::string* name);
 // The options that say which model runs, where and how.
 class JobFlags {
  public:
+  // For a command that always compiles, there is no --compiled, and --target is required.
+  enum class Compile : uint8_t { kOnRequest, kAlways };
+
+  explicit JobFlags(Compile compile = Compile::kOnRequest)
+      : compiled_(compile == Compile::kAlways) {}
+
   std::vector<Option> options();
 
   // Reads the model.
   Job job() const;
 
  private:
+  CompileOptions compile_options() const;
+
   std::string model_;
-  std::string target_ = "host";
+  std::string target_;
   std::string kernels_;
   std::string signature_;
+  bool compiled_;
+  std::string optimize_;
+  std::string ram_;
 };
 
-// "the interpreter with tuned kernels"
+// "the interpreter with tuned kernels", "compiled for speed"
 std::string describe_engine(const Job& job);
 
 }  // namespace midge::host

@@ -26,16 +26,18 @@ std::vector<std::string> labels_for(const std::vector<TensorInfo>& outputs, cons
                   path.string(), counted(labels.size(), "label"), list));
 }
 
-Results run_with_progress(const Job& job, const Batch& batch) {
+Results run_with_progress(const Job& job, const Outline& outline, const Batch& batch) {
   ProgressBar bar("Running", batch.requests.size());
-  return make_engine(job)->run(batch, [&] { bar.advance(); });
+  return make_engine(job, outline, Metering::kOff)->run(batch, [&] { bar.advance(); });
 }
 
 void write_outputs(const Path& folder, std::vector<Array> outputs, bool is_sequence) {
+  std::map<std::string, std::string> files;
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (!is_sequence) outputs[i].dims.erase(outputs[i].dims.begin());
-    write_file(folder / fmt::format("output_{}.npy", i), format_npy(outputs[i]));
+    files[fmt::format("output_{}.npy", i)] = format_npy(outputs[i]);
   }
+  write_files(folder, files);
 }
 
 class RunCommand final : public Command {
@@ -58,13 +60,13 @@ class RunCommand final : public Command {
   int run() override {
     Job job = job_flags_.job();
     const Feed feed = input_flags_.feed(job);
-    const std::vector<TensorInfo> outputs = outline_of(job).outputs;
+    const Outline outline = outline_of(job);
     std::vector<std::string> labels;
-    if (!labels_.empty()) labels = labels_for(outputs, labels_);
+    if (!labels_.empty()) labels = labels_for(outline.outputs, labels_);
 
-    const Results results = run_with_progress(job, feed.batch);
+    const Results results = run_with_progress(job, outline, feed.batch);
     if (!folder_.empty()) write_outputs(folder_, results.outputs, feed.is_sequence);
-    const RunReport report{feed, outputs, results.outputs, labels};
+    const RunReport report{feed, outline.outputs, results.outputs, labels};
     json_ ? report.print_json() : report.print_text();
     return kExitSuccess;
   }

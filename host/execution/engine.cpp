@@ -5,8 +5,10 @@
 
 namespace midge::host {
 
-std::unique_ptr<Engine> make_engine(const Job& job) {
-  if (job.target->emulated()) return std::make_unique<FirmwareEngine>(job);
+std::unique_ptr<Engine> make_engine(const Job& job, const Outline& outline, Metering metering) {
+  if (job.target->emulated() || job.compilation) {
+    return std::make_unique<FirmwareEngine>(job, outline, metering);
+  }
   return std::make_unique<LocalEngine>(job);
 }
 

@@ -7,6 +7,7 @@
 
 #include "execution/job.h"
 #include "execution/layer_clock.h"
+#include "execution/outline.h"
 #include "io/array.h"
 
 namespace midge::host {
@@ -21,7 +22,6 @@ struct Request {
 struct Batch {
   std::vector<Array> inputs;  // Each is of its tensor's type, with a first axis of samples.
   std::vector<Request> requests;
-  bool measured = false;  // Whether the costs are wanted.
 };
 
 // Costs are instructions on an emulator, and nanoseconds on the host.
@@ -44,6 +44,10 @@ class Engine {
   virtual Results run(const Batch& batch, const Progress& progress) = 0;
 };
 
-std::unique_ptr<Engine> make_engine(const Job& job);
+// Whether an engine gives costs and takes requests by layer, which can make it slower.
+enum class Metering : uint8_t { kOff, kOn };
+
+// The outline is the job's, and must outlive the engine.
+std::unique_ptr<Engine> make_engine(const Job& job, const Outline& outline, Metering metering);
 
 }  // namespace midge::host

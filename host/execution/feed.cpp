@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/error.h"
+#include "execution/local_engine.h"
 #include "execution/outline.h"
 #include "io/text.h"
 
@@ -136,12 +137,12 @@ Feed read_feed(Job& job, const std::vector<Path>& paths, const InputOptions& opt
                ? read_folder(paths[0], tensors[0], options, on_file)
                : read_files(paths, tensors, options);
   } catch (const Error&) {
-    outline_of(job);  // No input would help a model that cannot run, so that is said first.
+    check_loads(job);  // No input would help a model that cannot run, so that is said first.
     throw;
   }
   if (const std::string changes = adopt_shapes(job, feed.batch, tensors); !changes.empty()) {
     try {
-      outline_of(job);
+      check_loads(job);
     } catch (const Error& error) {
       throw Error(std::string(trim(error.what())) + changes);
     }
@@ -165,7 +166,7 @@ Preprocessor load_preprocessor(std::vector<uint8_t> model) {
             Batch batch;
             add_requests(batch, frames.dims[0]);
             batch.inputs.push_back(std::move(frames));
-            return make_engine(job)->run(batch, nullptr).outputs[0];
+            return LocalEngine(job).run(batch, nullptr).outputs[0];
           }};
 }
 

@@ -66,6 +66,16 @@ std::string job_source(std::string_view header, std::string_view definitions) {
   return fmt::format("#include \"{}\"\nnamespace job {{\n{}}}\n", header, definitions);
 }
 
+// Defines job::input() or job::output() with the generated net_input_K() or net_output_K().
+std::string define_accessor(std::string_view type, std::string_view kind, size_t count) {
+  std::string text = fmt::format(
+      "{} {}([[maybe_unused]] void* arena, [[maybe_unused]] int index) {{\n", type, kind);
+  for (size_t i = 0; i < count; ++i) {
+    text += fmt::format("  if (index == {0}) return net_{1}_{0}(arena);\n", i, kind);
+  }
+  return text + "  return nullptr;\n}\n";
+}
+
 bool is_under(const std::string& path, std::string_view folder) {
   return path.rfind(folder, 0) == 0;
 }
@@ -78,13 +88,16 @@ Unit runtime_unit(const std::string& path) {
 
 }  // namespace
 
-Firmware::Firmware(const Outline& outline, const std::string& main) : units_{{main, {"-Os"}}} {
+Firmware::Firmware(const Outline& outline, const std::string& main)
+    : outline_(outline), units_{{main, {"-Os"}}} {
   generate("sizes.cpp",
            job_source("firmware/job.h", define_sizes("kInputBytes", outline.inputs) +
                                             define_sizes("kOutputBytes", outline.outputs)));
 }
 
-void Firmware::add_engine(const Job& job) { add_interpreter(job); }
+void Firmware::add_engine(const Job& job, Metering metering) {
+  job.compilation ? add_compiled(metering) : add_interpreter(job);
+}
 
 void Firmware::add_no_engine() { units_.push_back({"firmware/no_engine.cpp", {"-Os"}}); }
 
@@ -126,6 +139,25 @@ void Firmware::add_interpreter(const Job& job) {
                         [](const Unit& unit) { return is_under(unit.path, "midge/ops/"); });
   generate("model.cpp",
            job_source("firmware/interpreter_job.h", model + operators + define_options(job)));
+}
+
+void Firmware::add_compiled(Metering metering) {
+  for (const auto& [path, text] : outline_.generated) {
+    sources_.add(path, text);
+    const Path extension = Path(path).extension();
+    if (extension != ".c" && extension != ".cpp" && extension != ".S") continue;
+    if (metering == Metering::kOn && path == "net.cpp") {
+      sources_.add(path, "#include \"firmware/compiled_hooks.h\"\n" + text);
+    }
+    units_.push_back({path, {"-O2"}});
+  }
+  units_.push_back({"firmware/compiled_engine.cpp", {"-Os"}});
+  generate("accessors.cpp",
+           "#include \"net.h\"\n" +
+               job_source("firmware/compiled_job.h",
+                          "const size_t kArenaBytes = NET_ARENA_BYTES;\n" +
+                              define_accessor("void*", "input", outline_.inputs.size()) +
+                              define_accessor("const void*", "output", outline_.outputs.size())));
 }
 
 void Firmware::generate(const std::string& path, std::string text) {

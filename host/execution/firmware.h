@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "emulator/executable.h"
+#include "execution/engine.h"
 #include "execution/job.h"
 #include "execution/outline.h"
 #include "sources/source_tree.h"
@@ -18,7 +19,8 @@ class Firmware {
   // Starts with `main`, and the sizes of the inputs and outputs.
   Firmware(const Outline& outline, const std::string& main);
 
-  void add_engine(const Job& job);
+  // A compiled job must have the default name.
+  void add_engine(const Job& job, Metering metering);
   void add_no_engine();
   // For measure_main.cpp.
   void add_measurement(std::string_view inputs, size_t arena_bytes);
@@ -27,8 +29,10 @@ class Firmware {
 
  private:
   void add_interpreter(const Job& job);
+  void add_compiled(Metering metering);
   void generate(const std::string& path, std::string text);
 
+  const Outline& outline_;
   SourceTree sources_;
   std::vector<Unit> units_;
 };

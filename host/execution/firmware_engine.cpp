@@ -13,9 +13,9 @@
 namespace midge::host {
 namespace {
 
-Executable build(const Job& job, const Outline& outline) {
+Executable build(const Job& job, const Outline& outline, Metering metering) {
   Firmware firmware(outline, "firmware/run_main.cpp");
-  firmware.add_engine(job);
+  firmware.add_engine(job, metering);
   return firmware.build(*job.target);
 }
 
@@ -79,8 +79,10 @@ void read_costs(const Transcript& transcript, Results& results) {
 
 }  // namespace
 
-FirmwareEngine::FirmwareEngine(const Job& job)
-    : outline_(outline_of(job)), firmware_(build(job, outline_)) {}
+FirmwareEngine::FirmwareEngine(const Job& job, const Outline& outline, Metering metering)
+    : outline_(outline),
+      metered_(metering == Metering::kOn),
+      firmware_(build(job, outline, metering)) {}
 
 Results FirmwareEngine::run(const Batch& batch, const Progress& progress) {
   const size_t requests = batch.requests.size();
@@ -88,14 +90,14 @@ Results FirmwareEngine::run(const Batch& batch, const Progress& progress) {
   const auto on_report = [&](const Transcript::Report& report) {
     if (progress && (report.key == "invoke" || report.key == "layers")) progress();
   };
-  const Transcript transcript(firmware_, time_limit(outline_, requests), batch.measured, on_report);
+  const Transcript transcript(firmware_, time_limit(outline_, requests), metered_, on_report);
   if (!transcript.succeeded()) throw failure(transcript, firmware_.target());
 
   Results results;
   results.outputs =
       unpack_outputs(read_file(firmware_.folder() / "outputs.bin"), outline_, requests);
   results.arena_bytes = transcript.find("arena")->numbers.at(0);
-  if (batch.measured) read_costs(transcript, results);
+  if (metered_) read_costs(transcript, results);
   return results;
 }
 

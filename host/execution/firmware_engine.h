@@ -9,12 +9,13 @@ namespace midge::host {
 // Runs a job as a program that is built for its target.
 class FirmwareEngine final : public Engine {
  public:
-  explicit FirmwareEngine(const Job& job);
+  FirmwareEngine(const Job& job, const Outline& outline, Metering metering);
 
   Results run(const Batch& batch, const Progress& progress) override;
 
  private:
-  Outline outline_;
+  const Outline& outline_;
+  bool metered_;
   Executable firmware_;
 };
 

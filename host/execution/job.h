@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "compiler/compiler.h"
 #include "emulator/target.h"
 #include "midge/options.h"
 
@@ -17,6 +19,8 @@ struct Job {
   Kernels kernels = Kernels::kPacked;
   std::string signature;                             // Empty for the main graph.
   std::map<int, std::vector<int32_t>> input_shapes;  // Where they are not the file's.
+  // If set, it runs as generated code. The fields above take the place of `isas` and `load`.
+  std::optional<CompileOptions> compilation;
 
   Span<const uint8_t> model_bytes() const { return {model.data(), model.size()}; }
 };

@@ -41,18 +41,17 @@ Measurement time_on_host(Engine& engine, Batch batch) {
 
 // Firmware with a hook and messages tells the layers' costs and the arena's size. The totals then
 // come from firmware with neither, as a product would be built.
-Measurement count_on_board(const Job& job, Engine& engine, Batch batch) {
+Measurement count_on_board(const Job& job, const Outline& outline, Engine& engine, Batch batch) {
   batch.requests = {{0, false, true}};
   const Results results = engine.run(batch, nullptr);
 
-  const Outline outline = outline_of(job);
   std::string inputs;
   for (size_t i = 0; i < batch.inputs.size(); ++i) {
     inputs += as_chars(batch.inputs[i].bytes).substr(0, outline.inputs[i].bytes());
   }
   Firmware with_model(outline, "firmware/measure_main.cpp");
   Firmware without_model = with_model;
-  with_model.add_engine(job);
+  with_model.add_engine(job, Metering::kOff);
   with_model.add_measurement(inputs, results.arena_bytes);
   without_model.add_no_engine();
   without_model.add_measurement(inputs, 0);
@@ -85,12 +84,11 @@ Measurement count_on_board(const Job& job, Engine& engine, Batch batch) {
 
 }  // namespace
 
-Measurement measure(const Job& job, std::vector<Array> inputs) {
-  const std::unique_ptr<Engine> engine = make_engine(job);
+Measurement measure(const Job& job, const Outline& outline, std::vector<Array> inputs) {
+  const std::unique_ptr<Engine> engine = make_engine(job, outline, Metering::kOn);
   Batch batch;
   batch.inputs = std::move(inputs);
-  batch.measured = true;
-  return job.target->emulated() ? count_on_board(job, *engine, std::move(batch))
+  return job.target->emulated() ? count_on_board(job, outline, *engine, std::move(batch))
                                 : time_on_host(*engine, std::move(batch));
 }
 

@@ -1,6 +1,7 @@
 #include "execution/outline.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/error.h"
 #include "analysis/kernel_name.h"
@@ -37,6 +38,18 @@ TensorInfo describe(const StoredTensor& stored) {
   return info;
 }
 
+Program lower_for_interpreter(const Job& job) {
+  return lower(job.model_bytes(), job.target->isas, LoadOptions(job).get());
+}
+
+CompiledModel compile_job(const Job& job) {
+  const LoadOptions load(job);
+  CompileOptions options = *job.compilation;
+  options.isas = job.target->isas;
+  options.load = load.get();
+  return compile(job.model_bytes(), options);
+}
+
 }  // namespace
 
 std::vector<Array> Outline::empty_outputs(size_t invocations) const {
@@ -47,8 +60,13 @@ std::vector<Array> Outline::empty_outputs(size_t invocations) const {
 }
 
 Outline outline_of(const Job& job) {
-  const Program program = lower(job.model_bytes(), job.target->isas, LoadOptions(job).get());
-  Outline outline{describe(program.inputs), describe(program.outputs), {}, 0};
+  auto [program, files] =
+      job.compilation ? compile_job(job) : CompiledModel{lower_for_interpreter(job), {}};
+  Outline outline;
+  outline.inputs = describe(program.inputs);
+  outline.outputs = describe(program.outputs);
+  outline.arena_bytes = program.arena_bytes;
+  outline.generated = std::move(files);
   for (const ProgramLayer& layer : program.layers) {
     LayerOutline& entry = outline.layers[{layer.position.subgraph, layer.position.index}];
     entry.operation = layer.name;
@@ -68,6 +86,8 @@ Outline outline_of(const Job& job) {
   return outline;
 }
 
+void check_loads(const Job& job) { lower_for_interpreter(job); }
+
 std::vector<TensorInfo> declared_inputs(const Job& job) {
   const File file = {job.model.data(), static_cast<uint32_t>(job.model.size()), false};
   const Model model(file);
@@ -77,7 +97,8 @@ std::vector<TensorInfo> declared_inputs(const Job& job) {
   for (int32_t i = 0; i < graph.inputs().size() && !file.damaged; ++i) {
     inputs.push_back(describe(graph.tensor(graph.inputs()[i])));
   }
-  return file.damaged ? outline_of(job).inputs : inputs;  // Which throws the load's explanation.
+  if (file.damaged) check_loads(job);  // For the load's explanation.
+  return inputs;
 }
 
 }  // namespace midge::host

@@ -24,6 +24,8 @@ struct Outline {
   std::vector<TensorInfo> outputs;
   std::map<LayerKey, LayerOutline> layers;
   uint64_t macs = 0;
+  size_t arena_bytes = 0;
+  std::map<std::string, std::string> generated;  // The source files, if the job is compiled.
 
   // Zeros for each output, with a first axis of that many invocations.
   std::vector<Array> empty_outputs(size_t invocations) const;
@@ -31,6 +33,9 @@ struct Outline {
 
 // Throws Error if the model cannot run.
 Outline outline_of(const Job& job);
+
+// Throws as outline_of() would for a model that cannot load, without the time that compiling takes.
+void check_loads(const Job& job);
 
 // The inputs as the file declares them, which is known even if it cannot run at those shapes.
 std::vector<TensorInfo> declared_inputs(const Job& job);

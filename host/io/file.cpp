@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <fstream>
+#include <list>
 #include <random>
 #include <system_error>
 
@@ -32,6 +33,44 @@ std::error_code write_in_place(const Path& path, std::string_view bytes) {
   return file ? std::error_code() : last_error();
 }
 
+// A file's new contents under a hidden name beside it, which are removed unless they are committed.
+class Draft {
+ public:
+  explicit Draft(const Path& path) : shown_(path) {
+    std::error_code error;
+    destination_ = fs::weakly_canonical(fs::absolute(path), error);
+    if (!error) fs::create_directories(destination_.parent_path(), error);
+    check(error);
+    if (fs::is_directory(destination_, error))
+      check(std::make_error_code(std::errc::is_a_directory));
+    draft_ = destination_.parent_path() / ("." + unique_name());
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  ~Draft() {
+    std::error_code ignored;
+    fs::remove(draft_, ignored);
+  }
+
+  void write(std::string_view bytes) const { check(write_in_place(draft_, bytes)); }
+
+  void commit() const {
+    std::error_code error;
+    fs::rename(draft_, destination_, error);
+    check(error);
+  }
+
+ private:
+  void check(const std::error_code& error) const {
+    if (error) throw failure("write", shown_, error);
+  }
+
+  Path shown_;
+  Path destination_;  // Past any symbolic link.
+  Path draft_;
+};
+
 }  // namespace
 
 std::string read_file(const Path& path) {
@@ -58,18 +97,15 @@ void write_file(const Path& path, std::string_view bytes) {
     if (error) throw failure("write", path, error);
     return;
   }
-  const Path destination = fs::weakly_canonical(fs::absolute(path), error);
-  if (!error) fs::create_directories(destination.parent_path(), error);
-  if (error) throw failure("write", path, error);
+  const Draft draft(path);
+  draft.write(bytes);
+  draft.commit();
+}
 
-  const Path draft = destination.parent_path() / ("." + unique_name());
-  error = write_in_place(draft, bytes);
-  if (!error) fs::rename(draft, destination, error);
-  if (error) {
-    std::error_code ignored;
-    fs::remove(draft, ignored);
-    throw failure("write", path, error);
-  }
+void write_files(const Path& folder, const std::map<std::string, std::string>& files) {
+  std::list<Draft> drafts;
+  for (const auto& [name, bytes] : files) drafts.emplace_back(folder / name).write(bytes);
+  for (const Draft& draft : drafts) draft.commit();
 }
 
 TemporaryFolder::TemporaryFolder() : path_(fs::temp_directory_path() / unique_name()) {

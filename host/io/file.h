@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,9 @@ std::string read_file(const Path& path);
 // Writes the whole file or nothing, making its folder if need be. Other processes see either the
 // old contents or the new.
 void write_file(const Path& path, std::string_view bytes);
+
+// Writes files by their paths within a folder. None is replaced until all have been written.
+void write_files(const Path& folder, const std::map<std::string, std::string>& files);
 
 inline std::string_view as_chars(const std::vector<uint8_t>& bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

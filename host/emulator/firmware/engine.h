@@ -9,7 +9,7 @@
 // Firmware only links the functions that its main() calls.
 namespace engine {
 
-bool load(midge::Span<uint8_t> arena);
+bool load(midge::Span<uint8_t> memory);
 bool reset();
 void* input(int index);
 const void* output(int index);

@@ -16,8 +16,8 @@ class Reporter final : public midge::LayerHook {
 
 }  // namespace
 
-bool load(midge::Span<uint8_t> arena) {
-  return interpreter.load(job::kModel, job::kOperators, arena, job::kOptions) == Status::kOk;
+bool load(midge::Span<uint8_t> memory) {
+  return interpreter.load(job::kModel, job::kOperators, memory, job::kOptions) == Status::kOk;
 }
 
 bool reset() { return interpreter.reset() == Status::kOk; }

@@ -3,7 +3,7 @@
 
 namespace engine {
 
-bool load(midge::Span<uint8_t> /*arena*/) { return true; }
+bool load(midge::Span<uint8_t> /*memory*/) { return true; }
 void* input(int /*index*/) { return nullptr; }
 bool invoke() { return true; }
 

@@ -1,0 +1,40 @@
+#include "firmware/board.h"
+#include "firmware/compiled_hooks.h"
+#include "firmware/compiled_job.h"
+#include "firmware/engine.h"
+
+namespace engine {
+namespace {
+
+void* arena;
+
+}  // namespace
+
+bool by_layer;
+
+bool load(midge::Span<uint8_t> memory) {
+  arena = memory.data();
+  return memory.size() >= job::kArenaBytes && reset();
+}
+
+bool reset() { return net_init(arena) == 0; }
+void* input(int index) { return job::input(arena, index); }
+const void* output(int index) { return job::output(arena, index); }
+bool invoke() { return net_invoke(arena) == 0; }
+
+bool invoke_by_layer() {
+  by_layer = true;
+  const bool succeeded = invoke();
+  by_layer = false;
+  return succeeded;
+}
+
+size_t arena_bytes() { return job::kArenaBytes; }
+
+void explain() {
+  board::print(
+      "The compiled model stopped at a value that it cannot use, such as an index out of range. "
+      "Run it without --compiled to see the layer and the cause.\n");
+}
+
+}  // namespace engine
