@@ -111,6 +111,18 @@ struct PackedMatVec {
   }
 };
 
+// Calls use(row, sum) for each row of a whole matrix, in order.
+template <class Product, class Use>
+void for_each_row_sum(const typename Product::Value* vector, int32_t zero, int32_t depth,
+                      const typename Product::Weight* weights, int32_t rows, Use use) {
+  for (int32_t first = 0; first < rows; first += kMatVecRows) {
+    const int32_t count = lesser(kMatVecRows, rows - first);
+    typename Product::Sum sums[kMatVecRows] = {};
+    Product::add(vector, zero, weights, {first * depth, count, depth, depth}, sums);
+    for (int32_t i = 0; i < count; ++i) use(first + i, sums[i]);
+  }
+}
+
 // Corrects the sums of a block whose weights have a zero point, which is within Value.
 template <class Value, class Sum>
 void remove_weight_zero(const Value* vector, int32_t zero, const MatrixBlock& block,

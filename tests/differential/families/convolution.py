@@ -27,16 +27,40 @@ def window(rng):
 
 
 def activations(b, shape, scheme):
-    """A layer's input. LiteRT's vector and scalar code round a dynamic-range tie differently, and
-    a range that is symmetric about zero would be full of them."""
+    """A layer's input. LiteRT's vector and scalar code round a dynamic-range tie differently, so
+    that kind of input has few distinct values, and a range that is not symmetric."""
     if not scheme.startswith("hybrid"):
         return b.input(shape, scheme.dtype)
     low = b.rng.pick(0, -b.rng.log_uniform(0.1, 4), -b.rng.log_uniform(0.1, 4))
-    return b.input(shape, "float32", low=low, high=b.rng.log_uniform(0.1, 4))
+    levels = [0, *b.rng.uniform(low, b.rng.log_uniform(0.1, 4), 15)]
+    return b.input(shape, "float32", values=lambda: b.rng.choice(levels, shape))
+
+
+def shorten_scales(*tensors):
+    """Cuts single scales to 12 bits, so that the product of two is exact in a float. TFLM at
+    90b983c2 rounds that product to a float, as midge does; the pinned peers keep a double."""
+    for tensor in tensors:
+        if tensor and tensor.q and np.size(tensor.q.scale) == 1:
+            fraction, exponent = np.frexp(tensor.q.scale)
+            tensor.q.scale = np.ldexp(np.round(fraction * 4096), exponent - 12).item()
+
+
+def expect_real(b, y, function):
+    """Takes real-number arithmetic as the oracle: `function` gives the real value of `y`."""
+
+    def expected(*inputs):
+        if y.q is None:
+            return function(*inputs)
+        limits = np.iinfo(y.dtype)
+        return np.round(function(*inputs) / y.q.scale + y.q.zero_point).clip(limits.min, limits.max)
+
+    b.expect(expected)
 
 
 def layer(b, name, x, w, channel_axis, bias_type, output_type=None, **options):
     channels = w.shape[channel_axis]
+    if name == "FULLY_CONNECTED" or x.dtype == "uint8":
+        shorten_scales(x, w)
     bias = b.bias(channels, bias_type, x, w)
     if b.rng.chance(0.2):
         b.absent(bias)
@@ -83,14 +107,16 @@ def grouped_conv_2d(b, rng, scheme):
     return convolution(b, rng, scheme, rng.between(2, 5), scheme.bias)
 
 
-@generator(*SCHEMES)
+@generator("float32", "int8", "uint8", "int16", "int4", "hybrid")
 def depthwise_conv_2d(b, rng, scheme):
     size, kernel, options = window(rng)
     depth, multiplier = rng.pick((rng.channels(), 1), (rng.channels(8), rng.between(1, 8)))
     x = activations(b, [*size, depth], scheme)
-    per_channel = 1 if scheme.startswith("hybrid") else 0.7
+    per_channel = 1 if scheme == "hybrid" else 0.7
     w = weights(b, scheme, [1, *kernel, depth * multiplier], 3, per_channel)
-    return layer(b, "DEPTHWISE_CONV_2D", x, w, 3, scheme.bias, depth_multiplier=multiplier, **options)
+    return layer(
+        b, "DEPTHWISE_CONV_2D", x, w, 3, scheme.bias, depth_multiplier=multiplier, **options
+    )
 
 
 @generator(*SCHEMES)
@@ -119,35 +145,65 @@ def narrow_bias(b, rng, scheme):
 
 
 @generator("int16")
+def float_scale_product(b, rng, scheme):
+    """Pins what shorten_scales() hides. A 32-bit sum meets all of a multiplier's bits."""
+    x, w = b.input([200, 20], scheme.dtype), b.weights([100, 20], "int8")
+    y = b.sums(scheme.dtype, x, w, 20)
+    product = np.float32(x.q.scale) * np.float32(w.q.scale)
+    fraction, exponent = np.frexp(float(product) / y.q.scale)
+
+    def expected(codes):
+        sums = codes.astype(np.int64) @ w.values.T
+        high = (sums * int(fraction * 2**31 + 0.5) + 2**30) >> 31
+        return (np.sign(high) * np.floor(np.ldexp(abs(high), exponent) + 0.5)).clip(-32768, 32767)
+
+    for peer in ("tflm", "litert"):
+        b.distrust(peer, "it multiplies the scales in double precision")
+    b.expect(expected)
+    return b.op("FULLY_CONNECTED", [x, w, None], y, quantized_bias_type="INT32")
+
+
+@generator("int16")
 def sums_past_32_bits(b, rng, scheme):
     depth, channels = rng.between(1200, 3000), rng.channels(8)
     x = b.input([1, 1, 2, depth], scheme.dtype, low=20000)
     signs = rng.choice([-1, 1], [channels, 1])
     values = signs * rng.values([channels, depth], "int8", 100, 127)
     w = b.constant(values, "int8", Quantization(0.01))
+    shorten_scales(x, w)
     y = b.result("int16", x.magnitude * w.magnitude * depth)
     sum_type = rng.pick("FLOAT32", "INT64", "INT32")
     if sum_type == "INT32":
         for peer in ("tflm", "litert"):
             b.distrust(peer, "its 32-bit sums overflow")
         b.tolerate("a 64-bit sum meets a 16-bit multiplier", steps=1)
-        b.expect(lambda codes: np.round(x.real(codes) @ w.real().T / y.q.scale).clip(-32768, 32767))
-    return b.op("FULLY_CONNECTED", [x, w, None], y, keep_num_dims=True, quantized_bias_type=sum_type)
+        expect_real(b, y, lambda codes: x.real(codes) @ w.real().T)
+    return b.op(
+        "FULLY_CONNECTED", [x, w, None], y, keep_num_dims=True, quantized_bias_type=sum_type
+    )
 
 
 @generator("int16")
 def int16_by_int4(b, rng, scheme):
-    name = rng.pick("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED")
     size, kernel, options = window(rng)
     depth = rng.channels()
     x = b.input([*size, depth], scheme.dtype)
-    if name == "FULLY_CONNECTED":
+    if rng.chance():
         return dense(b, x, b.weights([rng.channels(), depth], "int4", rng.pick(0, None)), "int64")
-    if name == "CONV_2D":
-        w = b.weights([rng.channels(), *kernel, depth], "int4", 0)
-        return layer(b, name, x, w, 0, "int64", **options)
-    w = b.weights([1, *kernel, depth], "int4", 3)
-    return layer(b, name, x, w, 3, "int64", depth_multiplier=1, **options)
+    w = b.weights([rng.channels(), *kernel, depth], "int4", 0)
+    return layer(b, "CONV_2D", x, w, 0, "int64", **options)
+
+
+@generator("int16", "hybrid")
+def depthwise_int4_beyond_peers(b, rng, scheme):
+    """The window covers the whole image."""
+    shape = [1, rng.between(1, 3), rng.between(1, 3), rng.channels()]
+    x, w = activations(b, shape, scheme), b.weights(shape, "int4", 3)
+    y = b.sums(scheme.dtype, x, w, shape[1] * shape[2])
+    b.distrust("litert", "it reads the packed weights as int8, or refuses them")
+    b.tolerate("real numbers are not quantised on the way", steps=1, relative=0.02)
+    expect_real(b, y, lambda values: (x.real(values) * w.real()).sum((1, 2), keepdims=True))
+    return b.op("DEPTHWISE_CONV_2D", [x, w], y, padding="VALID", stride_h=1, stride_w=1)
 
 
 @generator("int16")

@@ -1,10 +1,8 @@
 """Products of stacks of matrices."""
 
-import numpy as np
-
 from tests.differential import generator
 from tests.differential.builder import Quantization
-from tests.differential.families.convolution import activations
+from tests.differential.families.convolution import activations, expect_real, shorten_scales
 
 
 def shapes(rng, most_rank=3):
@@ -17,26 +15,12 @@ def shapes(rng, most_rank=3):
     return left, rng.pick(right, rng.broadcastable(stack) + right), depth, options
 
 
-def expect_product(b, x, w, y, options):
-    def side(tensor, codes, flag):
-        real = tensor.real(codes).astype(np.float64)
-        return real.swapaxes(-1, -2) if options[flag] else real
-
-    def expected(left, right=None):
-        real = side(x, left, "adj_x") @ side(w, right, "adj_y")
-        if y.q is None:
-            return real
-        limits = np.iinfo(y.dtype)
-        return np.round(real / y.q.scale + y.q.zero_point).clip(limits.min, limits.max)
-
-    b.expect(expected)
-
-
 @generator("float32", "int8", "int16")
 def batch_matmul(b, rng, scheme):
     left, right, depth, options = shapes(rng)
     x = b.input(left, scheme.dtype)
     w = rng.pick(b.input, b.random_constant, b.weights)(right, scheme.dtype)
+    shorten_scales(x, w)
     return b.op("BATCH_MATMUL", [x, w], b.sums(scheme.dtype, x, w, depth), **options)
 
 
@@ -44,6 +28,7 @@ def batch_matmul(b, rng, scheme):
 def batch_matmul_int8_right(b, rng, scheme):
     left, right, depth, options = shapes(rng)
     x, w = b.input(left, scheme.dtype), b.weights(right, "int8")
+    shorten_scales(x, w)
     return b.op("BATCH_MATMUL", [x, w], b.sums(scheme.dtype, x, w, depth), **options)
 
 
@@ -67,14 +52,18 @@ def batch_matmul_hybrid(b, rng, scheme):
 def batch_matmul_beyond_peers(b, rng, scheme):
     """Ranks up to 8, and empty axes."""
     left, right, depth, options = shapes(rng, most_rank=6)
-    if rng.chance(0.3):
+    if rng.chance(0.1):
         left[-2 if options["adj_x"] else -1] = right[-1 if options["adj_y"] else -2] = 0
-    elif rng.chance(0.2):
+    elif rng.chance(0.1):
         left[-1 if options["adj_x"] else -2] = 0
     x, w = b.input(left, scheme.dtype), b.input(right, scheme.dtype)
     y = b.sums(scheme.dtype, x, w, depth)
     for peer in ("tflm", "litert"):
         b.distrust(peer, "it stops at rank 5")
     b.tolerate("real-number arithmetic rounds once", steps=1)
-    expect_product(b, x, w, y, options)
+
+    def side(tensor, codes, flag):
+        return tensor.real(codes).swapaxes(-1, -2) if options[flag] else tensor.real(codes)
+
+    expect_real(b, y, lambda one, other: side(x, one, "adj_x") @ side(w, other, "adj_y"))
     return b.op("BATCH_MATMUL", [x, w], y, **options)
