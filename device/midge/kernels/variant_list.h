@@ -11,7 +11,11 @@
 namespace midge {
 
 template <class... Kernel>
-struct KernelList {};
+struct KernelList {
+  // A list that leaves little to the instruction sets after its own sets this, which keeps their
+  // variants out of the firmware.
+  static constexpr bool kEndsSearch = false;
+};
 
 // Each target's variants.h specialises this, best variant first.
 template <class Portable, Isa kIsa>

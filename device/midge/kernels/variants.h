@@ -27,17 +27,22 @@ bool visit_list(KernelList<Kernel...> /*list*/, Visit& visit) {
 }
 
 template <class Portable, Isa kIsa, class Visit>
-bool visit_isa(IsaSet isas, Visit& visit) {
-  if constexpr (kPlansForEveryTarget || kBuiltIsas.has(kIsa)) {
-    return isas.has(kIsa) && visit_list(Variants<Portable, kIsa>(), visit);
-  } else {
+bool visit_from(IsaSet isas, Visit& visit) {
+  if constexpr (kIsa == Isa::kPortable) {
     return false;
+  } else {
+    using List = Variants<Portable, kIsa>;
+    constexpr bool kIsKnown = kPlansForEveryTarget || kBuiltIsas.has(kIsa);
+    if constexpr (kIsKnown) {
+      if (isas.has(kIsa) && visit_list(List(), visit)) return true;
+      if (isas.has(kIsa) && List::kEndsSearch) return false;
+    }
+    if constexpr (!kPlansForEveryTarget && kIsKnown && List::kEndsSearch) {
+      return false;
+    } else {
+      return visit_from<Portable, static_cast<Isa>(static_cast<int>(kIsa) + 1)>(isas, visit);
+    }
   }
-}
-
-template <class Portable, class Visit, size_t... kIsa>
-bool visit_isas(IsaSet isas, Visit& visit, Indices<kIsa...> /*order*/) {
-  return (visit_isa<Portable, static_cast<Isa>(kIsa)>(isas, visit) || ...);
 }
 
 }  // namespace detail
@@ -46,8 +51,7 @@ bool visit_isas(IsaSet isas, Visit& visit, Indices<kIsa...> /*order*/) {
 // call returns true. Returns whether one did. Firmware only links the variants of its own chip.
 template <class Portable, class Visit>
 bool visit_variants(IsaSet isas, Visit visit) {
-  constexpr auto kTunedIsas = static_cast<size_t>(Isa::kPortable);
-  return detail::visit_isas<Portable>(isas, visit, IndicesBelow<kTunedIsas>());
+  return detail::visit_from<Portable, Isa{}>(isas, visit);
 }
 
 }  // namespace midge

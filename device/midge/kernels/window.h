@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/base/numeric.h"
 #include "midge/kernels/kernel.h"
 
@@ -59,7 +60,7 @@ struct Window {
 // The lead is the most by which the end of those writes passes the start of that window. Taking
 // the window's corner even where it is padding makes that linear in the batch, row and column, so
 // each contributes at one of its two ends.
-constexpr int32_t window_output_lead(const Window& w, int64_t input_pixel_bytes,
+MIDGE_NOINLINE constexpr int32_t window_output_lead(const Window& w, int64_t input_pixel_bytes,
                                      int64_t output_pixel_bytes, int64_t pixels_in_flight) {
   const int64_t input_row = w.x.input * input_pixel_bytes;
   const int64_t output_row = w.x.output * output_pixel_bytes;

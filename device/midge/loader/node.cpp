@@ -8,6 +8,12 @@
 #include "midge/loader/loader.h"
 
 namespace midge {
+namespace {
+
+constexpr uint32_t kCacheLineBytes = 64;
+constexpr int64_t kLargeTableBytes = 1024;
+
+}  // namespace
 
 Loader& Node::loader() const { return graph_.loader(); }
 
@@ -152,8 +158,11 @@ Memory Node::state(int64_t bytes, uint32_t pattern) {
 }
 
 Memory Node::reserve_table(int64_t bytes, void*& elements) {
+  // Vector loads are fastest when they do not straddle cache lines.
+  const uint32_t slack = may_pack_weights() && bytes >= kLargeTableBytes ? kCacheLineBytes : 0;
   const uint32_t size = loader().checked_size(bytes);
-  const Ref ref = folding_ ? loader().keep(size) : loader().reserve(size);
+  Ref ref = folding_ ? loader().keep(size + slack) : loader().reserve(size + slack);
+  if (ref && slack != 0) ref = ref.plus((0 - reinterpret_cast<uintptr_t>(loader().at<void>(ref))) % slack);
   if (loader().memory_status() == Status::kOk) elements = loader().at<void>(ref);
   return {ref, size};
 }
@@ -168,7 +177,7 @@ bool Node::may_pack_weights() const {
   return loader().request().options.kernels == Kernels::kPacked;
 }
 
-Status Node::emit(const KernelInfo& kernel, const void* params, Memory* operands) {
+Status Node::emit_erased(const KernelInfo& kernel, const void* params, Memory* operands) {
   MIDGE_TRY(loader().memory_status());
   for (int i = 0; i < kernel.operand_count; ++i) {
     Memory& operand = operands[i];
@@ -187,7 +196,7 @@ Status Node::emit(const KernelInfo& kernel, const void* params, Memory* operands
 
 Status Node::emit(Tune tune, const void* params, Memory* operands) {
   const LoadRequest& request = loader().request();
-  MIDGE_TRY(emit(tune(request.defer_tuning ? IsaSet() : isas(), params), params, operands));
+  MIDGE_TRY(emit_erased(tune(request.defer_tuning ? IsaSet() : isas(), params), params, operands));
   if (request.defer_tuning && !folding_ && loader().last_step()) {
     request.listener->on_tunable(loader().last_step(), tune);
   }

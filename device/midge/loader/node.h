@@ -115,7 +115,7 @@ class Node {
   Status emit(const typename Kernel::Params& params, const Operands&... operands) {
     static_assert(sizeof...(Operands) == kernel_info<Kernel>().operand_count, "see Kernel::run()");
     Memory all[sizeof...(Operands) + 1] = {operands...};
-    return emit(kernel_info<Kernel>(), &params, all);
+    return emit_erased(kernel_info<Kernel>(), &params, all);
   }
   // The same with the variant of Portable that `tune` chooses; see emit_tuned().
   template <class Portable, class... Operands>
@@ -133,6 +133,8 @@ class Node {
 
   // --- For midge's own operators that reach beyond their node
 
+  // May replace operands with aligned copies.
+  Status emit_erased(const KernelInfo& kernel, const void* params, Memory* operands);
   Graph& graph() const { return graph_; }
   Loader& loader() const;
   // True when the loader has called a decoder to expand another operator's input.
@@ -149,7 +151,6 @@ class Node {
   Status fail(Problem problem, Operand operand, int64_t wanted = 0, int64_t found = 0);
   Status give_shape(Operand output, const Shape& shape);
   Memory reserve_table(int64_t bytes, void*& elements);
-  Status emit(const KernelInfo& kernel, const void* params, Memory* operands);
   Status emit(Tune tune, const void* params, Memory* operands);
 
   Graph& graph_;

@@ -1,48 +1,32 @@
 #include "midge/ops/conv_layer.h"
 
-#include "midge/kernels/conv_choice.h"
 #include "midge/loader/loader.h"
+#include "midge/ops/conv_choice.h"
 
 namespace midge {
 namespace {
 
-// A microcontroller has no RAM for a second copy of the weights, so its firmware leaves out the
-// kernels that would need one, and Kernels::kPacked means Kernels::kTuned there.
-#if defined(MIDGE_REFLECTION) || MIDGE_BUILDS_X86 || MIDGE_BUILDS_NEON
-constexpr bool kPacksAtLoad = true;
-#else
-constexpr bool kPacksAtLoad = false;
-#endif
-
-template <class Kernel>
-Status emit_kernel(Node& node, const ConvLayer& layer, const typename Kernel::Params& p,
-                   const typename Kernel::Constants& constants) {
-  const Memory table = node.table<uint8_t>(
-      Kernel::table_bytes(p), [&](uint8_t* bytes) { Kernel::pack(p, constants, bytes); });
-  const int64_t scratch_bytes = Kernel::scratch_bytes(p);
-  const Memory scratch = scratch_bytes > 0 ? node.scratch(scratch_bytes) : Memory();
-  const Memory weights = Kernel::kPacksWeights ? Memory() : layer.weights.values;
-  const Memory bias = Kernel::kPacksWeights ? Memory() : layer.bias.values;
-  return node.emit<Kernel>(p, layer.input.values, weights, bias, table, layer.output, scratch);
+template <class Portable, class Types>
+const ConvVariant<Types>& best_kernel(const Node& node, const typename Portable::Params& p, const ConvConstants<Types>& constants) {
+  if constexpr (kIsSame<Portable, Conv<ConvInt8>>) {
+    if (p.weight_zero != 0) return kConvVariant<AsymmetricConv, Types>;
+  }
+  const IsaSet isas = node.loader().request().defer_tuning ? IsaSet() : node.isas();
+  return choose_conv_kernel<Portable>(isas, node.may_pack_weights(), p, constants);
 }
 
-template <class Portable>
-Status emit_best_kernel(Node& node, const ConvLayer& layer, const typename Portable::Params& p,
-                        const typename Portable::Constants& constants) {
-  if constexpr (kIsSame<Portable, Conv<ConvInt8>>) {
-    if (p.weight_zero != 0) return emit_kernel<AsymmetricConv>(node, layer, p, constants);
-  }
-  Status status = Status::kOk;
-  const auto emit = [&](auto tag) {
-    status = emit_kernel<typename decltype(tag)::Is>(node, layer, p, constants);
-  };
-  const IsaSet isas = node.loader().request().defer_tuning ? IsaSet() : node.isas();
-  if (kPacksAtLoad && node.may_pack_weights()) {
-    choose_conv_kernel<Portable, kPacksAtLoad>(isas, p, constants, emit);
-  } else {
-    choose_conv_kernel<Portable, false>(isas, p, constants, emit);
-  }
-  return status;
+template <class Types>
+Status emit_kernel(Node& node, const ConvLayer& layer, const ConvVariant<Types>& variant,
+                   const ConvParams<typename Types::Value>& p, const ConvConstants<Types>& constants) {
+  const Memory table = node.table<uint8_t>(variant.table_bytes(p), [&](uint8_t* bytes) { variant.pack(p, constants, bytes); });
+  const int64_t scratch_bytes = variant.scratch_bytes(p);
+  Memory operands[] = {layer.input.values,
+                       variant.packs_weights ? Memory() : layer.weights.values,
+                       variant.packs_weights ? Memory() : layer.bias.values,
+                       table,
+                       layer.output,
+                       scratch_bytes > 0 ? node.scratch(scratch_bytes) : Memory()};
+  return node.emit_erased(*variant.kernel, &p, operands);
 }
 
 const void* constant_data(const Node& node, Memory memory) {
@@ -81,7 +65,7 @@ Status emit_conv_layer(Node& node, const ConvLayer& layer) {
     p.output_zero = static_cast<int16_t>(layer.output.zero_point());
   }
   MIDGE_TRY(clamp_for(node, layer.activation, layer.output, p.clamp));
-  return emit_best_kernel<Family<Types>>(node, layer, p, constants);
+  return emit_kernel(node, layer, best_kernel<Family<Types>>(node, p, constants), p, constants);
 }
 
 template Status emit_conv_layer<Conv, ConvFloat32>(Node&, const ConvLayer&);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "analysis/error.h"
 #include "compiler/emit/c_text.h"
@@ -90,7 +91,7 @@ extern "C" {{
 
 namespace midge {{
 namespace {{
-
+{requirements}
 template <class T>
 T* at(void* block, int32_t offset) {{
   return reinterpret_cast<T*>(static_cast<uint8_t*>(block) + offset);
@@ -129,10 +130,12 @@ constexpr const char* kConstants =
 #include <math.h>
 #include <stdint.h>
 
+/* Vector loads are fastest when they do not straddle cache lines. */
+#define ALIGNMENT (sizeof(void*) == 8 ? 64 : 8)
 #ifdef __cplusplus
-#define CONSTANT extern "C" alignas(8) const
+#define CONSTANT extern "C" alignas(ALIGNMENT) const
 #else
-#define CONSTANT _Alignas(8) const
+#define CONSTANT _Alignas(ALIGNMENT) const
 #endif
 {definitions})";
 
@@ -180,6 +183,19 @@ EndpointsText print_endpoints(const Program& program, const std::string& name) {
   }
   for (size_t i = 0; i < program.outputs.size(); ++i) {
     print_endpoint(program, program.outputs[i], fmt::format("{}_output_{}", name, i), true, text);
+  }
+  return text;
+}
+
+// Without these, a build for another chip would end in undefined symbols.
+std::string print_requirements(const Program& program) {
+  std::set<Isa> isas;
+  for (const Call& call : program.calls) isas.insert(call.kernel->reflection->isa);
+  std::string text;
+  for (const Isa isa : isas) {
+    if (isa >= Isa::kScalar) continue;
+    text += fmt::format("\nstatic_assert(kBuiltIsas.has(Isa({})),\n"
+        "              \"generated for another CPU: check the CPU flags, or midge's --target\");\n", static_cast<int>(isa));
   }
   return text;
 }
@@ -250,7 +266,7 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
                   "tensors"_a = endpoints.declarations);
   files[name + ".cpp"] =
       fmt::format(fmt::runtime(kSource), "version"_a = version, "name"_a = name, "NAME"_a = macro,
-                  "includes"_a = includes, "declarations"_a = constants.declarations(),
+                  "includes"_a = includes, "requirements"_a = print_requirements(program), "declarations"_a = constants.declarations(),
                   "functions"_a = steps.functions, "statements"_a = steps.statements,
                   "resets"_a = print_resets(program), "accessors"_a = endpoints.definitions);
   files[name + "_constants.c"] = fmt::format(fmt::runtime(kConstants), "version"_a = version,

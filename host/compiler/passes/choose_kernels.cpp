@@ -3,7 +3,7 @@
 #include "analysis/error.h"
 #include "compiler/conv_call.h"
 #include "compiler/passes/passes.h"
-#include "midge/kernels/conv_choice.h"
+#include "midge/ops/conv_choice.h"
 
 namespace midge::host {
 namespace {
@@ -13,17 +13,17 @@ uint32_t checked_size(int64_t bytes) {
   return static_cast<uint32_t>(bytes);
 }
 
-template <class Kernel>
-void move_onto(Program& program, Call& call, const typename Kernel::Constants& constants) {
-  const auto& p = call.params<typename Kernel::Params>();
-  std::vector<uint8_t> table(checked_size(Kernel::table_bytes(p)));
-  Kernel::pack(p, constants, table.data());
-  const uint32_t scratch_bytes = checked_size(Kernel::scratch_bytes(p));
+template <class Types>
+void move_onto(const ConvVariant<Types>& variant, Program& program, Call& call, const ConvConstants<Types>& constants) {
+  const auto& p = call.params<ConvParams<typename Types::Value>>();
+  std::vector<uint8_t> table(checked_size(variant.table_bytes(p)));
+  variant.pack(p, constants, table.data());
+  const uint32_t scratch_bytes = checked_size(variant.scratch_bytes(p));
 
-  call.kernel = &kernel_info<Kernel>();
+  call.kernel = variant.kernel;
   call.operands[kConvTable] = table.empty() ? Slot() : program.add_constant(table);
   call.operands[kConvScratch] = scratch_bytes == 0 ? Slot() : program.add_buffer(scratch_bytes);
-  if (Kernel::kPacksWeights) call.operands[kConvWeights] = call.operands[kConvBias] = Slot();
+  if (variant.packs_weights) call.operands[kConvWeights] = call.operands[kConvBias] = Slot();
 }
 
 template <class Portable>
@@ -39,9 +39,8 @@ void choose_for_conv(Program& program, Call& call, IsaSet isas) {
   for (const Multiplier& multiplier : multipliers) {
     constants.max_shift = std::max(constants.max_shift, multiplier.shift);
   }
-  choose_conv_kernel<Portable, true>(
-      isas, call.params<typename Portable::Params>(), constants,
-      [&](auto tag) { move_onto<typename decltype(tag)::Is>(program, call, constants); });
+  const auto& params = call.params<typename Portable::Params>();
+  move_onto(choose_conv_kernel<Portable>(isas, true, params, constants), program, call, constants);
 }
 
 }  // namespace

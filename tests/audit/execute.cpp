@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "audit.h"
+#include "compiler/memory/plan.h"
+#include "midge/base/memory.h"
+#include "midge/kernels/control_flow.h"
+
+namespace midge::audit {
+namespace {
+
+// Does in this process what the generated code does.
+class Machine {
+ public:
+  explicit Machine(const host::Program& program)
+      : program_(program), state_offsets_(host::state_offsets(program)), state_(state_offsets_.back() + 1),
+        arena_(std::max<size_t>(program.arena_bytes - state_offsets_.back(), 1), 0xA5) {
+    for (size_t i = 0; i < program.states.size(); ++i) {
+      for (uint32_t at = 0; at < program.states[i].bytes; at += 4) {
+        store_unaligned(&state_[state_offsets_[i] + at], program.states[i].pattern);
+      }
+    }
+    for (size_t at = 0; at < program.calls.size(); ++at) {
+      const host::Call& call = program.calls[at];
+      if (call.is<Label>()) labels_[call.label] = at;
+      refs_.emplace_back();
+      for (const host::Slot& slot : call.operands) refs_.back().push_back(locate(slot));
+    }
+  }
+
+  Tensors invoke(const Tensors& inputs) {
+    for (size_t i = 0; i < inputs.size(); ++i) std::copy(inputs[i].begin(), inputs[i].end(), address(program_.inputs[i].slot));
+    const AddressMap addresses = {{nullptr, constants_.data(), state_.data(), arena_.data()}};
+    for (size_t at = 0; at < program_.calls.size(); ++at) {
+      const host::Call& call = program_.calls[at];
+      const Outcome outcome = call.kernel->run(call.raw_params(), addresses, refs_[at].data());
+      if (outcome == Outcome::kJump) at = labels_.at(call.label);
+      if (outcome > Outcome::kJump) return {};
+    }
+    Tensors outputs;
+    for (const host::ProgramTensor& output : program_.outputs) outputs.emplace_back(address(output.slot), address(output.slot) + output.bytes);
+    return outputs;
+  }
+
+ private:
+  uint8_t* address(const host::Slot& buffer) { return arena_.data() + locate(buffer).offset(); }
+
+  Ref locate(const host::Slot& slot) {
+    if (slot.is_absent()) return {};
+    if (slot.is_buffer()) return {Region::kBuffer, program_.buffers[slot.id].offset + slot.offset};
+    if (!slot.is_constant()) return {Region::kState, state_offsets_[slot.id] + slot.offset};
+    const auto [place, is_new] = constant_offsets_.try_emplace(slot.id, constants_.size());
+    if (is_new) {
+      constants_.insert(constants_.end(), program_.constants[slot.id]->begin(), program_.constants[slot.id]->end());
+      constants_.resize(round_up(constants_.size() + 1, 8));
+    }
+    return {Region::kTable, place->second + slot.offset};
+  }
+
+  const host::Program& program_;
+  std::vector<uint32_t> state_offsets_;
+  Blob state_;
+  Blob arena_;
+  Blob constants_;
+  std::map<int, uint32_t> constant_offsets_;
+  std::map<int, size_t> labels_;
+  std::vector<std::vector<Ref>> refs_;
+};
+
+template <class Invoke>
+Results in_turn(const std::vector<Tensors>& inputs, Invoke invoke) {
+  Results results;
+  for (const Tensors& tensors : inputs) {
+    results.push_back(invoke(tensors));
+    if (results.back().empty()) break;
+  }
+  return results;
+}
+
+bool are_equal(const Blob& a, const Blob& b, Type type) {
+  if (type != Type::kFloat32 || a.size() != b.size()) return a == b;
+  for (size_t i = 0; i < a.size() / sizeof(float); ++i) {
+    const auto x = load_unaligned<float>(a.data(), i);
+    const auto y = load_unaligned<float>(b.data(), i);
+    if (x != y && !(std::isnan(x) && std::isnan(y))) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Results execute(const host::Program& program, const std::vector<Tensors>& inputs) {
+  Machine machine(program);
+  return in_turn(inputs, [&](const Tensors& tensors) { return machine.invoke(tensors); });
+}
+
+Results execute(Interpreter& interpreter, const std::vector<Tensors>& inputs) {
+  return in_turn(inputs, [&](const Tensors& tensors) {
+    for (int i = 0; i < interpreter.input_count(); ++i) {
+      require(interpreter.input(i).write(tensors[i].data(), tensors[i].size()) == Status::kOk, "an input cannot be set");
+    }
+    Tensors outputs;
+    if (interpreter.invoke() != Status::kOk) return outputs;
+    for (int i = 0; i < interpreter.output_count(); ++i) {
+      const auto* bytes = static_cast<const uint8_t*>(interpreter.output(i).raw());
+      outputs.emplace_back(bytes, bytes + interpreter.output(i).bytes());
+    }
+    return outputs;
+  });
+}
+
+void require_expected(const Trial& trial, const Results& results, const std::string& engine) {
+  require(results.size() == trial.expected.size(), engine + " fails at another invocation");
+  for (size_t turn = 0; turn < results.size(); ++turn) {
+    require(results[turn].size() == trial.expected[turn].size(), engine + " differs in whether it fails");
+    for (size_t i = 0; i < results[turn].size(); ++i) {
+      require(are_equal(results[turn][i], trial.expected[turn][i], trial.output_types[i]),
+              engine + " differs in output " + std::to_string(i) + " of invocation " + std::to_string(turn));
+    }
+  }
+}
+
+}  // namespace midge::audit
