@@ -162,7 +162,8 @@ Memory Node::reserve_table(int64_t bytes, void*& elements) {
   const uint32_t slack = may_pack_weights() && bytes >= kLargeTableBytes ? kCacheLineBytes : 0;
   const uint32_t size = loader().checked_size(bytes);
   Ref ref = folding_ ? loader().keep(size + slack) : loader().reserve(size + slack);
-  if (ref && slack != 0) ref = ref.plus((0 - reinterpret_cast<uintptr_t>(loader().at<void>(ref))) % slack);
+  if (ref && slack != 0)
+    ref = ref.plus((0 - reinterpret_cast<uintptr_t>(loader().at<void>(ref))) % slack);
   if (loader().memory_status() == Status::kOk) elements = loader().at<void>(ref);
   return {ref, size};
 }

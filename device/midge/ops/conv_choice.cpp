@@ -5,7 +5,8 @@
 namespace midge {
 
 template <class Portable, class Types>
-const ConvVariant<Types>& choose_conv_kernel(IsaSet isas, bool may_pack, const ConvParams<typename Types::Value>& params,
+const ConvVariant<Types>& choose_conv_kernel(IsaSet isas, bool may_pack,
+                                             const ConvParams<typename Types::Value>& params,
                                              const ConvConstants<Types>& constants) {
   const ConvVariant<Types>* chosen = &kConvVariant<Portable, Types>;
   visit_variants<Portable>(isas, [&](auto tag) {
@@ -22,7 +23,7 @@ const ConvVariant<Types>& choose_conv_kernel(IsaSet isas, bool may_pack, const C
   return *chosen;
 }
 
-#define MIDGE_INSTANTIATE_CHOICE(Family, Types)                    \
+#define MIDGE_INSTANTIATE_CHOICE(Family, Types)                         \
   template const ConvVariant<Types>& choose_conv_kernel<Family<Types>>( \
       IsaSet, bool, const ConvVariant<Types>::Params&, const ConvConstants<Types>&);
 MIDGE_INSTANTIATE_CHOICE(Conv, ConvFloat32)

@@ -27,12 +27,14 @@ struct ConvVariant {
 };
 
 template <class Kernel, class Types>
-constexpr ConvVariant<Types> kConvVariant = {&kernel_info<Kernel>(), Kernel::kPacksWeights, &Kernel::table_bytes,
-                                             &Kernel::pack, &Kernel::scratch_bytes};
+constexpr ConvVariant<Types> kConvVariant = {&kernel_info<Kernel>(), Kernel::kPacksWeights,
+                                             &Kernel::table_bytes, &Kernel::pack,
+                                             &Kernel::scratch_bytes};
 
 // The best kernel for a layer. Portable is a Conv or a Depthwise of one of the contract's Types.
 template <class Portable, class Types>
-const ConvVariant<Types>& choose_conv_kernel(IsaSet isas, bool may_pack, const ConvParams<typename Types::Value>& params,
+const ConvVariant<Types>& choose_conv_kernel(IsaSet isas, bool may_pack,
+                                             const ConvParams<typename Types::Value>& params,
                                              const ConvConstants<Types>& constants);
 
 }  // namespace midge

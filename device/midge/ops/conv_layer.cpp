@@ -7,7 +7,8 @@ namespace midge {
 namespace {
 
 template <class Portable, class Types>
-const ConvVariant<Types>& best_kernel(const Node& node, const typename Portable::Params& p, const ConvConstants<Types>& constants) {
+const ConvVariant<Types>& best_kernel(const Node& node, const typename Portable::Params& p,
+                                      const ConvConstants<Types>& constants) {
   if constexpr (kIsSame<Portable, Conv<ConvInt8>>) {
     if (p.weight_zero != 0) return kConvVariant<AsymmetricConv, Types>;
   }
@@ -17,8 +18,10 @@ const ConvVariant<Types>& best_kernel(const Node& node, const typename Portable:
 
 template <class Types>
 Status emit_kernel(Node& node, const ConvLayer& layer, const ConvVariant<Types>& variant,
-                   const ConvParams<typename Types::Value>& p, const ConvConstants<Types>& constants) {
-  const Memory table = node.table<uint8_t>(variant.table_bytes(p), [&](uint8_t* bytes) { variant.pack(p, constants, bytes); });
+                   const ConvParams<typename Types::Value>& p,
+                   const ConvConstants<Types>& constants) {
+  const Memory table = node.table<uint8_t>(
+      variant.table_bytes(p), [&](uint8_t* bytes) { variant.pack(p, constants, bytes); });
   const int64_t scratch_bytes = variant.scratch_bytes(p);
   Memory operands[] = {layer.input.values,
                        variant.packs_weights ? Memory() : layer.weights.values,

@@ -194,8 +194,10 @@ std::string print_requirements(const Program& program) {
   std::string text;
   for (const Isa isa : isas) {
     if (isa >= Isa::kScalar) continue;
-    text += fmt::format("\nstatic_assert(kBuiltIsas.has(Isa({})),\n"
-        "              \"generated for another CPU: check the CPU flags, or midge's --target\");\n", static_cast<int>(isa));
+    text += fmt::format(
+        "\nstatic_assert(kBuiltIsas.has(Isa({})),\n"
+        "              \"generated for another CPU: check the CPU flags, or midge's --target\");\n",
+        static_cast<int>(isa));
   }
   return text;
 }
@@ -266,9 +268,10 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
                   "tensors"_a = endpoints.declarations);
   files[name + ".cpp"] =
       fmt::format(fmt::runtime(kSource), "version"_a = version, "name"_a = name, "NAME"_a = macro,
-                  "includes"_a = includes, "requirements"_a = print_requirements(program), "declarations"_a = constants.declarations(),
-                  "functions"_a = steps.functions, "statements"_a = steps.statements,
-                  "resets"_a = print_resets(program), "accessors"_a = endpoints.definitions);
+                  "includes"_a = includes, "requirements"_a = print_requirements(program),
+                  "declarations"_a = constants.declarations(), "functions"_a = steps.functions,
+                  "statements"_a = steps.statements, "resets"_a = print_resets(program),
+                  "accessors"_a = endpoints.definitions);
   files[name + "_constants.c"] = fmt::format(fmt::runtime(kConstants), "version"_a = version,
                                              "definitions"_a = constants.definitions());
   files["CMakeLists.txt"] =

@@ -14,7 +14,8 @@ uint32_t checked_size(int64_t bytes) {
 }
 
 template <class Types>
-void move_onto(const ConvVariant<Types>& variant, Program& program, Call& call, const ConvConstants<Types>& constants) {
+void move_onto(const ConvVariant<Types>& variant, Program& program, Call& call,
+               const ConvConstants<Types>& constants) {
   const auto& p = call.params<ConvParams<typename Types::Value>>();
   std::vector<uint8_t> table(checked_size(variant.table_bytes(p)));
   variant.pack(p, constants, table.data());

@@ -1,0 +1,6 @@
+// For writing your own operators, in C++17: see docs/adding-an-operator.md.
+#pragma once
+
+#include "midge/kernels/kernel.h"
+#include "midge/loader/node.h"
+#include "midge/operator.h"
