@@ -11,7 +11,9 @@ namespace {
 // Ends exactly where its allocation does, so that ASan sees any byte too many.
 class Block {
  public:
-  Block(size_t size, size_t misalignment) : bytes_(size + misalignment + (size == 0 ? 1 : 0), 0xA5), span_(bytes_.data() + misalignment, size) {}
+  Block(size_t size, size_t misalignment)
+      : bytes_(size + misalignment + (size == 0 ? 1 : 0), 0xA5),
+        span_(bytes_.data() + misalignment, size) {}
   Span<uint8_t> span() const { return span_; }
 
  private:
@@ -30,20 +32,26 @@ void audit_placement(const Trial& trial, Kernels kernels, size_t misalignment) {
   Options options;
   options.kernels = kernels;
   Interpreter interpreter;
-  const auto load = [&](const Block& arena) { return interpreter.load(model, all_operators(), arena.span(), options); };
+  const auto load = [&](const Block& arena) {
+    return interpreter.load(model, all_operators(), arena.span(), options);
+  };
 
   size_t needed = 0;
   for (size_t size = 1; needed == 0; size *= 64) {
     const Status status = load(Block(size, misalignment));
-    require(status == Status::kArenaTooSmall || size > 1, "an arena of one byte is not called too small");
+    require(status == Status::kArenaTooSmall || size > 1,
+            "an arena of one byte is not called too small");
     needed = interpreter.arena_bytes();
     // Only a very large graph needs an arena to be measured in.
-    require(needed != 0 || (status == Status::kArenaTooSmall && model.size() > 100000), explanation(interpreter));
+    require(needed != 0 || (status == Status::kArenaTooSmall && model.size() > 100000),
+            explanation(interpreter));
   }
   const size_t slack = misalignment == 0 ? 1 : 16;
   for (const size_t size : {needed - slack, needed / 2}) {
-    require(load(Block(size, misalignment)) == Status::kArenaTooSmall, "a smaller arena is accepted");
-    require(interpreter.arena_bytes() == needed && explanation(interpreter).find(std::to_string(needed)) != std::string::npos,
+    require(load(Block(size, misalignment)) == Status::kArenaTooSmall,
+            "a smaller arena is accepted");
+    require(interpreter.arena_bytes() == needed &&
+                explanation(interpreter).find(std::to_string(needed)) != std::string::npos,
             "a smaller arena is told another size: " + explanation(interpreter));
     require(interpreter.invoke() == Status::kNotLoaded, "a failed load can be invoked");
   }
@@ -51,7 +59,8 @@ void audit_placement(const Trial& trial, Kernels kernels, size_t misalignment) {
   const Block arena(needed, misalignment);
   require(load(arena) == Status::kOk, "the reported arena fails: " + explanation(interpreter));
   if (misalignment == 0) {
-    require(host::lower(model, native_isas(), options).arena_bytes == needed, "the host predicts another arena");
+    require(host::lower(model, native_isas(), options).arena_bytes == needed,
+            "the host predicts another arena");
   }
   if (kernels != Kernels::kPortable && trial.has_float_arithmetic) return;
   require_expected(trial, execute(interpreter, trial.inputs), "the interpreter");

@@ -14,7 +14,9 @@ namespace {
 class Machine {
  public:
   explicit Machine(const host::Program& program)
-      : program_(program), state_offsets_(host::state_offsets(program)), state_(state_offsets_.back() + 1),
+      : program_(program),
+        state_offsets_(host::state_offsets(program)),
+        state_(state_offsets_.back() + 1),
         arena_(std::max<size_t>(program.arena_bytes - state_offsets_.back(), 1), 0xA5) {
     for (size_t i = 0; i < program.states.size(); ++i) {
       for (uint32_t at = 0; at < program.states[i].bytes; at += 4) {
@@ -30,7 +32,8 @@ class Machine {
   }
 
   Tensors invoke(const Tensors& inputs) {
-    for (size_t i = 0; i < inputs.size(); ++i) std::copy(inputs[i].begin(), inputs[i].end(), address(program_.inputs[i].slot));
+    for (size_t i = 0; i < inputs.size(); ++i)
+      std::copy(inputs[i].begin(), inputs[i].end(), address(program_.inputs[i].slot));
     const AddressMap addresses = {{nullptr, constants_.data(), state_.data(), arena_.data()}};
     for (size_t at = 0; at < program_.calls.size(); ++at) {
       const host::Call& call = program_.calls[at];
@@ -39,7 +42,8 @@ class Machine {
       if (outcome > Outcome::kJump) return {};
     }
     Tensors outputs;
-    for (const host::ProgramTensor& output : program_.outputs) outputs.emplace_back(address(output.slot), address(output.slot) + output.bytes);
+    for (const host::ProgramTensor& output : program_.outputs)
+      outputs.emplace_back(address(output.slot), address(output.slot) + output.bytes);
     return outputs;
   }
 
@@ -52,7 +56,8 @@ class Machine {
     if (!slot.is_constant()) return {Region::kState, state_offsets_[slot.id] + slot.offset};
     const auto [place, is_new] = constant_offsets_.try_emplace(slot.id, constants_.size());
     if (is_new) {
-      constants_.insert(constants_.end(), program_.constants[slot.id]->begin(), program_.constants[slot.id]->end());
+      constants_.insert(constants_.end(), program_.constants[slot.id]->begin(),
+                        program_.constants[slot.id]->end());
       constants_.resize(round_up(constants_.size() + 1, 8));
     }
     return {Region::kTable, place->second + slot.offset};
@@ -98,7 +103,8 @@ Results execute(const host::Program& program, const std::vector<Tensors>& inputs
 Results execute(Interpreter& interpreter, const std::vector<Tensors>& inputs) {
   return in_turn(inputs, [&](const Tensors& tensors) {
     for (int i = 0; i < interpreter.input_count(); ++i) {
-      require(interpreter.input(i).write(tensors[i].data(), tensors[i].size()) == Status::kOk, "an input cannot be set");
+      require(interpreter.input(i).write(tensors[i].data(), tensors[i].size()) == Status::kOk,
+              "an input cannot be set");
     }
     Tensors outputs;
     if (interpreter.invoke() != Status::kOk) return outputs;
@@ -113,10 +119,12 @@ Results execute(Interpreter& interpreter, const std::vector<Tensors>& inputs) {
 void require_expected(const Trial& trial, const Results& results, const std::string& engine) {
   require(results.size() == trial.expected.size(), engine + " fails at another invocation");
   for (size_t turn = 0; turn < results.size(); ++turn) {
-    require(results[turn].size() == trial.expected[turn].size(), engine + " differs in whether it fails");
+    require(results[turn].size() == trial.expected[turn].size(),
+            engine + " differs in whether it fails");
     for (size_t i = 0; i < results[turn].size(); ++i) {
       require(are_equal(results[turn][i], trial.expected[turn][i], trial.output_types[i]),
-              engine + " differs in output " + std::to_string(i) + " of invocation " + std::to_string(turn));
+              engine + " differs in output " + std::to_string(i) + " of invocation " +
+                  std::to_string(turn));
     }
   }
 }

@@ -20,11 +20,13 @@ Blob draw(const Tensor& tensor, std::mt19937& random) {
   const bool is_raw = tensor.scale() != 0 || tensor.type() == Type::kInt16;
   for (size_t i = 0; i < tensor.count(); ++i) {
     const auto fraction = static_cast<float>(random() % 4096) / 4096;
-    tensor.set(i, tensor.type() == Type::kFloat32 ? 2 * fraction - 1 : static_cast<float>(random() % 2));
+    tensor.set(
+        i, tensor.type() == Type::kFloat32 ? 2 * fraction - 1 : static_cast<float>(random() % 2));
   }
   const auto* bytes = static_cast<const uint8_t*>(tensor.raw());
   Blob blob(bytes, bytes + tensor.bytes());
-  if (is_raw) std::generate(blob.begin(), blob.end(), [&] { return static_cast<uint8_t>(random()); });
+  if (is_raw)
+    std::generate(blob.begin(), blob.end(), [&] { return static_cast<uint8_t>(random()); });
   return blob;
 }
 
@@ -39,9 +41,11 @@ Trial make_trial(host::Bytes model) {
   std::mt19937 random(1);
   trial.inputs.resize(kInvocations);
   for (Tensors& tensors : trial.inputs) {
-    for (int i = 0; i < interpreter.input_count(); ++i) tensors.push_back(draw(interpreter.input(i), random));
+    for (int i = 0; i < interpreter.input_count(); ++i)
+      tensors.push_back(draw(interpreter.input(i), random));
   }
-  for (int i = 0; i < interpreter.output_count(); ++i) trial.output_types.push_back(interpreter.output(i).type());
+  for (int i = 0; i < interpreter.output_count(); ++i)
+    trial.output_types.push_back(interpreter.output(i).type());
   trial.expected = execute(interpreter, trial.inputs);
 
   for (const host::ProgramLayer& layer : host::lower(model, IsaSet()).layers) {

@@ -35,7 +35,8 @@ void audit_compiled(const Trial& trial, IsaSet isas, bool is_compared) {
 void audit_plans(const Trial& trial) {
   for (const host::Target& target : host::all_targets()) {
     const auto fault = host::find_plan_fault(host::lower(trial.model, target.isas));
-    require(!fault, fmt::format("the interpreter's plan for {}: {}", target.name, fault.value_or("")));
+    require(!fault,
+            fmt::format("the interpreter's plan for {}: {}", target.name, fault.value_or("")));
   }
   audit_compiled(trial, IsaSet(), true);
   audit_compiled(trial, native_isas(), !trial.has_float_arithmetic);
