@@ -43,14 +43,20 @@ MIDGE_NEON_BINARY(zip_high_bytes, I32, "zip2", "16b")
 MIDGE_NEON_BINARY(zip_low_shorts, I32, "zip1", "8h")
 MIDGE_NEON_BINARY(zip_high_shorts, I32, "zip2", "8h")
 
+// These two ignore a NaN in `next`, as lesser() and greater() do. fminnm would not, if it signals.
+MIDGE_SIMD_INLINE F32 lesser_number(F32 best, F32 next) { return next < best ? next : best; }
+MIDGE_SIMD_INLINE F32 greater_number(F32 best, F32 next) { return best < next ? next : best; }
+
 MIDGE_NEON_PACK(pack_to_int16, "sqxtn", "4h", "8h", "4s")
 MIDGE_NEON_PACK(pack_to_int8, "sqxtn", "8b", "16b", "8h")
 MIDGE_NEON_PACK(pack_to_uint8, "sqxtun", "8b", "16b", "8h")
+MIDGE_SIMD_INLINE I32 order_shorts(I32 shorts) { return shorts; }
 MIDGE_SIMD_INLINE I32 order_packed(I32 bytes) { return bytes; }
 
 // Read as floats, the bytes go straight to a vector register.
 MIDGE_NEON_WIDEN(widen, int8_t, float, "sxtl %0.8h, %1.8b\n\tsxtl %0.4s, %0.4h")
 MIDGE_NEON_WIDEN(widen, uint8_t, float, "uxtl %0.8h, %1.8b\n\tuxtl %0.4s, %0.4h")
+MIDGE_NEON_WIDEN(widen, int16_t, double, "sxtl %0.4s, %1.4h")
 MIDGE_NEON_WIDEN(widen_to_shorts, int8_t, double, "sxtl %0.8h, %1.8b")
 MIDGE_NEON_WIDEN(widen_to_shorts, uint8_t, double, "uxtl %0.8h, %1.8b")
 MIDGE_SIMD_INLINE I32 widen(const int32_t* from) { return load(from); }
@@ -59,6 +65,12 @@ MIDGE_SIMD_INLINE F32 widen(const float* from) { return load<F32>(from); }
 #undef MIDGE_NEON_BINARY
 #undef MIDGE_NEON_WIDEN
 #undef MIDGE_NEON_PACK
+
+// Keeps the compiler from fusing a product with the addition after it, which would round it less.
+MIDGE_SIMD_INLINE F32 unfused(F32 product) {
+  asm("" : "+w"(product));
+  return product;
+}
 
 // A shared input stays in lane 0, where the multiplications by element find it. That spares the
 // vector pipes the work of copying it to every lane.

@@ -17,7 +17,6 @@ namespace neon_dot {
 // Cortex-A55, Cortex-A76 and later, and Apple's cores.
 struct Target : VectorUnit<4, 32, SignedQuads, Shorts> {
   static constexpr Isa kIsa = Isa::kNeonDot;
-  static constexpr bool kIsWider = false;
   template <class Value>
   static constexpr bool kSpeedsUp = kIsSame<Value, int8_t>;
 };

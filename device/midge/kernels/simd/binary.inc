@@ -29,38 +29,42 @@ class Lanes<Multiply<float>> {
   Clamp<float> range_;
 };
 
-// CommonScale<20> of bytes, without 64-bit products. With d = value - zero, of 9 bits, and the
-// mantissa split as high * 2^11 + low:
+// CommonScale without 64-bit products. With d = value - zero, k = 31 - kBits, and the mantissa
+// split as high * 2^k + low, every term on the right fits 32 bits:
 //
-//   (d * 2^20 * mantissa + 2^30) >> 31  =  d * high + ((d * low + 2^10) >> 11)
+//   (d * 2^kBits * mantissa + 2^30) >> 31  =  d * high + ((d * low + 2^(k-1)) >> k)
+template <int kBits>
 class CommonScaleLanes {
  public:
-  MIDGE_SIMD_INLINE explicit CommonScaleLanes(const CommonScale<20>& scale)
+  MIDGE_SIMD_INLINE explicit CommonScaleLanes(const CommonScale<kBits>& scale)
       : zero_(splat(scale.zero)),
-        high_(splat(scale.multiplier.mantissa >> 11)),
-        low_(splat(scale.multiplier.mantissa & 2047)),
+        high_(splat(scale.multiplier.mantissa >> kSplit)),
+        low_(splat(scale.multiplier.mantissa % (1 << kSplit))),
         right_(splat(-scale.multiplier.shift)),
         half_(splat(static_cast<int32_t>(1U << -scale.multiplier.shift >> 1))),
         shifts_(scale.multiplier.shift < 0),
         is_half_(!shifts_ && scale.multiplier.mantissa == 1 << 30) {}
 
   template <class T>
-  MIDGE_SIMD_INLINE void operator()(const T* from, I32 (&values)[4]) const {
+  MIDGE_SIMD_INLINE void operator()(const T* from, I32 (&values)[kParts<T>]) const {
     MIDGE_SIMD_UNROLL
-    for (int v = 0; v < 4; ++v) values[v] = widen(from + v * kLanes) - zero_;
+    for (int v = 0; v < kParts<T>; ++v) values[v] = widen(from + v * kLanes) - zero_;
     if (is_half_) {
       MIDGE_SIMD_UNROLL
-      for (I32& value : values) value *= 1 << 19;
+      for (I32& value : values) value *= 1 << (kBits - 1);
       return;
     }
     MIDGE_SIMD_UNROLL
-    for (I32& value : values) value = value * high_ + ((value * low_ + 1024) >> 11);
+    for (I32& value : values)
+      value = value * high_ + ((value * low_ + (1 << (kSplit - 1))) >> kSplit);
     if (!shifts_) return;
     MIDGE_SIMD_UNROLL
     for (I32& value : values) value = (value + half_ + (value >> 31)) >> right_;
   }
 
  private:
+  static constexpr int kSplit = 31 - kBits;
+
   I32 zero_;
   I32 high_;
   I32 low_;
@@ -77,18 +81,20 @@ class Lanes<QuantizedAdd<T, kSign>> {
       : a_(op.a), b_(op.b), output_(op.output) {}
 
   MIDGE_SIMD_INLINE I32 operator()(const T* a, const T* b) const {
-    I32 sums[4];
-    I32 others[4];
+    I32 sums[kParts<T>];
+    I32 others[kParts<T>];
     a_(a, sums);
     b_(b, others);
     MIDGE_SIMD_UNROLL
-    for (int v = 0; v < 4; ++v) sums[v] += kSign * others[v];
+    for (int v = 0; v < kParts<T>; ++v) sums[v] += kSign * others[v];
     return output_(sums);
   }
 
  private:
-  CommonScaleLanes a_;
-  CommonScaleLanes b_;
+  using InputScale = CommonScaleLanes<QuantizedAdd<T, kSign>::Scale::kFractionBits>;
+
+  InputScale a_;
+  InputScale b_;
   RequantizeLanes<T> output_;
 };
 
@@ -99,9 +105,9 @@ class Lanes<QuantizedMultiply<T>> {
       : a_zero_(splat(op.a_zero)), b_zero_(splat(op.b_zero)), output_(op.output) {}
 
   MIDGE_SIMD_INLINE I32 operator()(const T* a, const T* b) const {
-    I32 products[4];
+    I32 products[kParts<T>];
     MIDGE_SIMD_UNROLL
-    for (int v = 0; v < 4; ++v) {
+    for (int v = 0; v < kParts<T>; ++v) {
       products[v] = (widen(a + v * kLanes) - a_zero_) * (widen(b + v * kLanes) - b_zero_);
     }
     return output_(products);

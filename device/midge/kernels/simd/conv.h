@@ -53,16 +53,13 @@ struct InPlaceDepthwise : ConvKernel<InPlaceDepthwise<Target, Types>, Types> {
   }
 };
 
-// What the kernels of conv_plan.h share. `kTapsFirst` says that the weights come in the order of
+// The planning and packing of conv_plan.h. `kTapsFirst` says that the weights come in the order of
 // the Depthwise family.
-template <class Kernel, class Scheme, bool kTapsFirst>
-struct PackedKernel : ConvKernel<Kernel, typename Scheme::Types> {
-  using Types = typename Scheme::Types;
-  using Value = typename Types::Value;
-  using Params = ConvParams<Value>;
-  using Constants = ConvConstants<Types>;
-  static constexpr Isa kIsa = Scheme::Target::kIsa;
-  static constexpr bool kPacksWeights = true;
+template <class Scheme, bool kTapsFirst>
+struct Packing {
+  using Value = typename Scheme::Value;
+  using Params = typename Scheme::Params;
+  using Constants = ConvConstants<typename Scheme::Types>;
 
   static bool accepts(const Params& p, const Constants& constants) {
     if (kTapsFirst && p.in_channels != (Scheme::kDepthwise ? p.out_channels : 1)) return false;
@@ -72,6 +69,10 @@ struct PackedKernel : ConvKernel<Kernel, typename Scheme::Types> {
     const int64_t columns = int64_t{w.x.output} * w.x.stride + w.x.extent();
     const int64_t rows = int64_t{w.y.stride} + w.y.extent();
     if (columns > kMost / p.in_channels || columns * p.in_channels > kMost / rows) return false;
+    // Floats that fill half a vector are no slower with the baseline's, and often faster.
+    if (Scheme::Target::kIsWider && kIsFloat<Value> &&
+        2 * Scheme::plan(p).channels <= Scheme::kLanes)
+      return false;
     if (scratch_bytes(p) > kMost || table_bytes(p) > 4 * kMost) return false;
     return !kIsSame<Value, int16_t> || sums_fit_32_bits(p, constants);
   }
@@ -82,18 +83,6 @@ struct PackedKernel : ConvKernel<Kernel, typename Scheme::Types> {
   }
   static int64_t scratch_bytes(const Params& p) {
     return Scheme::scratch_bytes(p, Scheme::plan(p));
-  }
-
-  // A band that is staged has been read before any of it is written.
-  static int32_t pixels_in_flight(const Params& p) {
-    const ConvPlan plan = Scheme::plan(p);
-    return Scheme::reads_in_place(plan) ? plan.band_rows : 1;
-  }
-
-  static void run(const Params& p, const Value* input, const typename Types::Weight* /*weights*/,
-                  const typename Types::Sum* /*bias*/, const void* table, Value* output,
-                  void* scratch) {
-    convolve_packed(typename Scheme::Target(), Scheme(), p, input, table, output, scratch);
   }
 
  private:
@@ -118,6 +107,33 @@ struct PackedKernel : ConvKernel<Kernel, typename Scheme::Types> {
   }
 };
 
+template <class Kernel, class Scheme, bool kTapsFirst>
+struct PackedKernel : ConvKernel<Kernel, typename Scheme::Types>, Packing<Scheme, kTapsFirst> {
+  using Types = typename Scheme::Types;
+  using Value = typename Types::Value;
+  using Params = ConvParams<Value>;
+  using Constants = ConvConstants<Types>;
+  static constexpr Isa kIsa = Scheme::Target::kIsa;
+  static constexpr bool kPacksWeights = true;
+
+  using Packing<Scheme, kTapsFirst>::accepts;
+  using Packing<Scheme, kTapsFirst>::table_bytes;
+  using Packing<Scheme, kTapsFirst>::pack;
+  using Packing<Scheme, kTapsFirst>::scratch_bytes;
+
+  // A band that is staged has been read before any of it is written.
+  static int32_t pixels_in_flight(const Params& p) {
+    const ConvPlan plan = Scheme::plan(p);
+    return Scheme::reads_in_place(plan) ? plan.band_rows : 1;
+  }
+
+  static void run(const Params& p, const Value* input, const typename Types::Weight* /*weights*/,
+                  const typename Types::Sum* /*bias*/, const void* table, Value* output,
+                  void* scratch) {
+    convolve_packed(typename Scheme::Target(), Scheme(), p, input, table, output, scratch);
+  }
+};
+
 template <class Target, class Types>
 struct PackedConv
     : PackedKernel<PackedConv<Target, Types>, ConvScheme<Target, Types, false>, false> {};
@@ -130,5 +146,17 @@ struct PackedDepthwise
 template <class Target, class Types>
 struct PackedFanOut
     : PackedKernel<PackedFanOut<Target, Types>, ConvScheme<Target, Types, false>, true> {};
+
+// See hybrid_contract.h.
+template <class Target, bool kDepthwise>
+struct PackedHybrid : Packing<ConvScheme<Target, ConvHybrid, kDepthwise>, kDepthwise> {
+  static constexpr Isa kIsa = Target::kIsa;
+
+  static void run(const ConvParams<float>& p, const int8_t* input, const void* table,
+                  const void* row_scales, float* output, void* scratch) {
+    convolve_hybrid(Target(), ConvScheme<Target, ConvHybrid, kDepthwise>(), p, input, table,
+                    static_cast<const RowScale*>(row_scales), output, scratch);
+  }
+};
 
 }  // namespace midge::simd

@@ -46,7 +46,8 @@ class ConvPacker {
 
  private:
   using Value = typename Types::Value;
-  using Sum = typename Types::Sum;
+  using Bias = typename Types::Sum;
+  using Sum = Conditional<sizeof(Bias) == 8, int64_t, int32_t>;  // Of a filter's integer weights.
   using Weight = typename Scheme::Format::Weight;
   static constexpr int kDepth = Scheme::Format::kDepth;
 
@@ -85,20 +86,28 @@ class ConvPacker {
       const int32_t channel = group * filters + (first + lane) % filters;
       const int32_t pixel = (first + lane) / filters;
       const Sum total = pack_filter(channel, pixel, panel + lane * kDepth, width * kDepth);
-      Sum bias = constants_.bias(channel);
-      if constexpr (!kIsFloat<Value>) {
-        const int32_t zero = p_.input_zero + Scheme::Format::template kOffset<Value>;
-        bias = wrapping_subtract(bias, wrapping_multiply<Sum>(total, zero));
-        const Multiplier multiplier = constants_.multiplier(p_.per_channel ? channel : 0);
-        section<int32_t>(at_.mantissas)[slot + lane] = multiplier.mantissa;
-        section<int8_t>(at_.shifts)[slot + lane] = static_cast<int8_t>(multiplier.shift);
-      }
-      section<Sum>(at_.biases)[slot + lane] = bias;
+      pack_channel(channel, total, slot + lane);
     }
     // Idle lanes must not make the panel look as if it had a left shift.
-    for (int32_t lane = plan_.channels - first; lane < width && !kIsFloat<Value>; ++lane) {
+    for (int32_t lane = plan_.channels - first; lane < width && !kIsFloat<Bias>; ++lane) {
       section<int8_t>(at_.shifts)[slot + lane] = -1;
     }
+  }
+
+  void pack_channel(int32_t channel, [[maybe_unused]] Sum total, int32_t slot) const {
+    Bias bias = constants_.bias(channel);
+    [[maybe_unused]] const int32_t scale = p_.per_channel ? channel : 0;
+    if constexpr (Scheme::kHybrid) {
+      section<float>(at_.mantissas)[slot] = load_unaligned<float>(constants_.weight_scales, scale);
+      section<int32_t>(at_.totals)[slot] = total;
+    } else if constexpr (!kIsFloat<Value>) {
+      const int32_t zero = p_.input_zero + Scheme::Format::template kOffset<Value>;
+      bias = wrapping_subtract(bias, wrapping_multiply<Sum>(total, zero));
+      const Multiplier multiplier = constants_.multiplier(scale);
+      section<int32_t>(at_.mantissas)[slot] = multiplier.mantissa;
+      section<int8_t>(at_.shifts)[slot] = static_cast<int8_t>(multiplier.shift);
+    }
+    section<Bias>(at_.biases)[slot] = bias;
   }
 
   // Writes the lane of one channel of the folded pixel's `pixel`. Returns the sum of its weights.

@@ -4,18 +4,21 @@ template <class Scheme>
 class PackedLayer {
  public:
   using Value = typename Scheme::Value;
+  using Output = typename Scheme::Output;
 
-  PackedLayer(const ConvParams<Value>& p, const void* table)
+  PackedLayer(const ConvParams<Output>& p, const void* table, PixelScales scales)
       : p_(p),
         plan_(*static_cast<const ConvPlan*>(table)),
         at_(Scheme::sections(plan_)),
         table_(static_cast<const uint8_t*>(table)),
-        steps_(plan_.steps()) {}
+        steps_(plan_.steps()),
+        scales_(scales) {}
 
   const ConvPlan& plan() const { return plan_; }
+  void skip_scales(int32_t pixels) { scales_.first += pixels * scales_.step; }
 
   // Computes `pixels` folded pixels. One panel's weights serve the whole band before the next's.
-  MIDGE_SIMD void run_band(const uint8_t* staged, int32_t pixels, Value* output) const {
+  MIDGE_SIMD void run_band(const uint8_t* staged, int32_t pixels, Output* output) const {
     const int32_t group_bytes = p_.in_channels / plan_.groups * Scheme::kStagedBytes;
     for (int32_t group = 0; group < plan_.groups; ++group) {
       for (int32_t first = 0; first < plan_.channels;) {
@@ -23,9 +26,9 @@ class PackedLayer {
         const int32_t slot = group * plan_.padded_channels + first;
         const uint8_t* inputs =
             staged + (Scheme::kDepthwise ? first * Scheme::kStagedBytes : group * group_bytes);
-        const PanelOutput<Value> out = {output + group * plan_.channels + first,
-                                        lesser(vectors * kLanes, plan_.channels - first),
-                                        plan_.groups * plan_.channels};
+        const PanelOutput<Output> out = {output + group * plan_.channels + first,
+                                         lesser(vectors * kLanes, plan_.channels - first),
+                                         plan_.groups * plan_.channels};
         if (vectors == Target::kWidestPanel) {
           run_panel<Target::kWidestPanel>(inputs, slot, pixels, out);
         } else if (vectors == 2) {
@@ -68,7 +71,7 @@ class PackedLayer {
       MIDGE_SIMD_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         const Bias* bias = section<Bias>(at_.biases) + slot + v * kLanes;
-        sums[i][v] = sizeof(Bias) == 4 ? load<Sums>(bias) : Sums{};
+        sums[i][v] = kIsSame<Bias, typename Products::Sum> ? load<Sums>(bias) : Sums{};
       }
     }
 
@@ -86,7 +89,7 @@ class PackedLayer {
       for (int i = 0; i < kPixels; ++i) add_step(sums[i], pixels[i] + offset, weights);
     } while (++step != end);
 
-    const Clamp<Value> range = p_.clamp;
+    const Clamp<Output> range = p_.clamp;
     MIDGE_SIMD_UNROLL
     for (int i = 0; i < kPixels; ++i) {
       MIDGE_SIMD_UNROLL
@@ -138,7 +141,7 @@ class PackedLayer {
 
   template <int kVectors>
   MIDGE_SIMD_INLINE void run_panel(const uint8_t* inputs, int32_t slot, int32_t pixels,
-                                   PanelOutput<Value> out) const {
+                                   PanelOutput<Output> out) const {
     if (kIsFloat<Value> && out.channels == kVectors * kLanes) {
       const Destination direct = {reinterpret_cast<uint8_t*>(out.first), ptrdiff_t{out.stride} * 4};
       run_tiles<kVectors>(inputs, 0, pixels, slot, direct);
@@ -150,18 +153,20 @@ class PackedLayer {
       const int32_t count = lesser(kAtOnce, pixels - first);
       const Destination buffer = {reinterpret_cast<uint8_t*>(sums), kVectors * kVectorBytes};
       run_tiles<kVectors>(inputs, first, count, slot, buffer);
-      write<kVectors>(slot, sums, count,
+      write<kVectors>(slot, sums, first, count,
                       {out.first + first * out.stride, out.channels, out.stride});
     }
   }
 
   template <int kVectors>
-  MIDGE_SIMD_INLINE void write(int32_t slot, Sums* sums, int32_t pixels,
-                               PanelOutput<Value> out) const {
+  MIDGE_SIMD_INLINE void write(int32_t slot, Sums* sums, int32_t first, int32_t pixels,
+                               PanelOutput<Output> out) const {
     const int32_t* mantissas = section<int32_t>(at_.mantissas);
     const int8_t* shifts = section<int8_t>(at_.shifts);
     if constexpr (kIsFloat<Value>) {
       write_floats<kVectors>(p_.clamp, sums, pixels, out);
+    } else if constexpr (Scheme::kHybrid) {
+      write_hybrid<kVectors>(slot, sums, first, pixels, out);
     } else if constexpr (sizeof(Value) == 1) {
       PanelMultipliers<kVectors> by;
       MIDGE_SIMD_UNROLL
@@ -171,7 +176,7 @@ class PackedLayer {
       }
       requantize(p_, by, sums, pixels, out);
     } else {
-      const Clamp<Value> range = p_.clamp;
+      const Clamp<Output> range = p_.clamp;
       for (int32_t c = 0; c < out.channels; ++c) {
         const Multiplier by = {mantissas[slot + c], shifts[slot + c]};
         const Bias bias = section<Bias>(at_.biases)[slot + c];
@@ -184,18 +189,39 @@ class PackedLayer {
     }
   }
 
-  const ConvParams<Value>& p_;
+  template <int kVectors>
+  MIDGE_SIMD_INLINE void write_hybrid(int32_t slot, const I32* sums, int32_t first, int32_t pixels,
+                                      PanelOutput<float> out) const {
+    const Clamp<float> range = p_.clamp;
+    for (int v = 0; v * kLanes < out.channels; ++v, slot += kLanes) {
+      const U32 totals = load<U32>(section<int32_t>(at_.totals) + slot);
+      const F32 weight_scales = widen(section<float>(at_.mantissas) + slot);
+      const F32 biases = widen(section<float>(at_.biases) + slot);
+      const RowScale* row = scales_.first + first * scales_.step;
+      for (ptrdiff_t i = 0, step = scales_.step; i < pixels; ++i, row += step) {
+        const auto zero = static_cast<uint32_t>(row->zero + Products::template kOffset<Value>);
+        const F32 sum = to_floats(as<I32>(as<U32>(sums[i * kVectors + v]) - totals * zero));
+        const F32 values = unfused(sum * (row->scale * weight_scales)) + biases;
+        store_first(out.first + i * out.stride + v * kLanes, as<I32>(clamp_lanes(values, range)),
+                    out.channels - v * kLanes);
+      }
+    }
+  }
+
+  const ConvParams<Output>& p_;
   const ConvPlan& plan_;
   ConvSections at_;
   const uint8_t* table_;
   ptrdiff_t steps_;
+  PixelScales scales_;  // From the band's first pixel on.
 };
 
-template <class Scheme, class Value>
-MIDGE_SIMD void convolve_packed(Target /*target*/, Scheme /*scheme*/, const ConvParams<Value>& p,
-                                const Value* input, const void* table, Value* output,
-                                void* scratch) {
-  const PackedLayer<Scheme> layer(p, table);
+// `scales` is for a hybrid layer.
+template <class Scheme, class Value, class Output>
+MIDGE_SIMD void convolve_packed(Target /*target*/, Scheme /*scheme*/, const ConvParams<Output>& p,
+                                const Value* input, const void* table, Output* output,
+                                void* scratch, PixelScales scales = {}) {
+  PackedLayer<Scheme> layer(p, table, scales);
   const ConvPlan& plan = layer.plan();
   const Stager<Scheme> stager(p, plan, input);
   const Window& w = p.window;
@@ -213,6 +239,7 @@ MIDGE_SIMD void convolve_packed(Target /*target*/, Scheme /*scheme*/, const Conv
         band = staged;
       }
       layer.run_band(band, pixels, output + first * plan.fold * p.out_channels);
+      layer.skip_scales(pixels);
     }
     return;
   }
@@ -223,5 +250,25 @@ MIDGE_SIMD void convolve_packed(Target /*target*/, Scheme /*scheme*/, const Conv
       layer.run_band(staged, rows * plan.width, output);
       output += rows * w.x.output * p.out_channels;
     }
+  }
+}
+
+template <class Scheme>
+MIDGE_SIMD void convolve_hybrid(Target target, Scheme scheme, const ConvParams<float>& p,
+                                const int8_t* input, const void* table, const RowScale* scales,
+                                float* output, void* scratch) {
+  const Window& w = p.window;
+  if (static_cast<const ConvPlan*>(table)->is_pointwise != 0 && w.output_pixels() == w.batches) {
+    convolve_packed(target, scheme, p, input, table, output, scratch, {scales, 1});
+    return;
+  }
+  // Each image has its own zero point to pad with.
+  ConvParams<float> image = p;
+  image.window.batches = 1;
+  for (int32_t batch = 0; batch < w.batches; ++batch) {
+    image.input_zero = static_cast<int16_t>(scales[batch].zero);
+    convolve_packed(target, scheme, image, input + batch * w.y.input * w.x.input * p.in_channels,
+                    table, output + batch * w.y.output * w.x.output * p.out_channels, scratch,
+                    {scales + batch, 0});
   }
 }

@@ -17,6 +17,7 @@
 
 #include "midge/base/numeric.h"
 #include "midge/kernels/conv_contract.h"
+#include "midge/kernels/hybrid_contract.h"
 
 namespace midge::simd {
 
@@ -48,9 +49,10 @@ struct ConvPlan {
 
 // Where the rest of the table lies, in bytes. Arrays by channel are [group][padded channel].
 struct ConvSections {
-  int64_t weights;  // [group][panel][step][channel of the panel][kDepth]
-  int64_t biases;   // With the input's zero point folded in.
-  int64_t mantissas;
+  int64_t weights;        // [group][panel][step][channel of the panel][kDepth]
+  int64_t biases;         // With the input's zero point folded in, if that is fixed.
+  int64_t mantissas;      // For a hybrid layer, the weights' scales.
+  int64_t totals;         // Only for a hybrid layer: the sum of each channel's weights.
   int64_t step_offsets;   // In bytes.
   int64_t pixel_offsets;  // In bytes, for the folded pixels of one band.
   int64_t shifts;
@@ -62,7 +64,9 @@ struct ConvScheme {
   using Target = TargetType;
   using Types = ConvTypes;
   using Value = typename Types::Value;
-  using Params = ConvParams<Value>;
+  static constexpr bool kHybrid = kIsSame<Types, ConvHybrid>;
+  using Output = Conditional<kHybrid, float, Value>;
+  using Params = ConvParams<Output>;
   using Format = typename Target::template FormatOf<Value>;
 
   static constexpr bool kDepthwise = kByLane;
@@ -125,10 +129,11 @@ struct ConvScheme {
     at.weights = round_up<int64_t>(sizeof(ConvPlan), 64);
     at.biases = at.weights + channels * plan.steps() * kWeightBytes;
     at.mantissas = at.biases + channels * int64_t{sizeof(typename Types::Sum)};
-    at.step_offsets = at.mantissas + multipliers * 4;
+    at.totals = at.mantissas + multipliers * 4;
+    at.step_offsets = at.totals + (kHybrid ? channels * 4 : 0);
     at.pixel_offsets = at.step_offsets + int64_t{plan.steps()} * 4;
     at.shifts = at.pixel_offsets + int64_t{plan.band_rows} * plan.width * 4;
-    at.end = at.shifts + multipliers;
+    at.end = at.shifts + (kHybrid ? 0 : multipliers);
     return at;
   }
 

@@ -5,8 +5,9 @@ template <class Scheme>
 class Stager {
  public:
   using Value = typename Scheme::Value;
+  using Params = typename Scheme::Params;
 
-  MIDGE_SIMD_INLINE Stager(const ConvParams<Value>& p, const ConvPlan& plan, const Value* input)
+  MIDGE_SIMD_INLINE Stager(const Params& p, const ConvPlan& plan, const Value* input)
       : padding_(repeat(static_cast<Input>(p.input_zero + kOffset))),
         p_(p),
         plan_(plan),
@@ -83,7 +84,7 @@ class Stager {
   }
 
   I32 padding_;
-  const ConvParams<Value>& p_;
+  const Params& p_;
   const ConvPlan& plan_;
   const Value* end_;
 };

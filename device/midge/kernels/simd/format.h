@@ -36,6 +36,8 @@ using MixedQuads = Format<uint8_t, int8_t, 4>;
 template <int kLaneCount, int kRegisters, class Int8, class Wide>
 struct VectorUnit {
   static constexpr int kLanes = kLaneCount;
+  // Whether the same CPU also has a baseline set with narrower vectors.
+  static constexpr bool kIsWider = false;
   // A panel is the run of output channels whose sums are in registers together.
   static constexpr int kWidestPanel = kRegisters / 8;
 

@@ -24,3 +24,4 @@
 #include "midge/kernels/simd/conv_packed.inc"
 #include "midge/kernels/simd/depthwise_in_place.inc"
 #include "midge/kernels/simd/pool.inc"
+#include "midge/kernels/simd/quantize_rows.inc"

@@ -40,6 +40,27 @@ class Narrower {
   I32 max_;
 };
 
+// The same from two vectors. 16-bit tensors have no zero point.
+template <>
+class Narrower<int16_t> {
+ public:
+  MIDGE_SIMD_INLINE Narrower(int32_t /*zero*/, const Clamp<int16_t>& range)
+      : min_(splat(range.min)), max_(splat(range.max)) {}
+
+  MIDGE_SIMD_INLINE I32 operator()(I32 a, I32 b) const {
+    return order_shorts(
+        pack_to_int16(minimum(maximum(a, min_), max_), minimum(maximum(b, min_), max_)));
+  }
+
+ private:
+  I32 min_;
+  I32 max_;
+};
+
+// How many vectors of 32-bit values make one of T.
+template <class T>
+constexpr int kParts = 4 / sizeof(T);
+
 // Requantize, for a multiplier that does not shift to the left.
 template <class T>
 class RequantizeLanes {
@@ -50,14 +71,20 @@ class RequantizeLanes {
         narrow_(to.zero, to.clamp),
         is_rectified_(to.clamp.min >= to.zero && to.multiplier.shift < 0) {}
 
-  MIDGE_SIMD_INLINE I32 operator()(const I32 (&v)[4]) const {
-    if (is_rectified_) {
-      return narrow_(rectified_(v[0]), rectified_(v[1]), rectified_(v[2]), rectified_(v[3]));
-    }
-    return narrow_(scale_(v[0]), scale_(v[1]), scale_(v[2]), scale_(v[3]));
+  MIDGE_SIMD_INLINE I32 operator()(const I32 (&values)[kParts<T>]) const {
+    return is_rectified_ ? apply(rectified_, values) : apply(scale_, values);
   }
 
  private:
+  template <class Rescale>
+  MIDGE_SIMD_INLINE I32 apply(const Rescale& scale, const I32 (&v)[kParts<T>]) const {
+    if constexpr (sizeof(T) == 1) {
+      return narrow_(scale(v[0]), scale(v[1]), scale(v[2]), scale(v[3]));
+    } else {
+      return narrow_(scale(v[0]), scale(v[1]));
+    }
+  }
+
   Scale scale_;
   RectifiedScale rectified_;
   Narrower<T> narrow_;

@@ -30,9 +30,8 @@ class Maximum {
   }
 
  private:
-  // As in the portable kernel, a NaN never wins.
   MIDGE_SIMD_INLINE static I32 larger(I32 most, I32 values) {
-    if constexpr (kIsFloat<T>) return as<F32>(most) < as<F32>(values) ? values : most;
+    if constexpr (kIsFloat<T>) return as<I32>(greater_number(as<F32>(most), as<F32>(values)));
     return kIsSigned<T> ? maximum_int8(most, values) : maximum_uint8(most, values);
   }
 

@@ -13,6 +13,7 @@
 #include "midge/kernels/simd/format.h"
 #include "midge/kernels/simd/mat_vec.h"
 #include "midge/kernels/simd/pool.h"
+#include "midge/kernels/simd/quantize_rows.h"
 
 // MIDGE_SIMD is the target attribute of the instruction set that is being compiled.
 #define MIDGE_SIMD_INLINE MIDGE_SIMD MIDGE_ALWAYS_INLINE
@@ -60,6 +61,12 @@ struct PanelOutput {
   Value* first;
   int32_t channels;  // Those of the panel that exist.
   int32_t stride;    // Values from one pixel to the next.
+};
+
+// The RowScale of each pixel of a hybrid layer. With a step of 0 they share one.
+struct PixelScales {
+  const RowScale* first;
+  ptrdiff_t step;
 };
 
 // Walks over the output pixels of a window in order.

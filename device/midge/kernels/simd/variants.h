@@ -6,6 +6,7 @@
 #include "midge/kernels/simd/conv.h"
 #include "midge/kernels/simd/mat_vec.h"
 #include "midge/kernels/simd/pool.h"
+#include "midge/kernels/simd/quantize_rows.h"
 #include "midge/kernels/variant_list.h"
 
 namespace midge::simd {
@@ -46,6 +47,16 @@ struct ExtensionVariants<Depthwise<Types>, Target>
     : ListIf<Target::template kSpeedsUp<typename Types::Value>, PackedDepthwise<Target, Types>,
              PackedFanOut<Target, Types>> {};
 
+template <bool kDepthwise, class Target>
+struct BaseVariants<HybridFamily<kDepthwise>, Target>
+    : KernelList<PackedHybrid<Target, kDepthwise>> {};
+template <bool kDepthwise, class Target>
+struct ExtensionVariants<HybridFamily<kDepthwise>, Target>
+    : KernelList<PackedHybrid<Target, kDepthwise>> {};
+
+template <class Target>
+struct BaseVariants<QuantizeRows, Target> : KernelList<VectorQuantizeRows<Target>> {};
+
 template <class T, class Target>
 struct BaseVariants<MaxPool<T>, Target> : ListIf<kIsByteOrFloat<T>, VectorMaxPool<Target, T>> {};
 template <class T, class Target>
@@ -60,9 +71,9 @@ inline constexpr bool kHasLanes = kIsSame<Op, Multiply<float>>;
 template <int kSign>
 inline constexpr bool kHasLanes<Add<float, kSign>> = true;
 template <class T, int kSign>
-inline constexpr bool kHasLanes<QuantizedAdd<T, kSign>> = sizeof(T) == 1;
+inline constexpr bool kHasLanes<QuantizedAdd<T, kSign>> = true;
 template <class T>
-inline constexpr bool kHasLanes<QuantizedMultiply<T>> = sizeof(T) == 1;
+inline constexpr bool kHasLanes<QuantizedMultiply<T>> = true;
 
 template <class Op, class Target>
 struct BaseVariants<Binary<Op>, Target> : ListIf<kHasLanes<Op>, VectorBinary<Target, Op>> {};

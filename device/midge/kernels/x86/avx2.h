@@ -55,15 +55,19 @@ MIDGE_SIMD_INLINE bool any_negative(I32 values) {
   return signs != 0;
 }
 
+// Undoes the order that one round of packing leaves, and prepares for one of zipping.
+MIDGE_SIMD_INLINE I32 order_shorts(I32 shorts) {
+  return permute_lanes(I32{0, 1, 4, 5, 2, 3, 6, 7}, shorts);
+}
+
 // Undoes the order that two rounds of packing leave.
 MIDGE_SIMD_INLINE I32 order_packed(I32 bytes) {
   return permute_lanes(I32{0, 4, 1, 5, 2, 6, 3, 7}, bytes);
 }
 
 MIDGE_SIMD_INLINE void store_interleaved(uint8_t* to, const I32 (&rows)[2]) {
-  const I32 order = {0, 1, 4, 5, 2, 3, 6, 7};
-  const I32 a = permute_lanes(order, rows[0]);
-  const I32 b = permute_lanes(order, rows[1]);
+  const I32 a = order_shorts(rows[0]);
+  const I32 b = order_shorts(rows[1]);
   store(to, zip_low_shorts(a, b));
   store(to + kVectorBytes, zip_high_shorts(a, b));
 }

@@ -50,6 +50,11 @@ MIDGE_SIMD_INLINE bool any_negative(I32 values) {
   return signs != 0;
 }
 
+// Undoes the order that one round of packing leaves.
+MIDGE_SIMD_INLINE I32 order_shorts(I32 shorts) {
+  return permute_lanes(I32{0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15}, shorts);
+}
+
 // Undoes the order that two rounds of packing leave. It is a transposition, so it also prepares
 // for two rounds of zipping.
 MIDGE_SIMD_INLINE I32 order_packed(I32 bytes) {

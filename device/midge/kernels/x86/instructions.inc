@@ -33,6 +33,10 @@ MIDGE_X86_BINARY(add_shorts_saturating, I32, I32, "vpaddsw")
 MIDGE_X86_BINARY(multiply_even_lanes, I64, I32, "vpmuldq")
 MIDGE_X86_BINARY(permute_lanes, I32, I32, "vpermd")  // Lane i is b[a[i]].
 
+// These two ignore a NaN in `next`, as lesser() and greater() do.
+MIDGE_SIMD_INLINE F32 lesser_number(F32 best, F32 next) { return minimum(next, best); }
+MIDGE_SIMD_INLINE F32 greater_number(F32 best, F32 next) { return maximum(next, best); }
+
 // These work within each 16 bytes.
 MIDGE_X86_BINARY(pack_to_int16, I32, I32, "vpackssdw")
 MIDGE_X86_BINARY(pack_to_int8, I32, I32, "vpacksswb")
@@ -44,10 +48,17 @@ MIDGE_X86_BINARY(zip_high_shorts, I32, I32, "vpunpckhwd")
 
 MIDGE_X86_WIDEN(widen, int8_t, kLanes, "vpmovsxbd")
 MIDGE_X86_WIDEN(widen, uint8_t, kLanes, "vpmovzxbd")
+MIDGE_X86_WIDEN(widen, int16_t, kLanes, "vpmovsxwd")
 MIDGE_X86_WIDEN(widen_to_shorts, int8_t, 2 * kLanes, "vpmovsxbw")
 MIDGE_X86_WIDEN(widen_to_shorts, uint8_t, 2 * kLanes, "vpmovzxbw")
 MIDGE_SIMD_INLINE I32 widen(const int32_t* from) { return load(from); }
 MIDGE_SIMD_INLINE F32 widen(const float* from) { return load<F32>(from); }
+
+// Keeps the compiler from fusing a product with the addition after it, which would round it less.
+MIDGE_SIMD_INLINE F32 unfused(F32 product) {
+  asm("" : "+" MIDGE_X86_REGISTER(product));
+  return product;
+}
 
 // Copies each odd lane to the even lane below it.
 MIDGE_SIMD_INLINE I32 odd_lanes(I32 values) {

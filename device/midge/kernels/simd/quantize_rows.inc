@@ -1,0 +1,69 @@
+// The loops of VectorQuantizeRows.
+
+// Equals roundf() and then truncate_saturating<int32_t>(), but that it saturates at ±2^30.
+MIDGE_SIMD_INLINE I32 round_lanes(F32 values) {
+  constexpr float kBelowHalf = 0.49999997F;  // Adding 0.5 would round the float below it up too.
+  const F32 nudge = as<F32>((as<I32>(values) & INT32_MIN) | as<I32>(splat(kBelowHalf)));
+  const F32 bounded = clamp_lanes(values + nudge, {-0x1p30F, 0x1p30F});
+  return truncate(as<F32>(as<I32>(bounded) & (bounded >= -0x1p30F)));
+}
+
+// Stores convert(vector) for `count` floats, as bytes. `to` may be where `from` is.
+template <class T, class Convert>
+MIDGE_SIMD_INLINE void floats_to_bytes(const float* from, ptrdiff_t count, T* to, Convert convert,
+                                       const Narrower<T>& narrow) {
+  float spare[kVectorBytes];
+  for (ptrdiff_t at = 0; at < count; at += kVectorBytes) {
+    const float* block = from + at;
+    if (count - at < kVectorBytes) {
+      memset(spare, 0, sizeof(spare));
+      block = static_cast<float*>(memcpy(spare, block, (count - at) * sizeof(float)));
+    }
+    store_first(to + at,
+                narrow(convert(widen(block)), convert(widen(block + kLanes)),
+                       convert(widen(block + 2 * kLanes)), convert(widen(block + 3 * kLanes))),
+                count - at);
+  }
+}
+
+struct RowQuantizer {
+  float zero;
+  float inverse;
+
+  MIDGE_SIMD_INLINE I32 operator()(F32 values) const {
+    return round_lanes(zero + unfused(values * inverse));
+  }
+};
+
+// There are at least kLanes values. It is a template so that only its users compile it.
+template <class Byte>
+MIDGE_SIMD RowScale quantize_row(Target /*target*/, const float* values, ptrdiff_t count,
+                                 bool asymmetric, Byte* stored) {
+  // Two chains of comparisons, from the two ends. They may meet, since repeats change no extreme.
+  F32 lows[2] = {};
+  F32 highs[2] = {};
+  for (ptrdiff_t at = 0; 2 * at < count; at += kLanes) {
+    MIDGE_SIMD_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      const F32 next = widen(values + (i == 0 ? at : count - kLanes - at));
+      lows[i] = lesser_number(lows[i], next);
+      highs[i] = greater_number(highs[i], next);
+    }
+  }
+  const F32 low = lesser_number(lows[0], lows[1]);
+  const F32 high = greater_number(highs[0], highs[1]);
+  float ends[2] = {};
+  for (int i = 0; i < kLanes; ++i) {
+    ends[0] = lesser(ends[0], low[i]);
+    ends[1] = greater(ends[1], high[i]);
+  }
+
+  // The two extremes alone have the scale of the whole row.
+  int8_t unused[2];
+  const RowScale row = midge::quantize_row(ends, 2, asymmetric, unused);
+  const float reach = greater(-ends[0], ends[1]);
+  const float inverse = reach < FLT_MIN ? 0 : asymmetric ? 1 / row.scale : 127 / reach;
+  floats_to_bytes(values, count, stored, RowQuantizer{static_cast<float>(row.zero), inverse},
+                  Narrower<Byte>(0, {INT8_MIN, INT8_MAX}));
+  return row;
+}
