@@ -4,9 +4,9 @@
 #include <stdint.h>
 
 #include "midge/kernels/arm_dsp/dense.h"
+#include "midge/kernels/arm_dsp/pair_loop.h"
 #include "midge/kernels/arm_dsp/patches.h"
 #include "midge/kernels/arm_dsp/requantize.h"
-#include "midge/kernels/arm_dsp/routine.h"
 
 namespace midge::arm_dsp {
 
@@ -22,7 +22,6 @@ struct PairConv : InPlaceKernel<PairConv> {
 
 #if MIDGE_BUILDS_ARM_DSP
 struct PairJob {
-  using Loop = Unrolled<8>;  // Of quads.
   Address pair;
   Address pair_end;
   Address weights;
@@ -38,28 +37,11 @@ struct PairJob {
   uint32_t entry;
 };
 
-// One widened pair times an even number of filters. A tile is pixels a and b by two channels, which
-// leaves room to load a quad of all four at once: 19 cycles for 16 products.
+// One widened pair times an even number of filters.
 template <Rounding kRounding>
 MIDGE_NOINLINE void multiply_pair(const PairJob& job) {
   MIDGE_DSP_ROUTINE(
-      job, "x, row0, row1, x0, x1, x2, x3, t, w0, w1, sum_a0, sum_b0, sum_a1, sum_b1",
-      MIDGE_DSP_FINISH R"(
-    .macro fetch_inputs at, last
-      fetch x0, x, (4 * \at - 12), \last
-      fetch x1, x, (4 * \at - 8), \last
-      fetch x2, x, (4 * \at - 4), \last
-      fetch x3, x, (4 * \at), \last
-    .endm
-    .macro products w, a, b
-      sxtb16 t, \w
-      sxtb16 \w, \w, ror #8
-      smlad \a, x0, t, \a
-      smlad \b, x1, t, \b
-      smlad \a, x2, \w, \a
-      smlad \b, x3, \w, \b
-    .endm
-
+      job, MIDGE_DSP_PAIR_REGISTERS, MIDGE_DSP_FINISH MIDGE_DSP_PAIR_MACROS R"(
     aim %[entry], .Lquads%=, 64
     ldr row0, [sp, %[weights]]
     ldr x0, [sp, %[depth]]
@@ -71,30 +53,14 @@ MIDGE_NOINLINE void multiply_pair(const PairJob& job) {
     mov sum_a1, #0
     b .Lstart%=
 
-    @ The last 1 to 3 weights of a filter: read its last word, and shift out what is done.
   .Lragged%=:
-    and x0, x0, #3
-    ldr w0, [row0, x0]
-    ldr w1, [row1, x0]
-    rsb x0, x0, #4
-    lsls x0, x0, #3
-    lsr w0, w0, x0
-    lsr w1, w1, x0
-    fetch_inputs 4, 0
-    products w0, sum_a0, sum_b0
-    products w1, sum_a1, sum_b1
+    ragged_step
     ldr x0, [sp, %[depth]]
     b .Lfinish%=
 
     .p2align 2
   .Lquads%=:
-    .irp at, 4, 8, 12, 16, 20, 24, 28, 32
-      fetch w0, row0, \at, 32
-      fetch w1, row1, \at, 32
-      fetch_inputs \at, 128
-      products w0, sum_a0, sum_b0
-      products w1, sum_a1, sum_b1
-    .endr
+    pair_steps
     ldr t, [sp, %[pair_end]]
     ldr x0, [sp, %[depth]]
     cmp x, t
@@ -143,12 +109,12 @@ MIDGE_NOINLINE void multiply_pair(const PairJob& job) {
     ldr pc, [sp, %[entry]]
 
   .Ldone%=:
-    .purgem finish; .purgem fetch_inputs; .purgem products
-  )",
-      [rounding] "i"(kRounding), MIDGE_DSP_FIELD(job, pair), MIDGE_DSP_FIELD(job, pair_end),
-      MIDGE_DSP_FIELD(job, weights), MIDGE_DSP_FIELD(job, bias), MIDGE_DSP_FIELD(job, scales),
-      MIDGE_DSP_FIELD(job, output), MIDGE_DSP_FIELD(job, output_end), MIDGE_DSP_FIELD(job, depth),
-      MIDGE_DSP_FIELD(job, advance), MIDGE_DSP_FIELD(job, scale_step),
+    .purgem finish
+  )" MIDGE_DSP_PURGE_PAIR_MACROS,
+      [is_signed] "i"(1), [rounding] "i"(kRounding), MIDGE_DSP_FIELD(job, pair),
+      MIDGE_DSP_FIELD(job, pair_end), MIDGE_DSP_FIELD(job, weights), MIDGE_DSP_FIELD(job, bias),
+      MIDGE_DSP_FIELD(job, scales), MIDGE_DSP_FIELD(job, output), MIDGE_DSP_FIELD(job, output_end),
+      MIDGE_DSP_FIELD(job, depth), MIDGE_DSP_FIELD(job, advance), MIDGE_DSP_FIELD(job, scale_step),
       MIDGE_DSP_FIELD(job, pixel_bytes), MIDGE_DSP_FIELD(job, addend), MIDGE_DSP_FIELD(job, entry));
 }
 
@@ -161,15 +127,15 @@ class InPlaceFilters {
       : p_(p), filters_(filters), routine_(routine), count_(p.out_channels / p.groups) {
     const int32_t depth = p.depth();
     const int32_t quads = depth / 4;
-    run_up_ = PairJob::Loop::run_up(quads, 4);
-    job_.pair = address(scratch) - PairJob::Loop::run_up(quads, 16);
+    run_up_ = PairLoop::run_up(quads, 4);
+    job_.pair = address(scratch) - PairLoop::run_up(quads, 16);
     job_.pair_end = address(scratch) + 16 * quads - 4;
     job_.depth = depth;
     job_.advance = 2 * depth - (4 * quads - 4) - run_up_;
     job_.scale_step = 2 * ScaleTable::step(p);
     job_.pixel_bytes = p.out_channels;
     job_.addend = output_addend(p.output_zero);
-    job_.entry = PairJob::Loop::skipped(quads);
+    job_.entry = PairLoop::skipped(quads);
   }
 
   bool takes_pairs() const { return count_ >= 2; }

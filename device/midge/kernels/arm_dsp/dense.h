@@ -33,7 +33,7 @@ struct Filters {
 // Writes `count` channels of one pixel.
 MIDGE_NOINLINE inline void multiply_patch(const Int8Params& p, const int8_t* patch, Filters filters,
                                           int32_t count, int8_t* output) {
-  constexpr int32_t kMostSums = 24;
+  constexpr int32_t kMostSums = 24;  // With 32-bit sums, QuadMatVec takes any number of rows.
   const int32_t depth = p.depth();
   const int32_t scale_step = ScaleTable::step(p);
   const int32_t output_zero = p.output_zero;
@@ -41,7 +41,7 @@ MIDGE_NOINLINE inline void multiply_patch(const Int8Params& p, const int8_t* pat
     const int32_t rows = lesser(count, kMostSums);
     int32_t sums[kMostSums];
     for (int32_t i = 0; i < rows; ++i) sums[i] = filters.bias != nullptr ? filters.bias[i] : 0;
-    MatVecInt8::add(patch, p.input_zero, filters.weights, {0, rows, depth, depth}, sums);
+    QuadMatVec<ConvInt8>::add(patch, p.input_zero, filters.weights, {0, rows, depth, depth}, sums);
     const uint8_t* scale = filters.scales;
     for (int32_t i = 0; i < rows; ++i, scale += scale_step) {
       *output++ = requantize(sums[i], ScaleTable::finish(scale, 0, output_zero));

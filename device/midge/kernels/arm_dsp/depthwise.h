@@ -6,24 +6,16 @@
 #include "midge/kernels/arm_dsp/conv.h"
 #include "midge/kernels/arm_dsp/requantize.h"
 #include "midge/kernels/arm_dsp/routine.h"
+#include "midge/kernels/arm_dsp/tap_list.h"
 
 namespace midge::arm_dsp {
-
-// Scratch lists the taps that are inside the image, so that the inner loop knows nothing of rows,
-// dilation or padding. Both offsets are in bytes.
-struct TapOffsets {
-  int32_t input;
-  int32_t weights;
-};
 
 // One output channel for each input channel.
 struct TapDepthwise : InPlaceKernel<TapDepthwise> {
   static bool accepts(const Params& p, const Constants& constants) {
     return p.out_channels == p.in_channels && p.out_channels >= 4 && only_shifts_right(constants);
   }
-  static int64_t scratch_bytes(const Params& p) {
-    return p.window.taps() * int64_t{sizeof(TapOffsets)};
-  }
+  static int64_t scratch_bytes(const Params& p) { return TapList::bytes(p.window); }
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
                   const void* table, int8_t* output, void* scratch);
 };
@@ -57,17 +49,14 @@ struct MultipliedDepthwise : InPlaceKernel<MultipliedDepthwise> {
 
 #if MIDGE_BUILDS_ARM_DSP
 struct TapJob {
-  static constexpr int32_t kSteps = 8;
   Address input;
   Filters filters;
   int8_t* output;
   int8_t* output_end;
-  Address taps;
-  Address taps_end;
+  TapList taps;
   uint32_t offsets;
   int32_t scale_step;
   int32_t addend;
-  uint32_t entry;
 };
 
 // A multiple of four channels of one pixel, four at a time: 13 cycles for a tap.
@@ -81,7 +70,7 @@ MIDGE_NOINLINE inline void multiply_taps(const TapJob& job) {
     ldr weights, [sp, %[weights]]
     ldr bias, [sp, %[bias]]
     ldr offsets, [sp, %[offsets]]
-    ldr taps_end, [sp, %[taps_end]]
+    ldr taps_end, [sp, %[end]]
     b .Ltile%=
 
   .Lno_bias%=:
@@ -144,71 +133,40 @@ MIDGE_NOINLINE inline void multiply_taps(const TapJob& job) {
     beq .Lno_bias%=
     ldm bias!, {sum0, sum1, sum2, sum3}
   .Lstart%=:
-    ldr tap, [sp, %[taps]]
+    ldr tap, [sp, %[first]]
     ldr pc, [sp, %[entry]]
 
   .Ldone%=:
     .purgem finish
   )",
-      [rounding] "i"(Rounding::kSigned),
-      MIDGE_DSP_FIELD(job, input), [weights] "i"(offsetof(TapJob, filters.weights)),
-      [bias] "i"(offsetof(TapJob, filters.bias)), [scales] "i"(offsetof(TapJob, filters.scales)),
-      MIDGE_DSP_FIELD(job, output), MIDGE_DSP_FIELD(job, output_end), MIDGE_DSP_FIELD(job, taps),
-      MIDGE_DSP_FIELD(job, taps_end), MIDGE_DSP_FIELD(job, offsets),
-      MIDGE_DSP_FIELD(job, scale_step), MIDGE_DSP_FIELD(job, addend), MIDGE_DSP_FIELD(job, entry));
-}
-
-// Lists the taps in `rows` and `columns`, and points the job at them.
-inline void list_taps(const Int8Params& p, Taps rows, Taps columns, TapOffsets* list, TapJob& job) {
-  const Window& w = p.window;
-  TapOffsets* end = list;
-  for (int32_t row = rows.begin; row < rows.end; ++row) {
-    for (int32_t column = columns.begin; column < columns.end; ++column) {
-      *end++ = {(row * w.y.dilation * w.x.input + column * w.x.dilation) * p.in_channels,
-                (row * w.x.kernel + column) * p.in_channels};
-    }
-  }
-  job.entry = end != list ? Unrolled<TapJob::kSteps>::skipped(end - list) : TapJob::kSteps;
-  job.taps = address(list) - job.entry * sizeof(TapOffsets);
-  job.taps_end = address(end);
+      [rounding] "i"(Rounding::kSigned), MIDGE_DSP_FIELD(job, input),
+      MIDGE_DSP_PART(job, filters, weights), MIDGE_DSP_PART(job, filters, bias),
+      MIDGE_DSP_PART(job, filters, scales), MIDGE_DSP_FIELD(job, output),
+      MIDGE_DSP_FIELD(job, output_end), MIDGE_DSP_PART(job, taps, first),
+      MIDGE_DSP_PART(job, taps, end), MIDGE_DSP_PART(job, taps, entry),
+      MIDGE_DSP_FIELD(job, offsets), MIDGE_DSP_FIELD(job, scale_step),
+      MIDGE_DSP_FIELD(job, addend));
 }
 
 MIDGE_NOINLINE inline void convolve_by_taps(const Int8Params& p, const int8_t* input,
                                             const Filters& filters, int8_t* output, void* scratch) {
-  const Window& w = p.window;
   const int32_t channels = p.out_channels;
-  const auto same = [](Taps a, Taps b) { return a.begin == b.begin && a.end == b.end; };
   TapJob job;
   job.offsets = in_each_half(-p.input_zero);
   job.scale_step = 4 * ScaleTable::step(p);
   job.addend = output_addend(p.output_zero);
-  const auto multiply = [&](Address corner, int32_t first, int32_t count) {
-    job.input = corner + first;
-    job.filters = filters.from(first, 1, ScaleTable::step(p));
-    job.output = output + first;
-    job.output_end = job.output + count;
-    multiply_taps(job);
-  };
-
-  Taps listed_rows = {-1, -1};
-  Taps listed_columns = {};
-  for (int32_t batch = 0; batch < w.batches; ++batch, input += w.y.input * w.x.input * channels) {
-    for (int32_t y = 0; y < w.y.output; ++y) {
-      const Taps rows = w.y.taps(y);
-      for (int32_t x = 0; x < w.x.output; ++x, output += channels) {
-        const Taps columns = w.x.taps(x);
-        if (!same(rows, listed_rows) || !same(columns, listed_columns)) {
-          list_taps(p, rows, columns, static_cast<TapOffsets*>(scratch), job);
-          listed_rows = rows;
-          listed_columns = columns;
-        }
-        const Address corner =
-            address(input) + (w.y.origin(y) * w.x.input + w.x.origin(x)) * channels;
-        multiply(corner, 0, channels & ~3);
-        if (channels % 4 != 0) multiply(corner, channels - 4, 4);
-      }
+  for_each_tap_list(p, input, scratch, job.taps, [&](Address corner) {
+    for (int32_t done = 0; done < channels;) {  // Leftover channels overlap those before.
+      const int32_t first = lesser(done, channels - 4);
+      done = first + ((channels - first) & ~3);
+      job.input = corner + first;
+      job.filters = filters.from(first, 1, ScaleTable::step(p));
+      job.output = output + first;
+      job.output_end = output + done;
+      multiply_taps(job);
     }
-  }
+    output += channels;
+  });
 }
 
 inline void TapDepthwise::run(const Params& p, const int8_t* input, const int8_t* weights,

@@ -71,6 +71,13 @@ MIDGE_ALWAYS_INLINE uint32_t high_halves(uint32_t a, uint32_t b) {
   return halves;
 }
 
+// sum + the products of the low halves and of the high halves.
+MIDGE_ALWAYS_INLINE int32_t add_dot(int32_t sum, uint32_t a, uint32_t b) {
+  int32_t result;
+  asm("smlad %0, %1, %2, %3" : "=r"(result) : "r"(a), "r"(b), "r"(sum));
+  return result;
+}
+
 // The greater or lesser of each pair of signed bytes.
 MIDGE_ALWAYS_INLINE uint32_t greater_bytes(uint32_t a, uint32_t b) {
   uint32_t result;
@@ -81,6 +88,16 @@ MIDGE_ALWAYS_INLINE uint32_t lesser_bytes(uint32_t a, uint32_t b) {
   uint32_t result;
   asm("ssub8 %0, %1, %2\n sel %0, %2, %1" : "=&r"(result) : "r"(a), "r"(b) : "cc");
   return result;
+}
+
+// Holds each signed half between those of `low` and `high`.
+MIDGE_ALWAYS_INLINE uint32_t clamp_halves(uint32_t halves, uint32_t low, uint32_t high) {
+  uint32_t unused;
+  asm("ssub16 %1, %0, %2\n sel %0, %0, %2\n ssub16 %1, %0, %3\n sel %0, %3, %0"
+      : "+&r"(halves), "=&r"(unused)
+      : "r"(low), "r"(high)
+      : "cc");
+  return halves;
 }
 
 // addend + a * b / 2^32, with halves rounded up.
@@ -94,7 +111,11 @@ MIDGE_ALWAYS_INLINE int32_t add_top_word(int32_t addend, int32_t a, int32_t b) {
 template <int kBits, int kShift>
 MIDGE_ALWAYS_INLINE int32_t shift_and_saturate(int32_t value) {
   int32_t result;
-  asm("ssat %0, %2, %1, asr %3" : "=r"(result) : "r"(value), "i"(kBits), "i"(kShift));
+  if constexpr (kShift == 0) {
+    asm("ssat %0, %2, %1" : "=r"(result) : "r"(value), "i"(kBits));
+  } else {
+    asm("ssat %0, %2, %1, asr %3" : "=r"(result) : "r"(value), "i"(kBits), "i"(kShift));
+  }
   return result;
 }
 

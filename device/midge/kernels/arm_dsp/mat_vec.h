@@ -1,4 +1,4 @@
-// An int8 vector times int8 weights that are read in place.
+// A vector of integers times 8-bit weights that are read in place.
 #pragma once
 
 #include <stdint.h>
@@ -9,11 +9,17 @@
 
 namespace midge::arm_dsp {
 
-struct MatVecInt8 : MatVec<ConvInt8> {
+template <class Types>
+struct QuadMatVec : MatVec<Types> {
   static constexpr Isa kIsa = Isa::kArmDsp;
-  static void add(const int8_t* vector, int32_t zero, const int8_t* weights,
-                  const MatrixBlock& block, int32_t* sums);
+  static void add(const typename Types::Value* vector, int32_t zero,
+                  const typename Types::Weight* weights, const MatrixBlock& block,
+                  typename Types::Sum* sums);
 };
+
+// The loops add in 32 bits. That may wrap if the sums do, and otherwise must not overflow.
+template <class Types>
+constexpr int32_t kMostQuads = sizeof(typename Types::Sum) == 4 ? INT32_MAX : 120;
 
 #if MIDGE_BUILDS_ARM_DSP
 struct DotJob {
@@ -31,19 +37,18 @@ struct DotJob {
 
 // Adds the products of the whole quads, for kRows rows at a time. Each weight is used once, so
 // widening it is half of the work: 19 cycles for 12 products.
-template <int kRows>
+template <class Types, int kRows>
 MIDGE_NOINLINE void dot_quads(const DotJob& job) {
   MIDGE_DSP_ROUTINE(
       job, "x, row0, row1, row2, x_odd, w0, w1, w2, x_even, t, offsets, sum0, sum1, sum2",
-      R"(
+      MIDGE_DSP_UNPACK R"(
     .macro products sum, w
-      sxtb16 t, \w
-      sxtb16 \w, \w, ror #8
+      unpack t, \w
       smlad \sum, x_even, t, \sum
       smlad \sum, x_odd, \w, \sum
     .endm
 
-    aim %[entry], .Lquads%=, (10 + 18 * %c[rows])
+    aim %[entry], .Lquads%=, (6 + 4 * %c[value_bytes] + 18 * %c[rows])
     ldr x, [sp, %[sums]]
     ldr row0, [sp, %[weights]]
     ldr offsets, [sp, %[offsets]]
@@ -62,14 +67,27 @@ MIDGE_NOINLINE void dot_quads(const DotJob& job) {
     .p2align 2
   .Lquads%=:
     .irp at, 4, 8, 12, 16, 20, 24, 28, 32
-      fetch x_odd, x, \at, 32
+      .if %c[value_bytes] == 2
+        fetch x_odd, x, (2 * \at - 4), 64
+        fetch offsets, x, (2 * \at), 64  @ These have no zero point, so its register is free.
+      .else
+        fetch x_odd, x, \at, 32
+      .endif
       fetch w0, row0, \at, 32
       .if %c[rows] == 3
         fetch w1, row1, \at, 32
         fetch w2, row2, \at, 32
       .endif
-      sxtab16 x_even, offsets, x_odd
-      sxtab16 x_odd, offsets, x_odd, ror #8
+      .if %c[value_bytes] == 2
+        pkhbt x_even, x_odd, offsets, lsl #16
+        pkhtb x_odd, offsets, x_odd, asr #16
+      .elseif %c[is_signed]
+        sxtab16 x_even, offsets, x_odd
+        sxtab16 x_odd, offsets, x_odd, ror #8
+      .else
+        uxtab16 x_even, offsets, x_odd
+        uxtab16 x_odd, offsets, x_odd, ror #8
+      .endif
       products sum0, w0
       .if %c[rows] == 3
         products sum1, w1
@@ -93,46 +111,67 @@ MIDGE_NOINLINE void dot_quads(const DotJob& job) {
     add row0, row0, w1
     cmp x, w2
     bne .Ltile%=
-    .purgem products
+    .purgem unpack; .purgem products
   )",
-      [rows] "i"(kRows), MIDGE_DSP_FIELD(job, input), MIDGE_DSP_FIELD(job, input_end),
-      MIDGE_DSP_FIELD(job, weights), MIDGE_DSP_FIELD(job, stride), MIDGE_DSP_FIELD(job, advance),
-      MIDGE_DSP_FIELD(job, offsets), MIDGE_DSP_FIELD(job, sums), MIDGE_DSP_FIELD(job, sums_end),
-      MIDGE_DSP_FIELD(job, entry));
+      [rows] "i"(kRows), [value_bytes] "i"(sizeof(typename Types::Value)),
+      [is_signed] "i"(int{kIsSigned<typename Types::Weight>}), MIDGE_DSP_FIELD(job, input),
+      MIDGE_DSP_FIELD(job, input_end), MIDGE_DSP_FIELD(job, weights), MIDGE_DSP_FIELD(job, stride),
+      MIDGE_DSP_FIELD(job, advance), MIDGE_DSP_FIELD(job, offsets), MIDGE_DSP_FIELD(job, sums),
+      MIDGE_DSP_FIELD(job, sums_end), MIDGE_DSP_FIELD(job, entry));
 }
 
-inline void MatVecInt8::add(const int8_t* vector, int32_t zero, const int8_t* weights,
-                            const MatrixBlock& block, int32_t* sums) {
-  const int32_t quads = block.depth / 4;
+// Adds `quads` quads, and not none, of each of `rows` rows.
+template <class Types>
+MIDGE_ALWAYS_INLINE void dot_rows(Address vector, int32_t zero, Address weights, int32_t quads,
+                                  int32_t rows, int32_t stride, int32_t* sums) {
+  using Loop = DotJob::Loop;
+  constexpr int32_t kQuadBytes = 4 * sizeof(typename Types::Value);
+  const int32_t run_up = Loop::run_up(quads, 4);
+  const int32_t rewind = run_up + 4 * quads - 4;
+  const int32_t in_threes = rows - rows % 3;
+  DotJob job = {vector - Loop::run_up(quads, kQuadBytes),
+                vector + quads * kQuadBytes - 4,
+                weights - run_up,
+                stride,
+                3 * stride - rewind,
+                in_each_half(-zero),
+                sums,
+                sums + in_threes,
+                Loop::skipped(quads)};
+  if (in_threes > 0) dot_quads<Types, 3>(job);
+  if (in_threes == rows) return;
+  job.weights += in_threes * stride;
+  job.advance = stride - rewind;
+  job.sums = job.sums_end;
+  job.sums_end = sums + rows;
+  dot_quads<Types, 1>(job);
+}
+
+template <class Types>
+MIDGE_NOINLINE void QuadMatVec<Types>::add(const typename Types::Value* vector, int32_t zero,
+                                           const typename Types::Weight* weights,
+                                           const MatrixBlock& block, typename Types::Sum* sums) {
   const int32_t rows = block.rows;
   const int32_t stride = block.stride;
   weights += block.first;
-  if (quads > 0) {
-    const int32_t run_up = DotJob::Loop::run_up(quads, 4);
-    const int32_t rewind = run_up + 4 * quads - 4;
-    const int32_t in_threes = rows - rows % 3;
-    DotJob job = {address(vector) - run_up,
-                  address(vector) + 4 * quads - 4,
-                  address(weights) - run_up,
-                  stride,
-                  3 * stride - rewind,
-                  in_each_half(-zero),
-                  sums,
-                  sums + in_threes,
-                  DotJob::Loop::skipped(quads)};
-    if (in_threes > 0) dot_quads<3>(job);
-    if (in_threes < rows) {
-      job.weights += in_threes * stride;
-      job.advance = stride - rewind;
-      job.sums = job.sums_end;
-      job.sums_end = sums + rows;
-      dot_quads<1>(job);
+  int32_t k = 0;
+  if constexpr (sizeof(*sums) == 4) {
+    k = block.depth & ~3;
+    if (k > 0) dot_rows<Types>(address(vector), zero, address(weights), k / 4, rows, stride, sums);
+  } else {
+    while (zero == 0 && block.depth - k >= 4) {
+      const int32_t quads = lesser((block.depth - k) / 4, kMostQuads<Types>);
+      int32_t partials[kMatVecRows] = {};
+      dot_rows<Types>(address(vector + k), 0, address(weights + k), quads, rows, stride, partials);
+      for (int32_t row = 0; row < rows; ++row) {
+        sums[row] = wrapping_add<int64_t>(sums[row], partials[row]);
+      }
+      k += 4 * quads;
     }
   }
-  for (int32_t k = 4 * quads; k < block.depth; ++k) {
-    const int32_t x = vector[k] - zero;
+  for (; k < block.depth; ++k) {
     for (int32_t row = 0; row < rows; ++row) {
-      sums[row] = wrapping_add(sums[row], x * weights[row * stride + k]);
+      sums[row] = detail::add_product(sums[row], vector[k], zero, weights[row * stride + k]);
     }
   }
 }

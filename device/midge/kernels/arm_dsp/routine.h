@@ -11,6 +11,7 @@
 // not give up its frame pointer, and copies `job`, a struct of words, to the top of the stack.
 // `registers` names r0 to r12 and lr, in that order; r0 to r7 allow 16-bit instructions. Operands
 // follow the code: after MIDGE_DSP_FIELD(job, count), `[sp, %[count]]` is the copy of job.count.
+// MIDGE_DSP_PART names a field of a field.
 //
 // The code may use `aim`, described at Unrolled, and must purge the macros that it defines.
 #define MIDGE_DSP_ROUTINE(job, registers, code, ...)                                       \
@@ -25,6 +26,9 @@
 
 #define MIDGE_DSP_FIELD(job, name) \
   [name] "i"(offsetof(typename ::midge::arm_dsp::Referee<decltype(job)>::Is, name))
+
+#define MIDGE_DSP_PART(job, field, name) \
+  [name] "i"(offsetof(typename ::midge::arm_dsp::Referee<decltype(job)>::Is, field.name))
 
 #define MIDGE_DSP_ENTER                                                                 \
   " push {r4-r11, lr}\n"                                                                \
@@ -60,6 +64,18 @@
   "\n add sp, sp, #4 * %c[job_words]\n" \
   " pop {r4-r11, lr}\n"                 \
   " .purgem name_registers; .purgem aim; .purgem fetch\n"
+
+// Defines `unpack even, odd`, which widens the four bytes in `odd`. %[is_signed] describes them.
+#define MIDGE_DSP_UNPACK               \
+  " .macro unpack even, odd\n"         \
+  "   .if %c[is_signed]\n"             \
+  "     sxtb16 \\even, \\odd\n"        \
+  "     sxtb16 \\odd, \\odd, ror #8\n" \
+  "   .else\n"                         \
+  "     uxtb16 \\even, \\odd\n"        \
+  "     uxtb16 \\odd, \\odd, ror #8\n" \
+  "   .endif\n"                        \
+  " .endm\n"
 
 namespace midge::arm_dsp {
 

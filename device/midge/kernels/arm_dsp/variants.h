@@ -6,10 +6,13 @@
 #include "midge/kernels/arm_dsp/dense.h"
 #include "midge/kernels/arm_dsp/depthwise.h"
 #include "midge/kernels/arm_dsp/depthwise_3x3.h"
+#include "midge/kernels/arm_dsp/float_conv.h"
 #include "midge/kernels/arm_dsp/mat_vec.h"
 #include "midge/kernels/arm_dsp/packed_conv.h"
 #include "midge/kernels/arm_dsp/packed_dense.h"
 #include "midge/kernels/arm_dsp/pool.h"
+#include "midge/kernels/arm_dsp/summed_conv.h"
+#include "midge/kernels/arm_dsp/summed_depthwise.h"
 #include "midge/kernels/conv.h"
 #include "midge/kernels/variant_list.h"
 
@@ -25,7 +28,30 @@ struct Variants<Depthwise<ConvInt8>, Isa::kArmDsp>
                  arm_dsp::MultipliedDepthwise> {};
 
 template <>
-struct Variants<MatVec<ConvInt8>, Isa::kArmDsp> : KernelList<arm_dsp::MatVecInt8> {};
+struct Variants<Conv<ConvUint8>, Isa::kArmDsp> : KernelList<arm_dsp::SummedConv<ConvUint8>> {};
+
+template <>
+struct Variants<Conv<ConvInt16>, Isa::kArmDsp> : KernelList<arm_dsp::SummedConv<ConvInt16>> {};
+
+template <>
+struct Variants<Conv<ConvFloat32>, Isa::kArmDsp> : KernelList<arm_dsp::FloatConv> {};
+
+template <>
+struct Variants<Depthwise<ConvUint8>, Isa::kArmDsp>
+    : KernelList<arm_dsp::SummedDepthwise<ConvUint8>> {};
+
+template <>
+struct Variants<Depthwise<ConvInt16>, Isa::kArmDsp>
+    : KernelList<arm_dsp::SummedDepthwise<ConvInt16>> {};
+
+template <>
+struct Variants<MatVec<ConvUint8>, Isa::kArmDsp> : KernelList<arm_dsp::QuadMatVec<ConvUint8>> {};
+
+template <>
+struct Variants<MatVec<ConvInt16>, Isa::kArmDsp> : KernelList<arm_dsp::QuadMatVec<ConvInt16>> {};
+
+template <>
+struct Variants<MatVec<ConvInt8>, Isa::kArmDsp> : KernelList<arm_dsp::QuadMatVec<ConvInt8>> {};
 
 template <>
 struct Variants<Binary<QuantizedAdd<int8_t>>, Isa::kArmDsp> : KernelList<arm_dsp::AddInt8> {};

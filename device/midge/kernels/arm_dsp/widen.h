@@ -14,6 +14,11 @@ namespace midge::arm_dsp {
 constexpr int32_t kWideQuadBytes = 16;
 
 #if MIDGE_BUILDS_ARM_DSP
+// Where value k is, of the pixel whose first word is at `first`.
+constexpr Address widened_value(Address first, int32_t k) {
+  return first + (k >> 2) * kWideQuadBytes + (k & 1) * 8 + (k & 2);
+}
+
 // Where to find runs of quads. Distances are in bytes.
 struct Runs {
   int32_t gap;   // From pixel a's part of a run to pixel b's.
@@ -97,7 +102,7 @@ MIDGE_NOINLINE void widen_runs(Address to, Address from, int32_t count, const Ru
 MIDGE_NOINLINE inline void erase_values(Address first, int32_t begin, int32_t end, int32_t step,
                                         int32_t count) {
   for (int32_t k = begin; k < end;) {
-    Address at = first + (k >> 2) * kWideQuadBytes + (k & 1) * 8 + (k & 2);
+    Address at = widened_value(first, k);
     const Address stop = at + count * step;
     if ((k & 3) == 0 && k + 4 <= end) {
       do {
