@@ -17,6 +17,11 @@ struct KernelList {
   static constexpr bool kEndsSearch = false;
 };
 
+template <class... Kernel>
+struct LastKernelList : KernelList<Kernel...> {
+  static constexpr bool kEndsSearch = true;
+};
+
 // Each target's variants.h specialises this, best variant first.
 template <class Portable, Isa kIsa>
 struct Variants : KernelList<> {};

@@ -5,21 +5,24 @@
 #include "midge/kernels/armv6m/depthwise_3x3.h"
 #include "midge/kernels/armv6m/mat_vec.h"
 #include "midge/kernels/conv.h"
-#include "midge/kernels/scalar/dense.h"
+#include "midge/kernels/scalar/depthwise.h"
 #include "midge/kernels/scalar/depthwise_as_conv.h"
+#include "midge/kernels/scalar/row_conv.h"
 #include "midge/kernels/variant_list.h"
 
 namespace midge {
 
 template <>
 struct Variants<Conv<ConvInt8>, Isa::kArmV6m>
-    : KernelList<scalar::Dense<ConvInt8, armv6m::MatVec>, armv6m::Conv> {};
+    : LastKernelList<scalar::Dense<ConvInt8, armv6m::MatVec>, armv6m::Conv,
+                     scalar::RowConv<ConvInt8, armv6m::MatVec>> {};
 
 template <>
 struct Variants<Depthwise<ConvInt8>, Isa::kArmV6m>
-    : KernelList<scalar::DepthwiseAsConv<armv6m::Conv>, armv6m::Depthwise3x3> {};
+    : LastKernelList<scalar::DepthwiseAsConv<armv6m::Conv>, armv6m::Depthwise3x3,
+                     scalar::Depthwise<ConvInt8, 1>> {};
 
 template <>
-struct Variants<MatVec<ConvInt8>, Isa::kArmV6m> : KernelList<armv6m::MatVec> {};
+struct Variants<MatVec<ConvInt8>, Isa::kArmV6m> : LastKernelList<armv6m::MatVec> {};
 
 }  // namespace midge

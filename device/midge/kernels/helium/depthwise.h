@@ -1,11 +1,7 @@
 // Int8 depthwise convolution for Helium, with any kernel, stride and dilation.
 //
-// Each span of pixels gets a list of where its taps read, in which a tap outside the image points
-// at a pixel of input_zero, so the inner loop (depthwise_vector.h) knows no geometry.
-//
 // With 16 channels or more, a vector is 16 channels of a pixel and the weights are read in place.
-// The last vector starts early rather than end short. With fewer channels a vector is as many
-// whole pixels as fit, and the table holds the weights repeated to match.
+// With fewer, it is as many whole pixels as fit, and the table holds the weights repeated to match.
 #pragma once
 
 #include <stddef.h>
@@ -14,9 +10,7 @@
 #include "midge/base/attributes.h"
 #include "midge/kernels/conv_contract.h"
 #include "midge/kernels/helium/depthwise_vector.h"
-#include "midge/kernels/helium/mover.h"
-#include "midge/kernels/scalar/channel_table.h"
-#include "midge/kernels/scalar/spans.h"
+#include "midge/kernels/helium/tap_list.h"
 
 namespace midge::helium {
 
@@ -28,136 +22,172 @@ struct Depthwise : ConvKernel<Depthwise, ConvInt8> {
            constants.max_shift < 0 && scalar::has_symmetric_weights(p, constants);
   }
 
-  // The constants of each vector of a pixel, then the repeated weights.
+  // A Vector for each vector of a pixel, then the repeated weights.
   static int64_t table_bytes(const Params& p) {
-    return int64_t{sizeof(VectorConstants)} * divide_up(p.out_channels, kVectorBytes) +
+    return int64_t{sizeof(Vector)} * divide_up(p.out_channels, kVectorBytes) +
            (is_narrow(p) ? p.window.taps() * kVectorBytes : 0);
   }
 
   static void pack(const Params& p, const Constants& constants, void* table) {
-    const int32_t channels = p.out_channels;
-    auto* vector = static_cast<VectorConstants*>(table);
-    for (int32_t first = 0; first < channels; first += kVectorBytes, ++vector) {
-      const int32_t start = is_narrow(p) ? 0 : lesser(first, channels - kVectorBytes);
-      for (int32_t byte = 0; byte < kVectorBytes; ++byte) {
-        pack_channel(p, constants, (start + byte) % channels, byte, *vector);
-      }
+    auto* const vectors = static_cast<Vector*>(table);
+    for (int32_t i = 0; i < divide_up(p.out_channels, kVectorBytes); ++i) {
+      pack_vector(p, constants, i, vectors[i].biases, vectors[i].scales);
     }
-    if (!is_narrow(p)) return;
-    auto* const repeated = reinterpret_cast<int8_t*>(vector);
-    for (int32_t i = 0; i < p.window.taps() * kVectorBytes; ++i) {
-      repeated[i] = constants.weight(i / kVectorBytes * channels + i % kVectorBytes % channels);
-    }
+    if (is_narrow(p)) pack_vector_weights(p, constants, 0, reinterpret_cast<int8_t*>(vectors + 1));
   }
 
-  // The list of taps, then the pixel of padding.
-  static int64_t scratch_bytes(const Params& p) {
-    return int64_t{p.window.taps()} * kPointerBytes + p.in_channels;
+  static int64_t scratch_bytes(const Params& p) { return tap_list_bytes(p); }
+
+  // A narrow vector also stores its spare lanes, which the next one writes again.
+  static int32_t pixels_in_flight(const Params& p) {
+    return divide_up(kVectorBytes, p.out_channels);
   }
 
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
                   const void* table, int8_t* output, void* scratch);
 
  private:
-  static constexpr int32_t kPointerBytes = 4;
   // Keeps the list small, and the sums clear of saturation.
   static constexpr int32_t kMostTaps = 1024;
 
-  static constexpr bool is_narrow(const Params& p) { return p.out_channels < kVectorBytes; }
+  struct Vector {
+    VectorBiases biases;
+    VectorScales scales;
+  };
 
-  static void pack_channel(const Params& p, const Constants& constants, int32_t channel,
-                           int32_t byte, VectorConstants& vector) {
-    int32_t sum = 0;
-    for (int32_t tap = 0; tap < p.window.taps(); ++tap) {
-      sum += constants.weight(tap * p.out_channels + channel);
-    }
-    const Multiplier multiplier = constants.multiplier(p.per_channel ? channel : 0);
-    vector.biases[byte % 4][byte / 4] = scalar::folded_bias(p, constants, channel, sum);
-    vector.scales[byte % 4].mantissas[byte / 4] = multiplier.mantissa;
-    vector.scales[byte % 4].shifts[byte / 4] = static_cast<int8_t>(multiplier.shift);
-  }
+  static constexpr bool is_narrow(const Params& p) { return p.out_channels < kVectorBytes; }
 };
 
 #if MIDGE_BUILDS_HELIUM
 
 namespace detail {
 
-// Points the taps that are inside at the input. The others are left alone.
-MIDGE_ALWAYS_INLINE void list_taps(const ConvParams<int8_t>& p, const scalar::PixelSpan& span,
-                                   const int8_t* input, const int8_t** taps) {
-  const Window& w = p.window;
-  const size_t column_step = static_cast<size_t>(p.in_channels) * w.x.dilation;
-  const size_t row_step = static_cast<size_t>(p.in_channels) * w.x.input * w.y.dilation;
-  size_t row_start = span.first_input * p.in_channels;
-  taps += span.first_row * w.x.kernel + span.first_column;
-  for (int32_t row = 0; row < span.rows; ++row, row_start += row_step, taps += w.x.kernel) {
-    for (int32_t column = 0; column < span.columns; ++column) {
-      taps[column] = input + row_start + column * column_step;
-    }
-  }
+// The assembly reads these by position.
+struct DepthwiseJob {
+  OutputRange range;
+  const void* table;
+  int32_t after_first;  // A pixel's channels after its first vector.
+  const int8_t* weights;
+  int32_t weight_step;  // From tap to tap.
+  const void* taps;
+  int32_t tap_count;
+  int32_t weight_gap;   // From the end of a vector's taps to the next vector.
+  int32_t input_gap;    // From a pixel's last vector to the next pixel, or between narrow vectors.
+  int32_t output_step;  // Between narrow vectors.
+};
+
+// clang-format off
+#define MIDGE_HELIUM_LOAD_TAP(pointer)                 \
+  "   vldrb.8      q5, [r5]                        \n" \
+  "   add          " pointer ", r10                \n" \
+  "   add          r5, r6                          \n" \
+  "   .if %c[is_narrow]                            \n" \
+  "   vpst                                         \n" \
+  "   vldrbt.8     q4, [" pointer "]               \n" \
+  "   .else                                        \n" \
+  "   vldrb.8      q4, [" pointer "]               \n" \
+  "   .endif                                       \n"
+// clang-format on
+
+// A SpanLoop. r0 to r2 are its arguments, r3 the table, r4 the channels left after this vector, r5
+// the weights and r6 their step, r8 the list, r9 and r12 taps, r10 their offset and r11 2^15.
+template <bool kNarrow, bool kPlain>
+MIDGE_NOINLINE void convolve_span(const void* job, int8_t* output, int8_t* end) {
+  register const void* r0 __asm__("r0") = job;
+  register int8_t* r1 __asm__("r1") = output;
+  register int8_t* r2 __asm__("r2") = end;
+  // clang-format off
+  __asm__ volatile(
+      "   mov          r10, #0                     \n"
+      "   mov          r11, #0x8000                \n"
+      "1: ldrd         r3, r4, [r0, #12]           \n"
+      "   ldrd         r5, r6, [r0, #20]           \n"
+      "   .if %c[is_narrow]                        \n"
+      "   subs         r4, r2, r1                  \n"
+      "   vctp.8       r4                          \n"
+      "   .endif                                   \n"
+      "2: ldrd         r8, lr, [r0, #28]           \n"
+      MIDGE_HELIUM_LOAD_BIASES("r3")
+      "   lsrs         lr, lr, #1                  \n"
+      "   bcc          7f                          \n"
+      "   ldr          r9, [r8], #4                \n"
+      MIDGE_HELIUM_LOAD_TAP("r9")
+      MIDGE_HELIUM_LONE_TAP("r11")
+      "3: wls          lr, lr, 5f                  \n"
+      "4: ldrd         r9, r12, [r8], #8           \n"
+      MIDGE_HELIUM_LOAD_TAP("r9")
+      MIDGE_HELIUM_EVEN_TAP("r11")
+      MIDGE_HELIUM_LOAD_TAP("r12")
+      MIDGE_HELIUM_ODD_TAP("r11")
+      "   le           lr, 4b                      \n"
+      "5:                                          \n"
+      MIDGE_HELIUM_FINISH_VECTOR("r3", "r0", "r11", "r9")
+      "   .if %c[is_narrow]                        \n"
+      "   ldrd         r12, r9, [r0, #40]          \n"
+      "   vpst                                     \n"
+      "   vstrbt.8     q0, [r1]                    \n"
+      "   add          r1, r9                      \n"
+      "   .else                                    \n"
+      "   ldrd         r9, r12, [r0, #36]          \n"
+      "   vstrb.8      q0, [r1], #16               \n"
+      "   cbz          r4, 6f                      \n"
+      "   add          r5, r9                      \n"
+      "   add          r10, #16                    \n"
+      "   subs         r4, #16                     \n"
+      "   bge          2b                          \n"
+      // The last vector steps back.
+      "   add          r1, r4                      \n"
+      "   add          r5, r4                      \n"
+      "   add          r10, r4                     \n"
+      "   movs         r4, #0                      \n"
+      "   b            2b                          \n"
+      "   .endif                                   \n"
+      "6: add          r10, r12                    \n"
+      "   cmp          r1, r2                      \n"
+      "   blo          1b                          \n"
+      "   b            8f                          \n"
+      // With an even number of taps, nothing is waiting at first.
+      "7: vmov.i32     q6, #0                      \n"
+      "   b            3b                          \n"
+      "8:                                          \n"
+      : "+r"(r1)
+      : "r"(r0), "r"(r2), [is_narrow] "n"(kNarrow ? 1 : 0), [is_plain] "n"(kPlain ? 1 : 0)
+      : "r3", "r4", "r5", "r6", "r8", "r9", "r10", "r11", "r12", MIDGE_HELIUM_VECTORS,
+        MIDGE_HELIUM_STATE);
+  // clang-format on
 }
 
-MIDGE_NOINLINE inline void convolve_wide(const ConvParams<int8_t>& p, const DepthwiseJob& job,
-                                         int32_t pixels, const int8_t* weights, const void* table,
-                                         int8_t* output) {
-  const size_t channels = p.out_channels;
-  const size_t last = channels - kVectorBytes;
-  for (size_t offset = 0; pixels > 0; --pixels, offset += channels * p.window.x.stride) {
-    const auto* constants = static_cast<const VectorConstants*>(table);
-    for (size_t c = 0;; c = lesser<size_t>(c + kVectorBytes, last)) {
-      convolve_vector<false>(job, offset + c, weights + c, channels, constants, output + c);
-      if (c == last) break;
-    }
-    output += channels;
-  }
-}
-
-MIDGE_NOINLINE inline void convolve_narrow(const ConvParams<int8_t>& p, DepthwiseJob& job,
-                                           int32_t pixels, const void* table, int8_t* output) {
-  const int32_t stride = p.window.x.stride;
-  const int32_t step =
-      stride == 1 ? kVectorBytes / p.out_channels * p.out_channels : p.out_channels;
-  const int32_t bytes = pixels * p.out_channels;
-  for (int32_t done = 0; done < bytes; done += step) {
-    const auto* constants = static_cast<const VectorConstants*>(table);
-    job.bytes = lesser(step, bytes - done);
-    convolve_vector<true>(job, done * stride, reinterpret_cast<const int8_t*>(constants + 1),
-                          kVectorBytes, constants, output + done);
-  }
-}
+#undef MIDGE_HELIUM_LOAD_TAP
 
 }  // namespace detail
 
 MIDGE_NOINLINE inline void Depthwise::run(const Params& p, const int8_t* input,
                                           const int8_t* weights, const int32_t* /*bias*/,
                                           const void* table, int8_t* output, void* scratch) {
-  static_assert(sizeof(void*) == kPointerBytes, "scratch_bytes() is wrong");
-  const Window& w = p.window;
-  auto** const taps = static_cast<const int8_t**>(scratch);
-  auto* const padding = reinterpret_cast<int8_t*>(taps + w.taps());
-  Mover::fill(padding, static_cast<int8_t>(p.input_zero), p.in_channels);
-
-  DepthwiseJob job = {taps, w.taps(), 1, p.output_zero, p.clamp.min, p.clamp.max, 0};
-  scalar::SpanCursor cursor(w);
-  for (int32_t left = w.output_pixels(); left > 0;) {
-    scalar::PixelSpan span = cursor.next(left);
-    left -= span.pixels;
-    // The padding is one pixel long, so a span that reads it goes a pixel at a time.
-    const bool clipped = span.rows * span.columns != job.tap_count;
-    const int32_t pixels = clipped ? 1 : span.pixels;
-    if (clipped) {
-      for (int32_t tap = 0; tap < job.tap_count; ++tap) taps[tap] = padding;
-    }
-    for (int32_t done = 0; done < span.pixels; done += pixels, span.first_input += w.x.stride) {
-      detail::list_taps(p, span, input, taps);
-      if (is_narrow(p)) {
-        detail::convolve_narrow(p, job, pixels, table, output);
-      } else {
-        detail::convolve_wide(p, job, pixels, weights, table, output);
-      }
-      output += pixels * p.out_channels;
-    }
+  const int32_t channels = p.out_channels;
+  const int32_t stride = p.window.x.stride;
+  const int32_t taps = p.window.taps();
+  detail::DepthwiseJob job = {{p.output_zero, p.clamp.min, p.clamp.max},
+                              table,
+                              channels - kVectorBytes,
+                              weights,
+                              channels,
+                              scratch,
+                              taps,
+                              kVectorBytes - taps * channels,
+                              wrapping_multiply(stride - 1, channels) + kVectorBytes,
+                              0};
+  SpanLoop loop =
+      is_plain_relu(p) ? detail::convolve_span<false, true> : detail::convolve_span<false, false>;
+  if (is_narrow(p)) {
+    job.weights = static_cast<const int8_t*>(table) + sizeof(Vector);
+    job.weight_step = kVectorBytes;
+    job.output_step = stride == 1 ? kVectorBytes / channels * channels : channels;
+    job.input_gap = wrapping_multiply(job.output_step, stride);
+    loop =
+        is_plain_relu(p) ? detail::convolve_span<true, true> : detail::convolve_span<true, false>;
   }
+  for_each_tap_list(p, input, output, scratch, loop, &job);
 }
 
 #endif

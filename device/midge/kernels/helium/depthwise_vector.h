@@ -1,4 +1,4 @@
-// The inner loop of int8 depthwise convolution: 16 outputs, through any list of taps.
+// The arithmetic of int8 depthwise convolution, for 16 outputs at a time.
 //
 // Helium cannot multiply two vectors and accumulate by lane, and widening to 32 bits costs more
 // than the products. So products stay in 16 bits, where two can be added as long as no weight is
@@ -9,153 +9,148 @@
 //   vmullt         1     3     5     7       low halves -> q1, high halves -> q3
 //
 // The even bytes pair taps 0+1, 2+3... and the odd bytes 1+2, 3+4..., so that only one vector of
-// products is waiting at a time and all fits eight registers.
+// products, q6, is waiting at a time and all fits eight registers. A tap's values are in q4 and
+// its weights in q5.
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
-#include "midge/base/attributes.h"
+#include "midge/kernels/conv_contract.h"
 #include "midge/kernels/helium/assembly.h"
 #include "midge/kernels/helium/quads.h"
+#include "midge/kernels/scalar/channel_table.h"
 
 namespace midge::helium {
 
 constexpr int32_t kVectorBytes = 16;
 
 // The constants of byte 4 * i + j of a vector are in lane i of biases[j] and scales[j].
-struct VectorConstants {
-  int32_t biases[4][4];  // With the input's zero point folded in.
-  QuadScales scales[4];
-};
+using VectorBiases = int32_t[4][4];
+using VectorScales = QuadScales[4];
 
-#if MIDGE_BUILDS_HELIUM
+// The channel of one byte of a pixel's vectors. With 16 channels or more, the last vector starts
+// early rather than end short. With fewer, they repeat.
+constexpr int32_t channel_of(int32_t vector, int32_t byte, int32_t channels) {
+  if (channels < kVectorBytes) return byte % channels;
+  return lesser(vector * kVectorBytes, channels - kVectorBytes) + byte;
+}
 
-// What stays the same from one vector to the next. The assembly reads it in pairs.
-struct DepthwiseJob {
-  const int8_t* const* taps;  // Where each tap reads, before the offset of the vector.
-  int32_t tap_count;
-  int32_t one;
+// Folds the input's zero point into the biases.
+inline void pack_vector(const ConvParams<int8_t>& p, const ConvConstants<ConvInt8>& constants,
+                        int32_t vector, VectorBiases& biases, VectorScales& scales) {
+  for (int32_t byte = 0; byte < kVectorBytes; ++byte) {
+    const int32_t channel = channel_of(vector, byte, p.out_channels);
+    int32_t sum = 0;
+    for (int32_t tap = 0; tap < p.window.taps(); ++tap) {
+      sum += constants.weight(tap * p.out_channels + channel);
+    }
+    const Multiplier multiplier = constants.multiplier(p.per_channel ? channel : 0);
+    biases[byte % 4][byte / 4] = scalar::folded_bias(p, constants, channel, sum);
+    scales[byte % 4].mantissas[byte / 4] = multiplier.mantissa;
+    scales[byte % 4].shifts[byte / 4] = static_cast<int8_t>(multiplier.shift);
+  }
+}
+
+// Writes 16 weights for each tap.
+inline void pack_vector_weights(const ConvParams<int8_t>& p,
+                                const ConvConstants<ConvInt8>& constants, int32_t vector,
+                                int8_t* weights) {
+  for (int32_t i = 0; i < p.window.taps() * kVectorBytes; ++i) {
+    const int32_t channel = channel_of(vector, i % kVectorBytes, p.out_channels);
+    weights[i] = constants.weight(i / kVectorBytes * p.out_channels + channel);
+  }
+}
+
+// What a converter makes of a ReLU: outputs that start at -128 and need only saturate.
+constexpr bool is_plain_relu(const ConvParams<int8_t>& p) {
+  return p.output_zero == -128 && p.clamp.min == -128 && p.clamp.max == 127;
+}
+
+// The start of every job, for MIDGE_HELIUM_FINISH_VECTOR.
+struct OutputRange {
   int32_t zero;
   int32_t min;
   int32_t max;
-  int32_t bytes;  // How much of a partial vector is input and output.
 };
 
-// Loads a tap's values into q4 and its weights into q5.
-#define MIDGE_HELIUM_LOAD_TAP(pointer)            \
-  "   vldrb.8      q5, [%[weights]]           \n" \
-  "   add          " pointer                      \
-  ", %[offset]     \n"                            \
-  "   add          %[weights], %[weight_step] \n" \
-  "   .if %c[is_partial]                      \n" \
-  "   vpst                                    \n" \
-  "   vldrbt.8     q4, [" pointer                 \
-  "]          \n"                                 \
-  "   .else                                   \n" \
-  "   vldrb.8      q4, [" pointer                 \
-  "]          \n"                                 \
-  "   .endif                                  \n"
+}  // namespace midge::helium
+
+#if MIDGE_BUILDS_HELIUM
+
+// clang-format off
+#define MIDGE_HELIUM_LOAD_BIASES(table)                \
+  "   vldrw.32     q0, [" table "], #16            \n" \
+  "   vldrw.32     q1, [" table "], #16            \n" \
+  "   vldrw.32     q2, [" table "], #16            \n" \
+  "   vldrw.32     q3, [" table "], #16            \n"
 
 // Adds the halves of q6 to two sums. The high half is (q6 * 2^15 * 2) >> 32.
-#define MIDGE_HELIUM_WIDEN(low, high)             \
-  "   vmovlb.s16   q7, q6                     \n" \
-  "   vqdmlah.s32  " high                         \
-  ", q6, %[two_to_15] \n"                         \
-  "   vadd.i32     " low ", " low ", q7       \n"
+#define MIDGE_HELIUM_WIDEN(low, high, two_to_15)       \
+  "   vmovlb.s16   q7, q6                          \n" \
+  "   vqdmlah.s32  " high ", q6, " two_to_15 "     \n" \
+  "   vadd.i32     " low ", " low ", q7            \n"
 
-#define MIDGE_HELIUM_RESCALE(sums)                \
-  "   vldrw.32     q4, [%[constants]], #16    \n" \
-  "   vqrdmulh.s32 " sums ", " sums               \
-  ", q4     \n"                                   \
-  "   vqdmlah.s32  " sums ", " sums               \
-  ", %[a]   \n"                                   \
-  "   vldrb.s32    q5, [%[constants]], #4     \n" \
-  "   vrshl.s32    " sums ", " sums ", q5     \n"
+// The first of an odd number of taps.
+#define MIDGE_HELIUM_LONE_TAP(two_to_15)               \
+  "   vmullt.s8    q6, q4, q5                      \n" \
+  MIDGE_HELIUM_WIDEN("q1", "q3", two_to_15)            \
+  "   vmullb.s8    q6, q4, q5                      \n"
 
-// Gives output[0..15], and moves `constants` on to the next. Tap t reads job.taps[t] + offset and
-// weights + t * weight_step.
-template <bool kPartial>
-MIDGE_ALWAYS_INLINE void convolve_vector(const DepthwiseJob& job, size_t offset,
-                                         const int8_t* weights, size_t weight_step,
-                                         const VectorConstants*& constants, int8_t* output) {
-  const void* taps = nullptr;
-  int32_t a = 0;
-  int32_t b = 0;
-  // clang-format off
-  __asm__ volatile(
-      "   .if %c[is_partial]                          \n"
-      "   ldr          %[a], [%[job], #%c[bytes]]     \n"
-      "   vctp.8       %[a]                           \n"
-      "   .endif                                      \n"
-      "   ldrd         %[taps], lr, [%[job]]          \n"
-      "   vldrw.32     q0, [%[constants]], #16        \n"
-      "   vldrw.32     q1, [%[constants]], #16        \n"
-      "   vldrw.32     q2, [%[constants]], #16        \n"
-      "   vldrw.32     q3, [%[constants]], #16        \n"
-      "   vmov.i32     q6, #0                         \n"
-      "   lsrs         lr, lr, #1                     \n"
-      "   bcc          1f                             \n"
-      // An odd count of taps starts with one alone.
-      "   ldr          %[a], [%[taps]], #4            \n"
-      MIDGE_HELIUM_LOAD_TAP("%[a]")
-      "   vmullt.s8    q6, q4, q5                     \n"
-      MIDGE_HELIUM_WIDEN("q1", "q3")
-      "   vmullb.s8    q6, q4, q5                     \n"
-      "1: wls          lr, lr, 3f                     \n"
-      "2: ldrd         %[a], %[b], [%[taps]], #8      \n"
-      MIDGE_HELIUM_LOAD_TAP("%[a]")
-      "   vmullb.s8    q7, q4, q5                     \n"
-      "   vadd.i16     q6, q6, q7                     \n"
-      MIDGE_HELIUM_WIDEN("q0", "q2")
-      "   vmullt.s8    q6, q4, q5                     \n"
-      MIDGE_HELIUM_LOAD_TAP("%[b]")
-      "   vmullt.s8    q7, q4, q5                     \n"
-      "   vadd.i16     q6, q6, q7                     \n"
-      MIDGE_HELIUM_WIDEN("q1", "q3")
-      "   vmullb.s8    q6, q4, q5                     \n"
-      "   le           lr, 2b                         \n"
-      "3:                                             \n"
-      MIDGE_HELIUM_WIDEN("q0", "q2")
-      "   ldrd         %[a], %[b], [%[job], #%c[one]] \n"  // And the zero point.
-      MIDGE_HELIUM_RESCALE("q0")
-      MIDGE_HELIUM_RESCALE("q1")
-      MIDGE_HELIUM_RESCALE("q2")
-      MIDGE_HELIUM_RESCALE("q3")
-      // Narrowing interleaves the lanes, back into the order of the bytes.
-      "   vqmovnb.s32  q0, q0                         \n"
-      "   vqmovnt.s32  q0, q2                         \n"
-      "   vqmovnb.s32  q1, q1                         \n"
-      "   vqmovnt.s32  q1, q3                         \n"
-      "   vqadd.s16    q0, q0, %[b]                   \n"
-      "   vqadd.s16    q1, q1, %[b]                   \n"
-      "   ldrd         %[a], %[b], [%[job], #%c[min]] \n"  // And the maximum.
-      "   vqmovnb.s16  q0, q0                         \n"
-      "   vqmovnt.s16  q0, q1                         \n"
-      "   vdup.8       q4, %[a]                       \n"
-      "   vmax.s8      q0, q0, q4                     \n"
-      "   vdup.8       q4, %[b]                       \n"
-      "   vmin.s8      q0, q0, q4                     \n"
-      "   .if %c[is_partial]                          \n"
-      "   vpst                                        \n"
-      "   vstrbt.8     q0, [%[output]]                \n"
-      "   .else                                       \n"
-      "   vstrb.8      q0, [%[output]]                \n"
-      "   .endif                                      \n"
-      : [constants] "+&l"(constants), [weights] "+&r"(weights), [taps] "=&r"(taps), [a] "=&r"(a),
-        [b] "=&r"(b)
-      : [job] "r"(&job), [offset] "r"(offset), [weight_step] "r"(weight_step),
-        [output] "r"(output), [two_to_15] "r"(1 << 15), [is_partial] "n"(kPartial ? 1 : 0),
-        [one] "n"(offsetof(DepthwiseJob, one)), [min] "n"(offsetof(DepthwiseJob, min)),
-        [bytes] "n"(offsetof(DepthwiseJob, bytes))
-      : MIDGE_HELIUM_VECTORS, MIDGE_HELIUM_STATE);
-  // clang-format on
-}
+// The other taps take turns to finish the pair of the even bytes, and that of the odd ones.
+#define MIDGE_HELIUM_EVEN_TAP(two_to_15)               \
+  "   vmullb.s8    q7, q4, q5                      \n" \
+  "   vadd.i16     q6, q6, q7                      \n" \
+  MIDGE_HELIUM_WIDEN("q0", "q2", two_to_15)            \
+  "   vmullt.s8    q6, q4, q5                      \n"
 
-#undef MIDGE_HELIUM_LOAD_TAP
-#undef MIDGE_HELIUM_WIDEN
-#undef MIDGE_HELIUM_RESCALE
+#define MIDGE_HELIUM_ODD_TAP(two_to_15)                \
+  "   vmullt.s8    q7, q4, q5                      \n" \
+  "   vadd.i16     q6, q6, q7                      \n" \
+  MIDGE_HELIUM_WIDEN("q1", "q3", two_to_15)            \
+  "   vmullb.s8    q6, q4, q5                      \n"
+
+#define MIDGE_HELIUM_RESCALE(sums, table, one)         \
+  "   vldrw.32     q4, [" table "], #16            \n" \
+  "   vqrdmulh.s32 " sums ", " sums ", q4          \n" \
+  "   .if !%c[is_plain]                            \n" \
+  "   vqdmlah.s32  " sums ", " sums ", " one "     \n" \
+  "   .endif                                       \n" \
+  "   vldrb.s32    q5, [" table "], #4             \n" \
+  "   vrshl.s32    " sums ", " sums ", q5          \n"
+
+// Leaves the outputs in q0. Narrowing interleaves the lanes, back into the order of the bytes. The
+// operand is_plain says whether is_plain_relu(); `spare` may be the register of two_to_15.
+#define MIDGE_HELIUM_FINISH_VECTOR(table, job, two_to_15, spare) \
+  MIDGE_HELIUM_WIDEN("q0", "q2", two_to_15)            \
+  "   .if !%c[is_plain]                            \n" \
+  "   mov          " spare ", #1                   \n" \
+  "   .endif                                       \n" \
+  MIDGE_HELIUM_RESCALE("q0", table, spare)             \
+  MIDGE_HELIUM_RESCALE("q1", table, spare)             \
+  MIDGE_HELIUM_RESCALE("q2", table, spare)             \
+  MIDGE_HELIUM_RESCALE("q3", table, spare)             \
+  "   vqmovnb.s32  q0, q0                          \n" \
+  "   vqmovnt.s32  q0, q2                          \n" \
+  "   vqmovnb.s32  q1, q1                          \n" \
+  "   vqmovnt.s32  q1, q3                          \n" \
+  "   .if %c[is_plain]                             \n" \
+  "   vqmovunb.s16 q0, q0                          \n" \
+  "   vqmovunt.s16 q0, q1                          \n" \
+  "   vmov.i8      q4, #128                        \n" \
+  "   veor         q0, q0, q4                      \n" \
+  "   .else                                        \n" \
+  "   ldr          " spare ", [" job "]            \n" \
+  "   vqadd.s16    q0, q0, " spare "               \n" \
+  "   vqadd.s16    q1, q1, " spare "               \n" \
+  "   vqmovnb.s16  q0, q0                          \n" \
+  "   vqmovnt.s16  q0, q1                          \n" \
+  "   ldr          " spare ", [" job ", #4]        \n" \
+  "   vdup.8       q4, " spare "                   \n" \
+  "   vmax.s8      q0, q0, q4                      \n" \
+  "   ldr          " spare ", [" job ", #8]        \n" \
+  "   vdup.8       q4, " spare "                   \n" \
+  "   vmin.s8      q0, q0, q4                      \n" \
+  "   .endif                                       \n"
+// clang-format on
 
 #endif
-
-}  // namespace midge::helium

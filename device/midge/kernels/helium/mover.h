@@ -11,54 +11,96 @@
 namespace midge::helium {
 
 struct Mover {
-  static void copy(char* to, const char* from, size_t bytes, const scalar::Repeat& repeat);
+  static void copy(char* to, const char* from, size_t bytes, const scalar::Repeat& inner,
+                   const scalar::Repeat& outer);
 
   template <class Value>
   static void fill(Value* to, Value value, int32_t count) {
     // Wider values than bytes are symmetric, so their padding is all zero bits.
-    fill_bytes(to, sizeof(Value) == 1 ? static_cast<int32_t>(value) : 0, count * sizeof(Value));
+    const uint32_t byte = sizeof(Value) == 1 ? static_cast<uint8_t>(value) : 0;
+    fill_bytes(to, byte * 0x01010101, count * sizeof(Value));
+  }
+
+  static void fill_words(void* to, uint32_t word, int32_t count) {
+    fill_bytes(to, word, count * sizeof(word));
   }
 
  private:
-  static void fill_bytes(void* to, int32_t value, size_t bytes);
+  static void fill_bytes(void* to, uint32_t pattern, size_t bytes);
 };
 
 #if MIDGE_BUILDS_HELIUM
 
-// One column of 16 bytes at a time, so that the predicate is set once for all the repeats.
+// Runs `body` for each repeat of both kinds, with the reader in r3 and the writer in r4.
+#define MIDGE_HELIUM_REPEAT(body)                        \
+  "   ldr       r9, [%[outer]]                  \n"      \
+  "   mov       r11, %[from]                    \n"      \
+  "   mov       r10, %[to]                      \n"      \
+  "8: ldm       %[inner], {r3, r5, r6}          \n"      \
+  "   dls       lr, r3                          \n"      \
+  "   mov       r3, r11                         \n"      \
+  "   mov       r4, r10                         \n"      \
+  "9:                                           \n" body \
+  "   add       r3, r6                          \n"      \
+  "   add       r4, r5                          \n"      \
+  "   le        lr, 9b                          \n"      \
+  "   ldrd      r3, r4, [%[outer], #4]          \n"      \
+  "   add       r10, r3                         \n"      \
+  "   add       r11, r4                         \n"      \
+  "   subs      r9, #1                          \n"      \
+  "   bne       8b                              \n"
+
+// Copies in columns: of three vectors while they last, since most kernels are three taps wide,
+// then of one under a predicate.
 MIDGE_NOINLINE inline void Mover::copy(char* to, const char* from, size_t bytes,
-                                       const scalar::Repeat& repeat) {
-  char* writer = nullptr;
-  const char* reader = nullptr;
+                                       const scalar::Repeat& inner, const scalar::Repeat& outer) {
+  register char* r0 __asm__("r0") = to;
+  register const char* r1 __asm__("r1") = from;
+  register size_t r2 __asm__("r2") = bytes;
+  register const scalar::Repeat* r8 __asm__("r8") = &inner;
+  register const scalar::Repeat* r12 __asm__("r12") = &outer;
+  // clang-format off
   __asm__ volatile(
-      "1: vctp.8    %[bytes]                   \n"
-      "   mov       %[reader], %[from]         \n"
-      "   mov       %[writer], %[to]           \n"
-      "   dls       lr, %[count]               \n"
-      "2: vpstt                                \n"
-      "   vldrbt.8  q0, [%[reader]]            \n"
-      "   vstrbt.8  q0, [%[writer]]            \n"
-      "   add       %[reader], %[from_step]    \n"
-      "   add       %[writer], %[to_step]      \n"
-      "   le        lr, 2b                     \n"
-      "   add       %[from], #16               \n"
-      "   add       %[to], #16                 \n"
-      "   subs      %[bytes], #16              \n"
-      "   bgt       1b                         \n"
-      : [to] "+&r"(to), [from] "+&r"(from), [bytes] "+&r"(bytes), [writer] "=&r"(writer),
-        [reader] "=&r"(reader)
-      : [count] "r"(repeat.count), [to_step] "r"(repeat.to_step), [from_step] "r"(repeat.from_step)
-      : "q0", MIDGE_HELIUM_STATE);
+      "1: cmp       %[bytes], #48                   \n"
+      "   blo       2f                              \n"
+      MIDGE_HELIUM_REPEAT(
+      "   vldrb.8   q0, [r3]                        \n"
+      "   vstrb.8   q0, [r4]                        \n"
+      "   vldrb.8   q0, [r3, #16]                   \n"
+      "   vstrb.8   q0, [r4, #16]                   \n"
+      "   vldrb.8   q0, [r3, #32]                   \n"
+      "   vstrb.8   q0, [r4, #32]                   \n")
+      "   adds      %[from], #48                    \n"
+      "   adds      %[to], #48                      \n"
+      "   subs      %[bytes], #48                   \n"
+      "   bne       1b                              \n"
+      "   b         3f                              \n"
+      "2: vctp.8    %[bytes]                        \n"
+      MIDGE_HELIUM_REPEAT(
+      "   vpstt                                     \n"
+      "   vldrbt.8  q0, [r3]                        \n"
+      "   vstrbt.8  q0, [r4]                        \n")
+      "   adds      %[from], #16                    \n"
+      "   adds      %[to], #16                      \n"
+      "   subs      %[bytes], #16                   \n"
+      "   bgt       2b                              \n"
+      "3:                                           \n"
+      : [to] "+r"(r0), [from] "+r"(r1), [bytes] "+r"(r2)
+      : [inner] "r"(r8), [outer] "r"(r12)
+      : "r3", "r4", "r5", "r6", "r9", "r10", "r11", "q0", MIDGE_HELIUM_STATE);
+  // clang-format on
 }
 
-MIDGE_NOINLINE inline void Mover::fill_bytes(void* to, int32_t value, size_t bytes) {
+#undef MIDGE_HELIUM_REPEAT
+
+MIDGE_NOINLINE inline void Mover::fill_bytes(void* to, uint32_t pattern, size_t bytes) {
   __asm__ volatile(
-      "   vdup.8    q0, %[value]               \n"
+      "   vdup.32   q0, %[pattern]             \n"
       "   dlstp.8   lr, %[bytes]               \n"
       "1: vstrb.8   q0, [%[to]], #16           \n"
       "   letp      lr, 1b                     \n"
       : [to] "+&r"(to)
-      : [value] "r"(value), [bytes] "r"(bytes)
+      : [pattern] "r"(pattern), [bytes] "r"(bytes)
       : "q0", MIDGE_HELIUM_STATE);
 }
 

@@ -7,55 +7,61 @@
 #include "midge/kernels/helium/depthwise.h"
 #include "midge/kernels/helium/folder.h"
 #include "midge/kernels/helium/mat_vec.h"
+#include "midge/kernels/helium/packed_depthwise.h"
 #include "midge/kernels/helium/wide_conv.h"
-#include "midge/kernels/scalar/dense.h"
+#include "midge/kernels/scalar/arithmetic.h"
+#include "midge/kernels/scalar/depthwise.h"
 #include "midge/kernels/scalar/depthwise_as_conv.h"
 #include "midge/kernels/scalar/pool.h"
+#include "midge/kernels/scalar/row_conv.h"
 #include "midge/kernels/variant_list.h"
 
 namespace midge {
 
 template <>
 struct Variants<Conv<ConvInt8>, Isa::kHelium>
-    : KernelList<helium::Dense, helium::Conv, scalar::Dense<ConvInt8, helium::MatVec<ConvInt8>>> {};
+    : LastKernelList<helium::Dense, helium::Conv,
+                     scalar::RowConv<ConvInt8, helium::MatVec<ConvInt8>, helium::Mover>> {};
 
 template <>
-struct Variants<Conv<ConvInt16>, Isa::kHelium> : KernelList<helium::WideConv<ConvInt16>> {};
+struct Variants<Conv<ConvInt16>, Isa::kHelium> : LastKernelList<helium::WideConv<ConvInt16>> {};
 
 template <>
-struct Variants<Conv<ConvFloat32>, Isa::kHeliumFloat> : KernelList<helium::WideConv<ConvFloat32>> {
-};
+struct Variants<Conv<ConvFloat32>, Isa::kHeliumFloat>
+    : LastKernelList<helium::WideConv<ConvFloat32>> {};
 
 template <>
 struct Variants<Depthwise<ConvInt8>, Isa::kHelium>
-    : KernelList<scalar::DepthwiseAsConv<helium::Conv>, helium::Depthwise> {};
+    : LastKernelList<scalar::DepthwiseAsConv<helium::Conv>, helium::PackedDepthwise,
+                     helium::Depthwise, scalar::Depthwise<ConvInt8>> {};
 
 template <>
-struct Variants<MatVec<ConvInt8>, Isa::kHelium> : KernelList<helium::MatVec<ConvInt8>> {};
+struct Variants<MatVec<ConvInt8>, Isa::kHelium> : LastKernelList<helium::MatVec<ConvInt8>> {};
 
 template <>
-struct Variants<MatVec<ConvInt16>, Isa::kHelium> : KernelList<helium::MatVec<ConvInt16>> {};
+struct Variants<MatVec<ConvInt16>, Isa::kHelium> : LastKernelList<helium::MatVec<ConvInt16>> {};
 
 template <>
-struct Variants<MatVec<ConvFloat32>, Isa::kHeliumFloat> : KernelList<helium::MatVec<ConvFloat32>> {
-};
+struct Variants<MatVec<ConvFloat32>, Isa::kHeliumFloat>
+    : LastKernelList<helium::MatVec<ConvFloat32>> {};
 
 template <int kSign>
 struct Variants<Binary<QuantizedAdd<int8_t, kSign>>, Isa::kHelium>
-    : KernelList<helium::Add<kSign>> {};
+    : LastKernelList<helium::Add<kSign>, scalar::Add<kSign>> {};
 
 template <>
-struct Variants<Binary<QuantizedMultiply<int8_t>>, Isa::kHelium> : KernelList<helium::Multiply> {};
+struct Variants<Binary<QuantizedMultiply<int8_t>>, Isa::kHelium>
+    : LastKernelList<helium::Multiply, scalar::Multiply> {};
 
 template <>
-struct Variants<MaxPool<int8_t>, Isa::kHelium> : KernelList<scalar::MaxPool<helium::Folder>> {};
+struct Variants<MaxPool<int8_t>, Isa::kHelium> : LastKernelList<scalar::MaxPool<helium::Folder>> {};
 
 template <>
 struct Variants<AveragePool<int8_t>, Isa::kHelium>
-    : KernelList<scalar::AveragePool<helium::Folder>> {};
+    : LastKernelList<scalar::AveragePool<helium::Folder>> {};
 
 template <>
 struct Variants<Reduce<QuantizedSum<int8_t>>, Isa::kHelium>
-    : KernelList<scalar::Mean<helium::Folder>> {};
+    : LastKernelList<scalar::Mean<helium::Folder>> {};
 
 }  // namespace midge

@@ -8,32 +8,22 @@
 #include "midge/kernels/helium/assembly.h"
 #include "midge/kernels/helium/mat_vec.h"
 #include "midge/kernels/helium/mover.h"
-#include "midge/kernels/scalar/dense.h"
 #include "midge/kernels/scalar/patch_conv.h"
+#include "midge/kernels/scalar/row_conv.h"
 #include "midge/kernels/scalar/tile.h"
 
 namespace midge::helium {
 
-// The Core of scalar/patch_conv.h, with the usual table.
-template <class ConvTypes>
-struct WideCore {
-  using Types = ConvTypes;
+// The Core of scalar/patch_conv.h. A last pixel without a partner goes through the base.
+template <class Types>
+struct WideCore : scalar::RowCore<Types, MatVec<Types>, Mover> {
   using Value = typename Types::Value;
-  using Params = ConvParams<Value>;
-  using Usual = ConvKernel<WideCore, Types>;
-  using Mover = helium::Mover;
 
-  static constexpr Isa kIsa = MatVec<Types>::kIsa;
   static constexpr int32_t kTilePixels = 2;
 
-  static bool accepts(const Params& p, const ConvConstants<Types>& /*constants*/) {
+  static bool accepts(const ConvParams<Value>& p, const ConvConstants<Types>& /*constants*/) {
     return p.input_zero == 0;
   }
-  static int64_t table_bytes(const Params& p) { return Usual::table_bytes(p); }
-  static void pack(const Params& p, const ConvConstants<Types>& constants, void* table) {
-    Usual::pack(p, constants, table);
-  }
-  static int64_t scratch_bytes(const Params& /*p*/) { return 0; }
 
   static void multiply(const scalar::FilterGroup<Types>& group, const Value* patches,
                        int32_t pixels, Value* output);
@@ -109,35 +99,27 @@ MIDGE_ALWAYS_INLINE void multiply_square(const float* first, const float* upper,
 template <class Types>
 MIDGE_NOINLINE void WideCore<Types>::multiply(const scalar::FilterGroup<Types>& group,
                                               const Value* patches, int32_t pixels, Value* output) {
-  const Params& p = group.p;
+  const ConvParams<Value>& p = group.p;
   const int32_t depth = group.depth;
   const int32_t first = group.index * group.channels;
-  for (output -= first; pixels > 0; pixels -= 2) {
-    for (int32_t done = 0; done < group.channels; done += kMatVecRows) {
-      const int32_t channel = first + done;
-      const int32_t count = lesser(group.channels - done, kMatVecRows);
+  const int32_t end = first + group.channels;
+  for (; pixels >= 2; pixels -= 2, patches += 2 * depth, output += 2 * p.out_channels) {
+    for (int32_t channel = first; channel < end; channel += kMatVecRows) {
+      const int32_t count = lesser(end - channel, kMatVecRows);
       typename Types::Sum sums[2][kMatVecRows];
-      if (pixels == 1) {
-        for (auto& sum : sums[0]) sum = 0;
-        MatVec<Types>::add(patches, 0, group.weights, {channel * depth, count, depth, depth},
-                           sums[0]);
-      } else {
-        for (int32_t c = 0; c < count; c += 2) {
-          // An odd last filter is paired with itself.
-          const auto* const upper = group.weights + (channel + c) * depth;
-          detail::multiply_square(patches, upper, c + 1 < count ? upper + depth : upper, depth,
-                                  sums[0] + c, sums[1] + c);
-        }
-        scalar::add_bias_and_finish<Types>(p, group.bias, group.table, sums[1], channel, count,
-                                           output + p.out_channels);
+      for (int32_t c = 0; c < count; c += 2) {
+        // An odd last filter is paired with itself.
+        const auto* const upper = group.weights + (channel + c) * depth;
+        detail::multiply_square(patches, upper, c + 1 < count ? upper + depth : upper, depth,
+                                sums[0] + c, sums[1] + c);
       }
-      scalar::add_bias_and_finish<Types>(p, group.bias, group.table, sums[0], channel, count,
-                                         output);
+      for (int32_t i = 0; i < 2; ++i) {
+        scalar::add_bias_and_finish<Types>(p, group.bias, group.table, sums[i], channel, count,
+                                           output - first + i * p.out_channels);
+      }
     }
-    if (pixels == 1) return;
-    patches += 2 * depth;
-    output += 2 * p.out_channels;
   }
+  if (pixels == 1) WideCore::RowCore::multiply(group, patches, 1, output);
 }
 
 #endif

@@ -13,12 +13,13 @@
 
 namespace midge::scalar {
 
-template <class Types, int kChannels = 4, class Stage = OutputStage<Types>>
-struct Depthwise : ConvKernel<Depthwise<Types, kChannels, Stage>, Types> {
+template <class Types, int kChannels = 4>
+struct Depthwise : ConvKernel<Depthwise<Types, kChannels>, Types> {
   using Value = typename Types::Value;
   using Weight = typename Types::Weight;
   using Sum = typename Types::Sum;
   using Params = ConvParams<Value>;
+  using Stage = OutputStage<Types>;
 
   static constexpr Isa kIsa = Isa::kScalar;
 
@@ -85,52 +86,62 @@ struct Depthwise : ConvKernel<Depthwise<Types, kChannels, Stage>, Types> {
   template <int kInputStep>
   MIDGE_NOINLINE static void convolve(const Pixel& pixel, const Value* input, int32_t channel,
                                       int32_t end, Value* output) {
-    constexpr int kWidth = kInputStep == 0 ? 2 : kChannels;
     constexpr int32_t kBatch = 16;
-    while (channel != end) {
-      Sum sums[kBatch];
+    for (; channel < end; channel += kBatch) {
       const int32_t count = lesser(end - channel, kBatch);
-      int32_t done = 0;
-      for (; count - done >= kWidth; done += kWidth, input += kWidth * kInputStep) {
-        add_up<kInputStep, kWidth>(pixel, input, channel + done, sums + done);
+      Partial<Types> partials[kBatch];
+      MIDGE_UNROLL
+      for (auto& partial : partials) partial = settled<Partial<Types>>(0);
+      for (int32_t line = 0; line < pixel.down.taps; ++line) {
+        add_line<kInputStep>(pixel, input + line * pixel.down.input_step,
+                             pixel.weights + channel + line * pixel.down.weight_step, partials,
+                             partials + count);
       }
-      for (; done != count; ++done, input += kInputStep) {
-        add_up<kInputStep, 1>(pixel, input, channel + done, sums + done);
+      Sum sums[kBatch];
+      const Sum* const bias = pixel.bias;
+      for (int32_t c = 0; c < count; ++c) {
+        sums[c] =
+            wrapping_add<Sum>(to_sum<Types>(partials[c]), bias != nullptr ? bias[channel + c] : 0);
       }
       finish_channels<Stage>(pixel.p, pixel.table, sums, channel, count, output);
-      channel += count;
+      if (channel + count != end) input += kBatch * kInputStep;
     }
   }
 
-  template <int kInputStep, int kWidth>
-  MIDGE_ALWAYS_INLINE static void add_up(const Pixel& pixel, const Value* input, int32_t channel,
-                                         Sum* sums) {
+  template <int kInputStep>
+  MIDGE_NOINLINE static void add_line(const Pixel& pixel, const Value* values,
+                                      const Weight* weights, Partial<Types>* partials,
+                                      const Partial<Types>* end) {
+    constexpr int kWidth = kInputStep == 0 ? 1 : kChannels;
+    const Axis line = pixel.across;
     const Partial<Types> input_zero = sizeof(Value) == 1 ? pixel.p.input_zero : 0;
     const Partial<Types> weight_zero = kIsSame<Weight, uint8_t> ? pixel.p.weight_zero : 0;
-    Partial<Types> partials[kWidth];
-    MIDGE_UNROLL
-    for (int c = 0; c < kWidth; ++c) partials[c] = 0;
-    for (int32_t line = 0; line < pixel.down.taps; ++line) {
-      const Value* values = input + line * pixel.down.input_step;
-      const Weight* weights = pixel.weights + channel + line * pixel.down.weight_step;
-      for (Axis taps = pixel.across;; values += taps.input_step, weights += taps.weight_step) {
-        MIDGE_UNROLL
-        for (int c = 0; c < kWidth; ++c) {
-          const Partial<Types> value = values[c * kInputStep] - input_zero;
-          partials[c] = settled(partials[c] + value * (weights[c] - weight_zero));
-        }
-        if (--taps.taps == 0) break;
+    if constexpr (kWidth > 1) {
+      for (; end - partials >= kWidth; partials += kWidth, values += kWidth, weights += kWidth) {
+        add_block<kWidth>(line, values, input_zero, weights, weight_zero, partials);
       }
     }
-    const Sum* const bias = pixel.bias;
-    if (bias == nullptr) {
-      MIDGE_UNROLL
-      for (int c = 0; c < kWidth; ++c) sums[c] = to_sum<Types>(partials[c]);
-    } else {
-      MIDGE_UNROLL
-      for (int c = 0; c < kWidth; ++c)
-        sums[c] = wrapping_add(to_sum<Types>(partials[c]), bias[channel + c]);
+    for (; partials != end; ++partials, values += kInputStep, ++weights) {
+      add_block<1>(line, values, input_zero, weights, weight_zero, partials);
     }
+  }
+
+  template <int kWidth>
+  MIDGE_ALWAYS_INLINE static void add_block(Axis line, const Value* values,
+                                            Partial<Types> input_zero, const Weight* weights,
+                                            Partial<Types> weight_zero, Partial<Types>* partials) {
+    Partial<Types> totals[kWidth];
+    MIDGE_UNROLL
+    for (int c = 0; c < kWidth; ++c) totals[c] = partials[c];
+    for (;; values += line.input_step, weights += line.weight_step) {
+      MIDGE_UNROLL
+      for (int c = 0; c < kWidth; ++c) {
+        totals[c] = settled(totals[c] + (values[c] - input_zero) * (weights[c] - weight_zero));
+      }
+      if (--line.taps == 0) break;
+    }
+    MIDGE_UNROLL
+    for (int c = 0; c < kWidth; ++c) partials[c] = totals[c];
   }
 };
 

@@ -42,6 +42,40 @@ struct FilterGroup {
   void* scratch;
 };
 
+constexpr int32_t kScratchAlignment = 16;
+
+// Gathers `batch` pixels at a time into the start of the group's scratch. Cores that have the same
+// Mover share this code.
+template <class Mover, class Types, class Multiply>
+MIDGE_NOINLINE void gather_and_multiply(FilterGroup<Types>& group, int32_t batch,
+                                        Multiply* multiply, const typename Types::Value* input,
+                                        typename Types::Value* output) {
+  using Value = typename Types::Value;
+  const ConvParams<Value>& p = group.p;
+  const int32_t group_inputs = p.groups == 1 ? p.in_channels : p.in_channels / p.groups;
+  if (p.groups != 1) group.channels /= p.groups;
+  auto* const patches = static_cast<Value*>(group.scratch);
+  group.scratch =
+      patches + round_up<size_t>(batch * group.depth, kScratchAlignment / sizeof(Value));
+
+  const PatchGatherer<Mover, Value> gatherer(p, group_inputs);
+  SpanCursor cursor(p.window);
+  for (int32_t left = p.window.output_pixels(); left > 0; left -= batch) {
+    const int32_t pixels = lesser(left, batch);
+    const SpanCursor::Position start = cursor.position();
+    for (group.index = 0;; cursor.return_to(start)) {
+      for (int32_t done = 0; done < pixels;) {
+        const PixelSpan span = cursor.next(pixels - done);
+        gatherer.gather(span, input + group.index * group_inputs, patches + done * group.depth);
+        done += span.pixels;
+      }
+      multiply(group, patches, pixels, output + group.index * group.channels);
+      if (++group.index == p.groups) break;
+    }
+    output += pixels * p.out_channels;
+  }
+}
+
 template <class Core>
 struct PatchConv : ConvKernel<PatchConv<Core>, typename Core::Types> {
   using Types = typename Core::Types;
@@ -75,17 +109,16 @@ struct PatchConv : ConvKernel<PatchConv<Core>, typename Core::Types> {
   static void run(const Params& p, const Value* input, const typename Types::Weight* weights,
                   const typename Types::Sum* bias, const void* table, Value* output,
                   void* scratch) {
-    FilterGroup<Types> group = {p, 0, p.out_channels, p.in_channels, weights, bias, table, scratch};
+    FilterGroup<Types> group = {p, 0, p.out_channels, p.depth(), weights, bias, table, scratch};
     if (input_is_patches(p)) {
       Core::multiply(group, input, p.window.output_pixels(), output);
     } else {
-      gather_and_multiply(group, input, output);
+      gather_and_multiply<typename Core::Mover>(group, batch_pixels(group.depth), Core::multiply,
+                                                input, output);
     }
   }
 
  private:
-  static constexpr int32_t kScratchAlignment = 16;
-
   static constexpr bool input_is_patches(const Params& p) {
     return p.window.is_pointwise() && p.groups == 1;
   }
@@ -96,35 +129,6 @@ struct PatchConv : ConvKernel<PatchConv<Core>, typename Core::Types> {
     int32_t tiles = 8;
     while (tiles > 1 && depth > 1024 / kTileBytes / tiles) tiles /= 2;
     return tiles * Core::kTilePixels;
-  }
-
-  MIDGE_NOINLINE static void gather_and_multiply(FilterGroup<Types>& group, const Value* input,
-                                                 Value* output) {
-    const Params& p = group.p;
-    const int32_t group_inputs = p.groups == 1 ? p.in_channels : p.in_channels / p.groups;
-    if (p.groups != 1) group.channels /= p.groups;
-    group.depth = p.window.taps() * group_inputs;
-    const int32_t batch = batch_pixels(group.depth);
-    auto* const patches = static_cast<Value*>(group.scratch);
-    group.scratch =
-        patches + round_up<size_t>(batch * group.depth, kScratchAlignment / sizeof(Value));
-
-    const PatchGatherer<typename Core::Mover, Value> gatherer(p, group_inputs);
-    SpanCursor cursor(p.window);
-    for (int32_t left = p.window.output_pixels(); left > 0; left -= batch) {
-      const int32_t pixels = lesser(left, batch);
-      const SpanCursor::Position start = cursor.position();
-      for (group.index = 0; group.index < p.groups; ++group.index) {
-        cursor.return_to(start);
-        for (int32_t done = 0; done < pixels;) {
-          const PixelSpan span = cursor.next(pixels - done);
-          gatherer.gather(span, input + group.index * group_inputs, patches + done * group.depth);
-          done += span.pixels;
-        }
-        Core::multiply(group, patches, pixels, output + group.index * group.channels);
-      }
-      output += pixels * p.out_channels;
-    }
   }
 };
 

@@ -23,7 +23,8 @@ struct Repeat {
 
 // Mover has two functions, for counts that are not zero:
 //
-//   static void copy(char* to, const char* from, size_t bytes, const Repeat& repeat);
+//   static void copy(char* to, const char* from, size_t bytes, const Repeat& inner,
+//                    const Repeat& outer);
 //   static void fill(Value* to, Value value, int32_t count);
 template <class Mover, class Value>
 class PatchGatherer {
@@ -31,6 +32,8 @@ class PatchGatherer {
   PatchGatherer(const ConvParams<Value>& p, int32_t group_channels)
       : p_(p),
         pixel_bytes_(p.in_channels * sizeof(Value)),
+        line_bytes_(pixel_bytes_ * p.window.x.input * p.window.y.dilation),
+        stride_bytes_(pixel_bytes_ * p.window.x.stride),
         tap_bytes_(group_channels * sizeof(Value)),
         row_bytes_(p.window.x.kernel * tap_bytes_),
         depth_(p.window.taps() * group_channels),
@@ -46,23 +49,22 @@ class PatchGatherer {
     const char* from = reinterpret_cast<const char*>(input) + span.first_input * pixel_bytes_;
     char* to = reinterpret_cast<char*>(patches) + span.first_row * row_bytes_ +
                span.first_column * tap_bytes_;
-    const Repeat down = {span.rows, row_bytes_, pixel_bytes_ * w.x.input * w.y.dilation};
-    const Repeat across = {span.pixels, depth_ * sizeof(Value), pixel_bytes_ * w.x.stride};
+    const Repeat down = {span.rows, row_bytes_, line_bytes_};
+    const Repeat across = {span.pixels, depth_ * sizeof(Value), stride_bytes_};
     const Repeat& inner = span.pixels > span.rows ? across : down;
     const Repeat& outer = span.pixels > span.rows ? down : across;
-    const size_t run_bytes = joins_columns_ ? span.columns * tap_bytes_ : tap_bytes_;
-    for (int32_t run = 0; run < (joins_columns_ ? 1 : span.columns); ++run) {
-      for (int32_t i = 0; i < outer.count; ++i) {
-        Mover::copy(to + run * tap_bytes_ + i * outer.to_step,
-                    from + run * pixel_bytes_ * w.x.dilation + i * outer.from_step, run_bytes,
-                    inner);
-      }
+    if (joins_columns_) return Mover::copy(to, from, span.columns * tap_bytes_, inner, outer);
+    for (int32_t column = 0; column < span.columns; ++column) {
+      Mover::copy(to + column * tap_bytes_, from + column * pixel_bytes_ * w.x.dilation, tap_bytes_,
+                  inner, outer);
     }
   }
 
  private:
   const ConvParams<Value>& p_;
   size_t pixel_bytes_;
+  size_t line_bytes_;    // In the input, between the rows of a window,
+  size_t stride_bytes_;  // and between windows.
   size_t tap_bytes_;
   size_t row_bytes_;
   int32_t depth_;

@@ -4,13 +4,13 @@
 #include "midge/kernels/conv.h"
 #include "midge/kernels/scalar/arithmetic.h"
 #include "midge/kernels/scalar/conv.h"
-#include "midge/kernels/scalar/dense.h"
 #include "midge/kernels/scalar/depthwise.h"
 #include "midge/kernels/scalar/depthwise_3x3.h"
 #include "midge/kernels/scalar/depthwise_as_conv.h"
 #include "midge/kernels/scalar/folder.h"
 #include "midge/kernels/scalar/mat_vec.h"
 #include "midge/kernels/scalar/pool.h"
+#include "midge/kernels/scalar/row_conv.h"
 #include "midge/kernels/variant_list.h"
 
 namespace midge {

@@ -13,12 +13,14 @@ namespace midge::scalar {
 
 class WordMover {
  public:
-  MIDGE_NOINLINE static void copy(char* to, const char* from, size_t bytes, const Repeat& repeat) {
-    const size_t addresses = reinterpret_cast<size_t>(to) | reinterpret_cast<size_t>(from);
-    if ((addresses | bytes | repeat.to_step | repeat.from_step) % sizeof(Word) == 0) {
-      copy_as<Word>(to, from, bytes, repeat);
+  MIDGE_NOINLINE static void copy(char* to, const char* from, size_t bytes, const Repeat& inner,
+                                  const Repeat& outer) {
+    const size_t offsets = reinterpret_cast<size_t>(to) | reinterpret_cast<size_t>(from) | bytes |
+                           inner.to_step | inner.from_step | outer.to_step | outer.from_step;
+    if (offsets % sizeof(Word) == 0) {
+      copy_as<Word>(to, from, bytes, inner, outer);
     } else {
-      copy_as<char>(to, from, bytes, repeat);
+      copy_as<char>(to, from, bytes, inner, outer);
     }
   }
 
@@ -40,27 +42,35 @@ class WordMover {
     uint32_t bits;
   };
 
-  // Four columns of units at a time, so that a short run costs no loop of its own.
+  // Up to four columns of units at a time, so that a short run costs no loop of its own.
   template <class Unit>
   MIDGE_ALWAYS_INLINE static void copy_as(char* to, const char* from, size_t bytes,
-                                          const Repeat& repeat) {
+                                          const Repeat& inner, const Repeat& outer) {
     constexpr size_t kBlock = 4 * sizeof(Unit);
     for (; bytes >= kBlock; bytes -= kBlock, to += kBlock, from += kBlock) {
-      copy_columns<Unit, 4>(to, from, repeat);
+      copy_columns<Unit, 4>(to, from, inner, outer);
     }
-    if (bytes == 3 * sizeof(Unit)) copy_columns<Unit, 3>(to, from, repeat);
-    if (bytes == 2 * sizeof(Unit)) copy_columns<Unit, 2>(to, from, repeat);
-    if (bytes == 1 * sizeof(Unit)) copy_columns<Unit, 1>(to, from, repeat);
+    if (bytes == 3 * sizeof(Unit)) copy_columns<Unit, 3>(to, from, inner, outer);
+    if (bytes == 2 * sizeof(Unit)) copy_columns<Unit, 2>(to, from, inner, outer);
+    if (bytes == 1 * sizeof(Unit)) copy_columns<Unit, 1>(to, from, inner, outer);
   }
 
   template <class Unit, int kColumns>
-  MIDGE_ALWAYS_INLINE static void copy_columns(char* to, const char* from, Repeat repeat) {
-    for (;; to += repeat.to_step, from += repeat.from_step) {
-      MIDGE_UNROLL
-      for (int i = 0; i < kColumns; ++i) {
-        reinterpret_cast<Unit*>(to)[i] = reinterpret_cast<const Unit*>(from)[i];
+  MIDGE_NOINLINE static void copy_columns(char* to, const char* from, const Repeat& inner,
+                                          const Repeat& outer) {
+    const size_t to_step = inner.to_step;
+    const size_t from_step = inner.from_step;
+    for (int32_t left = outer.count;; to += outer.to_step, from += outer.from_step) {
+      char* writer = to;
+      const char* reader = from;
+      for (int32_t count = inner.count;; writer += to_step, reader += from_step) {
+        MIDGE_UNROLL
+        for (int i = 0; i < kColumns; ++i) {
+          reinterpret_cast<Unit*>(writer)[i] = reinterpret_cast<const Unit*>(reader)[i];
+        }
+        if (--count == 0) break;
       }
-      if (--repeat.count == 0) return;
+      if (--left == 0) return;
     }
   }
 };
