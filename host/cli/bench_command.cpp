@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/error.h"
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
+#include "cli/progress_bar.h"
 #include "cli/table.h"
 #include "execution/measurement.h"
 #include "io/text.h"
@@ -31,12 +34,15 @@ std::string layer_table(const BenchReport& report) {
   for (const auto& [key, cost] : report.measured.layer_costs) {
     const auto [subgraph, index] = key;
     const LayerOutline& layer = report.outline.layers.at(key);
-    const double per_mac = static_cast<double>(cost) / static_cast<double>(layer.macs);
+    // The MACs are of one pass, and a layer of another subgraph may take many.
+    const bool has_rate = report.emulated() && layer.macs != 0 && subgraph == 0;
+    const double per_mac =
+        static_cast<double>(cost) / std::max(static_cast<double>(layer.macs), 1.0);
     rows.push_back({subgraph == 0 ? std::to_string(index) : fmt::format("{}:{}", subgraph, index),
                     layer.operation, dims_text(layer.output),
                     layer.macs != 0 ? grouped(layer.macs) : "", report.cost_text(cost),
                     fmt::format("{:.1f}%", 100 * report.measured.share(cost)),
-                    report.emulated() && layer.macs != 0 ? fmt::format("{:.2f}", per_mac) : "",
+                    has_rate ? fmt::format("{:.2f}", per_mac) : "",
                     fmt::to_string(fmt::join(layer.kernels, " + "))});
   }
   return format_table("><<>>>><", rows);
@@ -99,6 +105,12 @@ Json to_json(const BenchReport& report) {
   return json;
 }
 
+Measurement measure_with_progress(const Job& job, const Outline& outline,
+                                  std::vector<Array> inputs) {
+  const ProgressBar status("Measuring on " + job.target->name, 1);
+  return measure(job, outline, std::move(inputs));
+}
+
 class BenchCommand final : public Command {
  public:
   Usage usage() override {
@@ -123,7 +135,7 @@ class BenchCommand final : public Command {
     if (!input_flags_.empty()) inputs = first_inputs(job);
     const Outline outline = outline_of(job);
     if (input_flags_.empty()) inputs = sample_inputs(outline.inputs);
-    const BenchReport report{job, outline, measure(job, outline, std::move(inputs))};
+    const BenchReport report{job, outline, measure_with_progress(job, outline, std::move(inputs))};
     if (!firmware_.empty()) write_file(firmware_, report.measured.footprint->firmware);
     json_ ? print_json(to_json(report)) : print_text(report);
     return kExitSuccess;

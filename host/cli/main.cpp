@@ -7,6 +7,7 @@
 
 #include "cli/command.h"
 #include "emulator/process.h"
+#include "io/text.h"
 
 namespace midge::host {
 namespace {
@@ -84,10 +85,17 @@ std::string explain(const CLI::App& parser, const CLI::ParseError& error) {
                      fmt::join(valid, ", "));
 }
 
+// Messages quote names from models and files, which may hold anything.
+void complain(std::string_view message) {
+  std::string text = "midge: ";
+  for (const std::string_view line : split_lines(message)) text += printable(line) + '\n';
+  std::fputs(text.c_str(), stderr);
+}
+
 int refuse(const CLI::App& parser, const std::string& problem) {
   const std::string command =
       parser.get_parent() != nullptr ? "midge " + parser.get_name() : "midge";
-  fmt::print(stderr, "midge: {}\nSee '{} --help'.\n", problem, command);
+  complain(fmt::format("{}\nSee '{} --help'.", problem, command));
   return kExitUsage;
 }
 
@@ -133,7 +141,7 @@ int main(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     std::fputs("midge: out of memory; use a smaller model or fewer inputs at once\n", stderr);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "midge: %s\n", error.what());
+    midge::host::complain(error.what());
   }
   return midge::host::kExitFailure;
 }

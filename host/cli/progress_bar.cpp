@@ -11,9 +11,9 @@ namespace midge::host {
 constexpr int kStandardError = 2;
 
 ProgressBar::ProgressBar(std::string title, size_t total)
-    : title_(std::move(title)),
-      total_(total),
-      visible_(total > 1 && uv_guess_handle(kStandardError) == UV_TTY) {}
+    : title_(std::move(title)), total_(total), visible_(uv_guess_handle(kStandardError) == UV_TTY) {
+  draw(title_ + "...");
+}
 
 ProgressBar::~ProgressBar() {
   if (drawn_width_ > 0) std::fprintf(stderr, "\r%*s\r", static_cast<int>(drawn_width_), "");
@@ -23,10 +23,13 @@ void ProgressBar::advance() {
   constexpr size_t kCells = 30;
   ++done_;
   const bool new_percent = done_ * 100 / total_ != (done_ - 1) * 100 / total_;
-  if (!visible_ || !new_percent) return;
-  const std::string line =
-      fmt::format("{} [{:<{}}] {}/{}", title_, std::string(done_ * kCells / total_, '#'), kCells,
-                  done_, total_);
+  if (total_ < 2 || !new_percent) return;
+  const std::string filled(done_ * kCells / total_, '#');
+  draw(fmt::format("{} [{:<{}}] {}/{}", title_, filled, kCells, done_, total_));
+}
+
+void ProgressBar::draw(const std::string& line) {
+  if (!visible_) return;
   std::fprintf(stderr, "\r%s", line.c_str());
   drawn_width_ = line.size();
 }

@@ -5,7 +5,8 @@
 
 namespace midge::host {
 
-// Drawn on standard error if that is a terminal, and wiped at the end.
+// Drawn on standard error if that is a terminal, and wiped at the end. For a total of one or
+// none, it is only the title.
 class ProgressBar {
  public:
   ProgressBar(std::string title, size_t total);
@@ -16,6 +17,8 @@ class ProgressBar {
   void advance();
 
  private:
+  void draw(const std::string& line);
+
   std::string title_;
   size_t total_;
   size_t done_ = 0;

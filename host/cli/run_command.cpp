@@ -26,8 +26,17 @@ std::vector<std::string> labels_for(const std::vector<TensorInfo>& outputs, cons
                   path.string(), counted(labels.size(), "label"), list));
 }
 
+void check_outputs_fit(const Outline& outline, size_t invocations) {
+  uint64_t bytes = 0;
+  for (const TensorInfo& output : outline.outputs) bytes += output.bytes();
+  if (invocations > 0 && bytes > kMaxFileBytes / invocations) {
+    throw Error(fmt::format("the outputs of {} would pass the limit of {} GiB; run fewer at a time",
+                            counted(invocations, "invocation"), kMaxFileBytes >> 30));
+  }
+}
+
 Results run_with_progress(const Job& job, const Outline& outline, const Batch& batch) {
-  ProgressBar bar("Running", batch.requests.size());
+  ProgressBar bar("Running on " + job.target->name, batch.requests.size());
   return make_engine(job, outline, Metering::kOff)->run(batch, [&] { bar.advance(); });
 }
 
@@ -61,6 +70,7 @@ class RunCommand final : public Command {
     Job job = job_flags_.job();
     const Feed feed = input_flags_.feed(job);
     const Outline outline = outline_of(job);
+    check_outputs_fit(outline, feed.batch.requests.size());
     std::vector<std::string> labels;
     if (!labels_.empty()) labels = labels_for(outline.outputs, labels_);
 

@@ -18,6 +18,10 @@ namespace fs = std::filesystem;
 
 void add_requests(Batch& batch, size_t count) {
   const size_t first = batch.requests.size();
+  if (first + count > kMaxInvocations) {
+    throw Error(fmt::format("the inputs come to more than {} invocations; run fewer at a time",
+                            grouped(kMaxInvocations)));
+  }
   for (size_t i = 0; i < count; ++i) batch.requests.push_back({first + i, i == 0 && first != 0});
 }
 
