@@ -29,7 +29,9 @@ enum class Scheme : uint8_t {
   kInt64 = static_cast<uint8_t>(Type::kInt64),
   kBool = static_cast<uint8_t>(Type::kBool),
   kInt16 = static_cast<uint8_t>(Type::kInt16),
+  kComplex64 = static_cast<uint8_t>(Type::kComplex64),
   kInt8 = static_cast<uint8_t>(Type::kInt8),
+  kFloat64 = static_cast<uint8_t>(Type::kFloat64),
   kUint32 = static_cast<uint8_t>(Type::kUint32),
   kUint16 = static_cast<uint8_t>(Type::kUint16),
   kInt4 = static_cast<uint8_t>(Type::kInt4),  // Also integer activations with int4 weights.

@@ -18,7 +18,9 @@ Span<const Operator> all_operators();
 
 // The suffixes of operators.def, as the template argument of an operator's prepare function.
 namespace scheme {
+using boolean = bool;
 using float32 = float;
+using float64 = double;
 using int8 = int8_t;
 using int16 = int16_t;
 using int32 = int32_t;
@@ -26,6 +28,7 @@ using int64 = int64_t;
 using uint8 = uint8_t;
 using uint16 = uint16_t;
 using uint32 = uint32_t;
+struct complex64;
 struct float16;
 struct int4;
 struct hybrid;
@@ -35,6 +38,7 @@ constexpr Scheme of() {
   return static_cast<Scheme>(TypeOf<T>::kValue);
 }
 // clang-format off
+template <> constexpr Scheme of<complex64>() { return Scheme::kComplex64; }
 template <> constexpr Scheme of<float16>() { return Scheme::kFloat16; }
 template <> constexpr Scheme of<int4>() { return Scheme::kInt4; }
 template <> constexpr Scheme of<hybrid>() { return Scheme::kHybrid; }

@@ -1,6 +1,7 @@
-// Sums, differences and products, as Ops for Binary.
+// Arithmetic other than division, as Ops for Binary.
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 
 #include "midge/base/numeric.h"
@@ -34,8 +35,8 @@ struct Multiply {
   constexpr T operator()(T a, T b) const { return clamp(wrapping_multiply(a, b)); }
 };
 
-// Brings an input to a scale that it shares with another, with kBits bits of fraction. The
-// multiplier's shift is at most 0 and the shifted value fits 32 bits, so nothing overflows.
+// Brings an input to a scale that it shares with another, with kBits bits of fraction. Prepare
+// keeps the multiplier small enough that nothing overflows.
 template <int kBits>
 struct CommonScale {
   static constexpr int kFractionBits = kBits;
@@ -73,6 +74,65 @@ struct QuantizedMultiply {
   MIDGE_FIELDS(a_zero, b_zero, output)
 
   constexpr T operator()(T a, T b) const { return output((a - a_zero) * (b - b_zero)); }
+};
+
+template <class T>
+struct SquaredDifference {
+  constexpr T operator()(T a, T b) const {
+    const T difference = wrapping_subtract(a, b);
+    return wrapping_multiply(difference, difference);
+  }
+};
+
+// Scaled as for QuantizedAdd, the difference is within 2^15. With 16 bits both zero points are 0.
+template <class T>
+struct QuantizedSquaredDifference {
+  using Scale = CommonScale<sizeof(T) == 1 ? 7 : 0>;
+  Scale a;
+  Scale b;
+  Requantize<T> output;
+  MIDGE_FIELDS(a, b, output)
+
+  constexpr T operator()(T x, T y) const {
+    const int32_t difference = a(x) - b(y);
+    return output(difference * difference);
+  }
+};
+
+template <class T>
+struct Maximum {
+  constexpr T operator()(T a, T b) const { return a > b ? a : b; }
+};
+
+template <class T>
+struct Minimum {
+  constexpr T operator()(T a, T b) const { return a < b ? a : b; }
+};
+
+template <class T>
+struct Power {
+  // An integer exponent is not negative.
+  T operator()(T base, T exponent) const {
+    if constexpr (kIsFloat<T>) {
+      return powf(base, exponent);
+    } else {
+      T result = 1;
+      for (; exponent > 0; exponent /= 2, base = wrapping_multiply(base, base)) {
+        if (exponent % 2 != 0) result = wrapping_multiply(result, base);
+      }
+      return result;
+    }
+  }
+};
+
+struct Atan2 {
+  float operator()(float y, float x) const { return atan2f(y, x); }
+};
+
+// Adds a stored value to a wider sum.
+template <class T>
+struct Accumulate {
+  constexpr int32_t operator()(int32_t sum, T value) const { return sum + value; }
 };
 
 }  // namespace midge

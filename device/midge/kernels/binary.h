@@ -1,13 +1,13 @@
 // The one loop of every operator that combines two tensors element by element.
 //
-// The arithmetic is an Op: plain data with the types Input and Output, and
-// `Output operator()(Input a, Input b) const`.
+// The arithmetic is an Op: plain data with `Output operator()(Input a, Second b) const`.
 #pragma once
 
 #include <stdint.h>
 
 #include "midge/base/attributes.h"
 #include "midge/kernels/broadcast.h"
+#include "midge/kernels/call_of.h"
 #include "midge/kernels/kernel.h"
 
 namespace midge {
@@ -16,8 +16,9 @@ namespace midge {
 // loop over one row to for_each_row().
 template <class Op>
 struct BinaryKernel {
-  using Input = typename Op::Input;
-  using Output = typename Op::Output;
+  using Input = typename CallOf<Op>::Input;
+  using Second = typename CallOf<Op>::Second;
+  using Output = typename CallOf<Op>::Output;
 
   struct Params {
     Broadcast shape;
@@ -26,12 +27,13 @@ struct BinaryKernel {
   };
 
   static int32_t output_lead(const Params& p, int operand) {
-    return sizeof(Output) <= sizeof(Input) ? p.shape.output_lead(operand) : kNoOverlap;
+    const bool fits = operand == 0 ? kMayOverwrite<Output, Input> : kMayOverwrite<Output, Second>;
+    return fits ? p.shape.output_lead(operand) : kNoOverlap;
   }
 
   // Calls row(a, b, output) with the start of each row. See Broadcast::row_length() and step().
   template <class Row>
-  static MIDGE_ALWAYS_INLINE void for_each_row(const Params& p, const Input* a, const Input* b,
+  static MIDGE_ALWAYS_INLINE void for_each_row(const Params& p, const Input* a, const Second* b,
                                                Output* output, Row row) {
     BroadcastRows rows(p.shape);
     do {
@@ -44,14 +46,15 @@ struct BinaryKernel {
 template <class Op>
 struct Binary : BinaryKernel<Op> {
   using Base = BinaryKernel<Op>;
-  using Input = typename Op::Input;
-  using Output = typename Op::Output;
+  using Input = typename CallOf<Op>::Input;
+  using Second = typename CallOf<Op>::Second;
+  using Output = typename CallOf<Op>::Output;
 
-  static void run(const typename Base::Params& p, const Input* a, const Input* b, Output* output) {
+  static void run(const typename Base::Params& p, const Input* a, const Second* b, Output* output) {
     const int32_t count = p.shape.row_length();
     const int32_t a_step = p.shape.step(0);
     const int32_t b_step = p.shape.step(1);
-    Base::for_each_row(p, a, b, output, [&](const Input* x, const Input* y, Output* row) {
+    Base::for_each_row(p, a, b, output, [&](const Input* x, const Second* y, Output* row) {
 #if defined(__SSE2__) || defined(__ARM_NEON) || defined(__ARM_FEATURE_MVE)
       // A compiler only vectorises constant steps. Elsewhere three loops would be wasted flash.
       if (a_step == 0) return combine(p.op, count, x, 0, y, 1, row);
@@ -64,7 +67,7 @@ struct Binary : BinaryKernel<Op> {
  private:
   // `op` is a copy, so that the compiler need not fear that a store changes it.
   static MIDGE_ALWAYS_INLINE void combine(const Op op, int32_t count, const Input* a,
-                                          int32_t a_step, const Input* b, int32_t b_step,
+                                          int32_t a_step, const Second* b, int32_t b_step,
                                           Output* output) {
     for (int32_t i = 0; i < count; ++i, a += a_step, b += b_step) output[i] = op(*a, *b);
   }

@@ -26,7 +26,7 @@ struct Broadcast {
   // Whether every input has the output's row_length() elements.
   constexpr bool is_flat() const { return (repeats[0] | repeats[1] | repeats[2]) == 0; }
 
-  // The output may take the place of an input that has as many elements, if they are no narrower.
+  // The output may take the place of an input that has as many elements.
   constexpr int32_t output_lead(int input) const { return repeats[input] == 0 ? 0 : kNoOverlap; }
 };
 

@@ -11,6 +11,7 @@
 
 #include "midge/base/limits.h"
 #include "midge/base/numeric.h"
+#include "midge/kernels/call_of.h"
 #include "midge/kernels/kernel.h"
 
 namespace midge {
@@ -58,7 +59,7 @@ struct ReduceKernel {
 
   // No element lies before the result that it goes into.
   static int32_t output_lead(const Params& /*p*/, int /*operand*/) {
-    return sizeof(typename Op::Output) <= sizeof(typename Op::Input) ? 0 : kNoOverlap;
+    return kMayOverwrite<typename Op::Output, typename Op::Input> ? 0 : kNoOverlap;
   }
 };
 

@@ -1,4 +1,4 @@
-// SOFTMAX over each row of a matrix, for floats and 8-bit inputs.
+// SOFTMAX and LOG_SOFTMAX over each row of a matrix, for floats and 8-bit inputs.
 #pragma once
 
 #include <math.h>
@@ -37,6 +37,26 @@ struct SoftmaxFloat {
         sum += output[i];
       }
       for (int32_t i = 0; i < p.depth; ++i) output[i] /= sum;
+    }
+  }
+};
+
+struct LogSoftmaxFloat {
+  struct Params {
+    int32_t rows;
+    int32_t depth;
+    MIDGE_FIELDS(rows, depth)
+  };
+
+  static int32_t output_lead(const Params& /*p*/, int /*operand*/) { return 0; }
+
+  static void run(const Params& p, const float* input, float* output) {
+    for (int32_t row = 0; row < p.rows; ++row, input += p.depth, output += p.depth) {
+      const float largest = largest_of(input, p.depth);
+      float sum = 0;
+      for (int32_t i = 0; i < p.depth; ++i) sum += expf(input[i] - largest);
+      const float log_of_sum = logf(sum);
+      for (int32_t i = 0; i < p.depth; ++i) output[i] = input[i] - largest - log_of_sum;
     }
   }
 };
@@ -107,6 +127,36 @@ struct Softmax8 {
     Reciprocal share = reciprocal(static_cast<uint32_t>(sum));
     share.exponent += bits;
     return share.exponent <= 31 ? share : Reciprocal{0, 0};
+  }
+};
+
+// The output's highest value stands for 0, and each step for 1/16. `depth` is at least 1.
+template <class T>
+struct LogSoftmax8 {
+  using Params = typename Softmax8<T>::Params;
+
+  static int32_t output_lead(const Params& /*p*/, int /*operand*/) { return 0; }
+
+  static void run(const Params& p, const T* input, T* output) {
+    const GapExponential exponential = p.exponential;
+    const int32_t depth = p.depth;
+    for (int32_t row = 0; row < p.rows; ++row, input += depth, output += depth) {
+      const T largest = largest_of(input, depth);
+      uint64_t sum = 0;
+      for (int32_t i = 0; i < depth; ++i)
+        sum += GapExponential::term(exponential(largest - input[i]));
+      int32_t integer_bits = GapExponential::kSumIntegerBits;
+      for (; sum > INT32_MAX; sum /= 2) ++integer_bits;
+      const int32_t log_of_sum = logarithm(static_cast<int32_t>(sum), integer_bits);
+
+      for (int32_t i = 0; i < depth; ++i) {
+        const int32_t gap = largest - input[i];
+        const int32_t exponent =
+            gap <= exponential.widest ? rescale(-gap, exponential.to_q5) : INT32_MIN;
+        const auto result = saturate<int32_t>(int64_t{exponent} - log_of_sum);
+        output[i] = saturate<T>(shift_right_rounding(result, 22) + highest<T>());
+      }
+    }
   }
 };
 

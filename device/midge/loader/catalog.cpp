@@ -28,6 +28,7 @@ const CatalogRow* find_in_catalog(OperatorId id) {
 }
 
 const char* scheme_name(Scheme scheme) {
+  if (scheme == Scheme::kBool) return "boolean";  // `bool` cannot be a name in midge::scheme.
   return scheme == Scheme::kHybrid ? "hybrid" : type_name(static_cast<Type>(scheme));
 }
 

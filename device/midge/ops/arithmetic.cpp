@@ -1,10 +1,12 @@
-// ADD, SUB and MUL.
+// Arithmetic on two or more tensors.
 #include "midge/kernels/arithmetic.h"
 
+#include "midge/kernels/division.h"
 #include "midge/ops/activation.h"
 #include "midge/ops/broadcast.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/quantized.h"
+#include "midge/ops/reject.h"
 
 namespace midge {
 namespace {
@@ -22,21 +24,45 @@ Status read_arithmetic(Node& node, BinaryOperands& x, Clamp<T>& range) {
 template <class T, int kSign>
 Status prepare_signed_add(Node& node) {
   BinaryOperands x;
-  Clamp<T> range;
+  Clamp<T> range = {};
   MIDGE_TRY(read_arithmetic(node, x, range));
   if constexpr (sizeof(T) > 1) {
     if (!kIsQuantized<T> || !has_scale(x.output)) return emit_binary(node, x, Add<T, kSign>{range});
   }
   if constexpr (kIsQuantized<T>) {
     using Op = QuantizedAdd<T, kSign>;
+    // TFLM works out these factors in double for ADD, but in float for SUB.
+    const auto factor = [](float from, float to, int exponent) {
+      return kSign > 0 ? ratio(from, to, exponent) : shifted(from_float(from / to), exponent);
+    };
     const float larger = greater(x.a.scale(), x.b.scale());
-    const Multiplier back = ratio(larger, x.output.scale(), 1 - Op::Scale::kFractionBits);
+    const Multiplier back = factor(larger, x.output.scale(), 1 - Op::Scale::kFractionBits);
     return emit_binary(node, x,
-                       Op{{x.a.zero_point(), ratio(x.a.scale(), larger, -1)},
-                          {x.b.zero_point(), ratio(x.b.scale(), larger, -1)},
+                       Op{{x.a.zero_point(), factor(x.a.scale(), larger, -1)},
+                          {x.b.zero_point(), factor(x.b.scale(), larger, -1)},
                           {back, x.output.zero_point(), range}});
   }
   return node.bad_type(x.a);
+}
+
+// Floats give an infinity or a NaN instead.
+template <class T>
+Status reject_zero_divisor(Node& node, Operand divisor, int32_t zero_point = 0) {
+  if constexpr (kIsFloat<T>) {
+    return Status::kOk;
+  } else {
+    const auto zero = static_cast<T>(zero_point);
+    return emit_reject(node, divisor, zero, zero, Outcome::kDivisionByZero);
+  }
+}
+
+template <class T, class Op>
+Status prepare_floor_division(Node& node) {
+  BinaryOperands x;
+  MIDGE_TRY(read_binary<T>(node, x));
+  MIDGE_REQUIRE(!kIsQuantized<T> || !has_scale(x.a), node.bad_quantization(x.a));
+  MIDGE_TRY(reject_zero_divisor<T>(node, x.b));
+  return emit_binary(node, x, Op());
 }
 
 }  // namespace
@@ -56,7 +82,7 @@ MIDGE_INSTANTIATE(sub, float32, int8, uint8, int16, int32, int64)
 template <class T>
 Status prepare_mul(Node& node) {
   BinaryOperands x;
-  Clamp<T> range;
+  Clamp<T> range = {};
   MIDGE_TRY(read_arithmetic(node, x, range));
   if constexpr (sizeof(T) > 1) {
     if (!kIsQuantized<T> || !has_scale(x.output)) return emit_binary(node, x, Multiply<T>{range});
@@ -73,5 +99,89 @@ Status prepare_mul(Node& node) {
   return node.bad_type(x.a);
 }
 MIDGE_INSTANTIATE(mul, float32, int8, uint8, int16, int32, int64, uint32)
+
+template <class T>
+Status prepare_div(Node& node) {
+  BinaryOperands x;
+  Clamp<T> range = {};
+  MIDGE_TRY(read_arithmetic(node, x, range));
+  if constexpr (kIsQuantized<T>) {
+    MIDGE_TRY(node.expect_quantized(x.output));
+    MIDGE_TRY(reject_zero_divisor<T>(node, x.b, x.b.zero_point()));
+    const Multiplier factor = from_float(x.a.scale() / (x.b.scale() * x.output.scale()));
+    return emit_binary(
+        node, x,
+        QuantizedDivide<T>{
+            x.a.zero_point(), x.b.zero_point(), {factor, x.output.zero_point(), range}});
+  } else {
+    MIDGE_TRY(reject_zero_divisor<T>(node, x.b));
+    return emit_binary(node, x, Divide<T>{range});
+  }
+}
+MIDGE_INSTANTIATE(div, float32, int8, uint8, int16, int32, int64)
+
+template <class T>
+Status prepare_floor_div(Node& node) {
+  return prepare_floor_division<T, FloorDivide<T>>(node);
+}
+MIDGE_INSTANTIATE(floor_div, float32, int8, int16, int32, int64)
+
+template <class T>
+Status prepare_floor_mod(Node& node) {
+  return prepare_floor_division<T, FloorModulo<T>>(node);
+}
+MIDGE_INSTANTIATE(floor_mod, float32, int8, int16, int32, int64)
+
+template <class T>
+Status prepare_squared_difference(Node& node) {
+  if constexpr (kIsQuantized<T>) {
+    using Op = QuantizedSquaredDifference<T>;
+    BinaryOperands x;
+    MIDGE_TRY(read_binary<T>(node, x));
+    MIDGE_TRY(node.expect_quantized(x.a, x.b, x.output));
+    MIDGE_TRY(expect_symmetric_if_16_bit(node, x.a));
+    MIDGE_TRY(expect_symmetric_if_16_bit(node, x.b));
+    const float larger = greater(x.a.scale(), x.b.scale());
+    const Multiplier back =
+        shifted(to_multiplier(larger, larger, x.output.scale()), 2 - 2 * Op::Scale::kFractionBits);
+    return emit_binary(node, x,
+                       Op{{x.a.zero_point(), ratio(x.a.scale(), larger, -1)},
+                          {x.b.zero_point(), ratio(x.b.scale(), larger, -1)},
+                          requantize_to<T>(x.output, back)});
+  } else {
+    return prepare_binary<SquaredDifference<T>>(node);
+  }
+}
+MIDGE_INSTANTIATE(squared_difference, float32, int8, int16, int32)
+
+// These two compare stored values, since the format has all three tensors quantised alike.
+template <class T>
+Status prepare_maximum(Node& node) {
+  return prepare_binary<Maximum<T>>(node);
+}
+MIDGE_INSTANTIATE(maximum, float32, int8, uint8, int16, int32, int64)
+
+template <class T>
+Status prepare_minimum(Node& node) {
+  return prepare_binary<Minimum<T>>(node);
+}
+MIDGE_INSTANTIATE(minimum, float32, int8, uint8, int16, int32, int64)
+
+template <class T>
+Status prepare_pow(Node& node) {
+  BinaryOperands x;
+  MIDGE_TRY(read_binary<T>(node, x));
+  if constexpr (!kIsFloat<T>) {
+    MIDGE_TRY(emit_reject<T>(node, x.b, lowest<T>(), -1, Outcome::kOutsideDomain));
+  }
+  return emit_binary(node, x, Power<T>());
+}
+MIDGE_INSTANTIATE(pow, float32, int32)
+
+template <class T>
+Status prepare_atan2(Node& node) {
+  return prepare_binary<Atan2>(node);
+}
+MIDGE_INSTANTIATE(atan2, float32)
 
 }  // namespace midge

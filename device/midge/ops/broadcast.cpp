@@ -56,12 +56,13 @@ Status define_broadcast(Node& node, Broadcast& broadcast) {
   return Status::kOk;
 }
 
-Status read_binary(Node& node, Type input, Type output, BinaryOperands& operands) {
+Status read_binary(Node& node, Type a, Type b, Type output, BinaryOperands& operands) {
   MIDGE_TRY(node.expect_operands(2, 2, 1));
   operands.a = node.input(0);
   operands.b = node.input(1);
   operands.output = node.output(0);
-  MIDGE_TRY(node.expect_type(input, operands.a, operands.b));
+  MIDGE_TRY(node.expect_type(a, operands.a));
+  MIDGE_TRY(node.expect_type(b, operands.b));
   MIDGE_TRY(node.expect_type(output, operands.output));
   return define_broadcast(node, operands.shape);
 }

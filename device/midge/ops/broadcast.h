@@ -19,17 +19,25 @@ struct BinaryOperands {
 };
 
 // Checks that there are two inputs and one output, of these types, and defines the output.
-Status read_binary(Node& node, Type input, Type output, BinaryOperands& operands);
+Status read_binary(Node& node, Type a, Type b, Type output, BinaryOperands& operands);
 
 template <class T>
 Status read_binary(Node& node, BinaryOperands& operands) {
-  return read_binary(node, TypeOf<T>::kValue, TypeOf<T>::kValue, operands);
+  return read_binary(node, TypeOf<T>::kValue, TypeOf<T>::kValue, TypeOf<T>::kValue, operands);
 }
 
 template <class Op>
 Status emit_binary(Node& node, const BinaryOperands& operands, const Op& op) {
   return emit_tuned<Binary<Op>>(node, {operands.shape, op}, operands.a, operands.b,
                                 operands.output);
+}
+
+// For an Op without parameters, on one type.
+template <class Op>
+Status prepare_binary(Node& node) {
+  BinaryOperands operands;
+  MIDGE_TRY(read_binary<typename CallOf<Op>::Input>(node, operands));
+  return emit_binary(node, operands, Op());
 }
 
 }  // namespace midge

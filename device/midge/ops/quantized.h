@@ -1,6 +1,9 @@
 // Small helpers for preparing quantised element-wise arithmetic.
 #pragma once
 
+#include <float.h>
+#include <math.h>
+
 #include "midge/base/numeric.h"
 #include "midge/kernels/multiplier.h"
 #include "midge/kernels/requantize.h"
@@ -14,10 +17,24 @@ constexpr bool kIsQuantized = kIsSame<T, int8_t> || kIsSame<T, uint8_t> || kIsSa
 
 inline bool has_scale(Operand operand) { return operand.scale() != 0; }
 
+inline bool are_quantized_alike(Operand a, Operand b) {
+  return a.scale() == b.scale() && a.zero_point() == b.zero_point();
+}
+
 // The format has 16-bit tensors symmetric, and some kernels need that to stay within 32 bits.
 inline Status expect_symmetric_if_16_bit(Node& node, Operand operand) {
   MIDGE_REQUIRE(operand.type() != Type::kInt16 || operand.zero_point() == 0,
                 node.bad_quantization(operand));
+  return Status::kOk;
+}
+
+// For the outputs whose quantisation the format fixes. Old converters wrote 1/255 for 1/256.
+inline bool has_fixed_quantization(Operand output, int fraction_bits, int32_t zero) {
+  return fabsf(ldexpf(output.scale(), fraction_bits) - 1) < 0.005F && output.zero_point() == zero;
+}
+inline Status expect_fixed_quantization(Node& node, Operand output, int fraction_bits,
+                                        int32_t zero) {
+  MIDGE_REQUIRE(has_fixed_quantization(output, fraction_bits, zero), node.bad_quantization(output));
   return Status::kOk;
 }
 
@@ -30,6 +47,11 @@ Requantize<T> requantize_to(Operand output, Multiplier multiplier) {
 // to_multiplier(double(a) / b * 2^exponent), without the code of double arithmetic.
 inline Multiplier ratio(float a, float b, int exponent = 0) {
   return to_multiplier(a, ldexpf(1, exponent), b);
+}
+
+// For the operators whose references work out a factor in float, and so round it to 24 bits.
+inline Multiplier from_float(float factor) {
+  return factor > 0 ? ratio(lesser(factor, FLT_MAX), 1) : Multiplier{0, 0};
 }
 
 }  // namespace midge

@@ -1,4 +1,6 @@
 // Operators that fold some axes of a tensor away.
+#include <math.h>
+
 #include "midge/kernels/fixed_point.h"
 #include "midge/kernels/reducers.h"
 #include "midge/ops/prepare.h"
@@ -81,6 +83,48 @@ Status emit_quantized_sum(Node& node, const Folding& f, int32_t divisor) {
   return emit_reduce(node, f, Op{bias, requantize_to<T>(f.output, factor)});
 }
 
+template <class T>
+Status emit_quantized_product(Node& node, const Folding& f) {
+  MIDGE_TRY(node.expect_quantized(f.input, f.output));
+  const auto in = static_cast<double>(f.input.scale());
+  const auto out = static_cast<double>(f.output.scale());
+  const double factor = f.terms > 0 ? in / pow(out, 1.0 / f.terms) : 1 / out;
+  return emit_reduce(
+      node, f,
+      QuantizedProduct<T>{f.input.zero_point(), requantize_to<T>(f.output, to_multiplier(factor))});
+}
+
+// For an Op that picks one of the stored values.
+template <class Op>
+Status prepare_extreme(Node& node) {
+  Folding f;
+  MIDGE_TRY(read_reducer(node, f));
+  MIDGE_REQUIRE(!kIsQuantized<typename Op::Input> || are_quantized_alike(f.input, f.output),
+                node.bad_quantization(f.output));
+  return emit_reduce(node, f, Op());
+}
+
+template <class Extreme>
+Status prepare_truth(Node& node) {
+  Folding f;
+  MIDGE_TRY(read_reducer(node, f));
+  MIDGE_TRY(node.expect_type(Type::kBool, f.input));
+  return emit_reduce(node, f, Truth<Extreme>());
+}
+
+// The options repeat the output's type.
+template <class T>
+Status prepare_index_of_extreme(Node& node, bool largest) {
+  Folding f;
+  MIDGE_TRY(read_folding(node, false, f));
+  MIDGE_REQUIRE(node.input(1).count() == 1, node.bad_shape(node.input(1)));
+  MIDGE_REQUIRE(f.terms > 0 || f.output.count() == 0, node.bad_shape(f.input));
+  if (f.output.type() == Type::kInt64)
+    return emit_reduce(node, f, IndexOfExtreme<T, int64_t>{largest});
+  MIDGE_TRY(node.expect_type(Type::kInt32, f.output));
+  return emit_reduce(node, f, IndexOfExtreme<T, int32_t>{largest});
+}
+
 }  // namespace
 
 // The mean of nothing is 0, as in TFLM.
@@ -96,5 +140,57 @@ Status prepare_mean(Node& node) {
   }
 }
 MIDGE_INSTANTIATE(mean, float32, int8, uint8, int16, int32, int64)
+
+template <class T>
+Status prepare_sum(Node& node) {
+  Folding f;
+  MIDGE_TRY(read_reducer(node, f));
+  if constexpr (kIsQuantized<T>) {
+    return emit_quantized_sum<T>(node, f, 1);
+  } else {
+    return emit_reduce(node, f, Sum<T>());
+  }
+}
+MIDGE_INSTANTIATE(sum, float32, int8, uint8, int16, int32, int64)
+
+template <class T>
+Status prepare_reduce_prod(Node& node) {
+  Folding f;
+  MIDGE_TRY(read_reducer(node, f));
+  if constexpr (kIsQuantized<T>) {
+    return emit_quantized_product<T>(node, f);
+  } else {
+    return emit_reduce(node, f, Product<T>());
+  }
+}
+MIDGE_INSTANTIATE(reduce_prod, float32, int8, int16, int32, int64)
+
+template <class T>
+Status prepare_reduce_max(Node& node) {
+  return prepare_extreme<Largest<T>>(node);
+}
+MIDGE_INSTANTIATE(reduce_max, float32, int8, uint8, int16, int32, int64)
+
+template <class T>
+Status prepare_reduce_min(Node& node) {
+  return prepare_extreme<Smallest<T>>(node);
+}
+MIDGE_INSTANTIATE(reduce_min, float32, int8, uint8, int16, int32, int64)
+
+Status prepare_reduce_any(Node& node) { return prepare_truth<Largest<uint8_t>>(node); }
+
+Status prepare_reduce_all(Node& node) { return prepare_truth<Smallest<uint8_t>>(node); }
+
+template <class T>
+Status prepare_arg_max(Node& node) {
+  return prepare_index_of_extreme<T>(node, true);
+}
+MIDGE_INSTANTIATE(arg_max, float32, int8, uint8, int16, int32, boolean)
+
+template <class T>
+Status prepare_arg_min(Node& node) {
+  return prepare_index_of_extreme<T>(node, false);
+}
+MIDGE_INSTANTIATE(arg_min, float32, int8, uint8, int16, int32, boolean)
 
 }  // namespace midge

@@ -80,7 +80,7 @@ struct BaseVariants<Binary<Op>, Target> : ListIf<kHasLanes<Op>, VectorBinary<Tar
 // Floats are bound by memory, and gain nothing from wider vectors.
 template <class Op, class Target>
 struct ExtensionVariants<Binary<Op>, Target>
-    : ListIf<Target::kIsWider && kHasLanes<Op> && !kIsFloat<typename Op::Input>,
+    : ListIf<Target::kIsWider && kHasLanes<Op> && !kIsFloat<typename CallOf<Op>::Input>,
              VectorBinary<Target, Op>> {};
 
 }  // namespace midge::simd

@@ -1,0 +1,41 @@
+// The one loop of every operator that maps a tensor element by element.
+//
+// The arithmetic is an Op: plain data with `Output operator()(Input x) const`.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/kernels/call_of.h"
+#include "midge/kernels/kernel.h"
+
+namespace midge {
+
+// What Unary<Op> shares with its variants.
+template <class Op>
+struct UnaryKernel {
+  using Input = typename CallOf<Op>::Input;
+  using Output = typename CallOf<Op>::Output;
+
+  struct Params {
+    int32_t count;
+    Op op;
+    MIDGE_FIELDS(count, op)
+  };
+
+  static int32_t output_lead(const Params& /*p*/, int /*operand*/) {
+    return kMayOverwrite<Output, Input> ? 0 : kNoOverlap;
+  }
+};
+
+template <class Op>
+struct Unary : UnaryKernel<Op> {
+  using Base = UnaryKernel<Op>;
+
+  static void run(const typename Base::Params& p, const typename Base::Input* input,
+                  typename Base::Output* output) {
+    const auto local = p;  // No store can change a copy, so it stays in registers.
+    for (int32_t i = 0; i < local.count; ++i) output[i] = local.op(input[i]);
+  }
+};
+
+}  // namespace midge

@@ -1,0 +1,24 @@
+// BUCKETIZE.
+#include "midge/kernels/bucketize.h"
+
+#include "midge/ops/in_model.h"
+#include "midge/ops/prepare.h"
+#include "midge/ops/unary.h"
+
+namespace midge {
+
+template <class T>
+Status prepare_bucketize(Node& node) {
+  MIDGE_TRY(define_like_input(node));
+  MIDGE_TRY(node.expect_type(Type::kInt32, node.output(0)));
+  const Vector<float> boundaries = node.options().vector<float>(0);
+  for (int32_t i = 1; i < boundaries.size(); ++i) {
+    MIDGE_REQUIRE(boundaries[i - 1] <= boundaries[i],
+                  node.unsupported("Its boundaries must be in ascending order."));
+  }
+  return node.emit<Bucketize<T>>({node.input(0).count(), boundaries.size()}, node.input(0),
+                                 in_model(node, boundaries), node.output(0));
+}
+MIDGE_INSTANTIATE(bucketize, float32, int32, int64)
+
+}  // namespace midge

@@ -1,0 +1,159 @@
+// Mathematical functions of one tensor.
+#include "midge/kernels/functions.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "midge/kernels/fixed_point.h"
+#include "midge/ops/prepare.h"
+#include "midge/ops/reject.h"
+#include "midge/ops/unary.h"
+
+namespace midge {
+namespace {
+
+// Function is Absolute or Negate, which take plain integers as well as quantised ones.
+template <class T, template <class> class Function>
+Status prepare_sign_change(Node& node) {
+  const Operand input = node.input(0);
+  const Operand output = node.output(0);
+  if constexpr (kIsQuantized<T>) {
+    if (has_scale(input)) {
+      MIDGE_TRY(define_quantized_unary(node));
+      return emit_unary(node,
+                        QuantizedFunction<T, Function<int32_t>>{
+                            input.zero_point(),
+                            requantize_to<T>(output, from_float(input.scale() / output.scale()))});
+    }
+  }
+  return prepare_unary<Function<T>>(node);
+}
+
+// An integer has no NaN to give for the root of a negative value.
+template <class T>
+Status define_root(Node& node) {
+  MIDGE_TRY(define_quantized_unary(node));
+  const int32_t zero = node.input(0).zero_point();
+  if (zero == lowest<T>()) return Status::kOk;
+  return emit_reject(node, node.input(0), lowest<T>(), static_cast<T>(zero - 1),
+                     Outcome::kOutsideDomain);
+}
+
+Status emit_rsqrt_int8(Node& node) {
+  constexpr int kFractionBits = 20;
+  const int32_t zero = node.input(0).zero_point();
+  const Operand output = node.output(0);
+  const float divisor = clamp(sqrtf(node.input(0).scale()) * output.scale(), FLT_MIN, FLT_MAX);
+  const auto to_output = requantize_to<int8_t>(output, ratio(1, divisor, -kFractionBits));
+  return emit_lookup<int8_t>(node, [&](int8_t x) {
+    if (x <= zero) return highest<int8_t>();
+    return to_output(rescale(int32_t{1}, shifted(reciprocal_sqrt(x - zero), kFractionBits)));
+  });
+}
+
+}  // namespace
+
+template <class T>
+Status prepare_abs(Node& node) {
+  return prepare_sign_change<T, Absolute>(node);
+}
+MIDGE_INSTANTIATE(abs, float32, int8, int16, int32)
+
+template <class T>
+Status prepare_neg(Node& node) {
+  return prepare_sign_change<T, Negate>(node);
+}
+MIDGE_INSTANTIATE(neg, float32, int8, int16, int32, int64)
+
+template <class T>
+Status prepare_sign(Node& node) {
+  return prepare_unary<Sign<T>>(node);
+}
+MIDGE_INSTANTIATE(sign, float32, int32)
+
+#define MIDGE_FLOAT_FUNCTION(name, Op) \
+  template <class T>                   \
+  Status prepare_##name(Node& node) {  \
+    return prepare_unary<Op>(node);    \
+  }                                    \
+  MIDGE_INSTANTIATE(name, float32)
+MIDGE_FLOAT_FUNCTION(ceil, Ceiling)
+MIDGE_FLOAT_FUNCTION(floor, Floor)
+MIDGE_FLOAT_FUNCTION(round, RoundToEven)
+MIDGE_FLOAT_FUNCTION(sin, Sine)
+MIDGE_FLOAT_FUNCTION(cos, Cosine)
+MIDGE_FLOAT_FUNCTION(square, Square)
+#undef MIDGE_FLOAT_FUNCTION
+
+template <class T>
+Status prepare_exp(Node& node) {
+  if constexpr (kIsFloat<T>) {
+    return prepare_unary<Exponential>(node);
+  } else {
+    MIDGE_TRY(define_quantized_unary(node));
+    return emit_sampled<T>(node, [](float x) { return in_double(exp, x); });
+  }
+}
+MIDGE_INSTANTIATE(exp, float32, int8, int16)
+
+template <class T>
+Status prepare_log(Node& node) {
+  if constexpr (kIsFloat<T>) {
+    return prepare_unary<Logarithm>(node);
+  } else {
+    MIDGE_TRY(define_quantized_unary(node));
+    const Operand output = node.output(0);
+    const float least = static_cast<float>(lowest<T>() - output.zero_point()) * output.scale();
+    return emit_sampled<T>(node, [least](float x) { return x > 0 ? in_double(log, x) : least; });
+  }
+}
+MIDGE_INSTANTIATE(log, float32, int8, int16)
+
+template <class T>
+Status prepare_sqrt(Node& node) {
+  if constexpr (kIsFloat<T>) {
+    return prepare_unary<SquareRoot>(node);
+  } else {
+    MIDGE_TRY(define_root<T>(node));
+    const Operand input = node.input(0);
+    const Operand output = node.output(0);
+    return emit_unary(node, QuantizedSquareRoot<T>{input.scale(), input.zero_point(),
+                                                   output.scale(), output.zero_point()});
+  }
+}
+MIDGE_INSTANTIATE(sqrt, float32, int8, int16)
+
+template <class T>
+Status prepare_rsqrt(Node& node) {
+  if constexpr (kIsFloat<T>) {
+    return prepare_unary<ReciprocalSquareRoot>(node);
+  } else if constexpr (sizeof(T) == 1) {
+    MIDGE_TRY(define_root<T>(node));
+    return emit_rsqrt_int8(node);
+  } else {
+    MIDGE_TRY(define_root<T>(node));
+    const float most = INT16_MAX * node.output(0).scale();
+    return emit_sampled<T>(node, [most](float x) { return x > 0 ? 1 / sqrtf(x) : most; });
+  }
+}
+MIDGE_INSTANTIATE(rsqrt, float32, int8, int16)
+
+// The range moves a little, so that 0 is one of the levels.
+template <class T>
+Status prepare_fake_quant(Node& node) {
+  enum Option { kMin, kMax, kBits, kNarrowRange };
+  MIDGE_TRY(define_unary(node));
+  const Table options = node.options();
+  const auto bits = options.get<int32_t>(kBits);
+  MIDGE_REQUIRE(bits >= 2 && bits <= 16, node.bad_option("number of bits", bits));
+  const float first = options.flag(kNarrowRange) ? 1 : 0;
+  const auto last = static_cast<float>((1 << bits) - 1);
+  const float spacing = (options.get<float>(kMax) - options.get<float>(kMin)) / (last - first);
+  MIDGE_REQUIRE(spacing >= FLT_MIN && spacing <= FLT_MAX,
+                node.unsupported("Its range must be finite, with the minimum below the maximum."));
+  const float zero = roundf(clamp(first - options.get<float>(kMin) / spacing, first, last));
+  return emit_unary(node, FakeQuantize{(first - zero) * spacing, (last - zero) * spacing, spacing});
+}
+MIDGE_INSTANTIATE(fake_quant, float32)
+
+}  // namespace midge

@@ -1,0 +1,104 @@
+// The activations made of straight lines: the four RELUs, LEAKY_RELU and PRELU.
+#include <math.h>
+
+#include "midge/kernels/activations.h"
+#include "midge/kernels/quantize.h"
+#include "midge/ops/broadcast.h"
+#include "midge/ops/prepare.h"
+#include "midge/ops/unary.h"
+
+namespace midge {
+namespace {
+
+// TFLM's RELU6 ignores the output's quantisation, and is wrong where it is not the input's.
+template <class T>
+Status prepare_clamp(Node& node, float low, float high) {
+  MIDGE_TRY(define_unary_of<T>(node));
+  if constexpr (kIsFloat<T>) {
+    return emit_unary(node, Relu{{low, high}});
+  } else {
+    const Operand input = node.input(0);
+    const Operand output = node.output(0);
+    const Quantize<T> stored = {output.scale(), output.zero_point()};
+    const Multiplier factor = from_float(input.scale() / output.scale());
+    return emit_unary(node, Rescale<T, T>{input.zero_point(),
+                                          {factor, stored.zero, {stored(low), stored(high)}}});
+  }
+}
+
+template <class T, class Slope>
+Status emit_quantized_prelu(Node& node) {
+  BinaryOperands x;
+  MIDGE_TRY(read_binary(node, TypeOf<T>::kValue, TypeOf<Slope>::kValue, TypeOf<T>::kValue, x));
+  MIDGE_TRY(node.expect_quantized(x.a, x.b, x.output));
+  MIDGE_TRY(expect_symmetric_if_16_bit(node, x.a));
+  MIDGE_TRY(expect_symmetric_if_16_bit(node, x.b));
+  // TFLM works these out in double. LiteRT, which alone runs the other types, does so in float.
+  constexpr bool kInDouble = kIsSame<Slope, int8_t>;
+  const float in = x.a.scale();
+  const float out = x.output.scale();
+  const Multiplier left =
+      kInDouble ? to_multiplier(in, x.b.scale(), out) : from_float(in * x.b.scale() / out);
+  const Multiplier right = kInDouble ? ratio(in, out) : from_float(in / out);
+  return emit_binary(node, x,
+                     QuantizedParametricRelu<T, Slope>{x.a.zero_point(), x.b.zero_point(), left,
+                                                       requantize_to<T>(x.output, right)});
+}
+
+}  // namespace
+
+template <class T>
+Status prepare_relu(Node& node) {
+  return prepare_clamp<T>(node, 0, highest<float>());
+}
+MIDGE_INSTANTIATE(relu, float32, int8, uint8, int16)
+
+template <class T>
+Status prepare_relu6(Node& node) {
+  return prepare_clamp<T>(node, 0, 6);
+}
+MIDGE_INSTANTIATE(relu6, float32, int8, uint8, int16)
+
+template <class T>
+Status prepare_relu_n1_to_1(Node& node) {
+  return prepare_clamp<T>(node, -1, 1);
+}
+MIDGE_INSTANTIATE(relu_n1_to_1, float32, int8, uint8, int16)
+
+template <class T>
+Status prepare_relu_0_to_1(Node& node) {
+  return prepare_clamp<T>(node, 0, 1);
+}
+MIDGE_INSTANTIATE(relu_0_to_1, float32, int8, uint8, int16)
+
+template <class T>
+Status prepare_leaky_relu(Node& node) {
+  MIDGE_TRY(define_unary_of<T>(node));
+  const auto slope = node.options().get<float>(0);
+  if constexpr (kIsFloat<T>) {
+    return emit_unary(node, LeakyRelu{slope});
+  } else {
+    const float in = node.input(0).scale();
+    const float out = node.output(0).scale();
+    return emit_unary(
+        node, QuantizedLeakyRelu<T>{node.input(0).zero_point(), from_float(in * fabsf(slope) / out),
+                                    slope < 0 ? -1 : 1,
+                                    requantize_to<T>(node.output(0), from_float(in / out))});
+  }
+}
+MIDGE_INSTANTIATE(leaky_relu, float32, int8, uint8, int16)
+
+template <class T>
+Status prepare_prelu(Node& node) {
+  if constexpr (kIsFloat<T>) {
+    return prepare_binary<ParametricRelu>(node);
+  } else {
+    if constexpr (sizeof(T) == 2) {
+      if (node.input(1).type() == Type::kInt8) return emit_quantized_prelu<T, int8_t>(node);
+    }
+    return emit_quantized_prelu<T, T>(node);
+  }
+}
+MIDGE_INSTANTIATE(prelu, float32, int8, uint8, int16)
+
+}  // namespace midge
