@@ -3,6 +3,7 @@
 
 #include "midge/kernels/armv6m/conv.h"
 #include "midge/kernels/armv6m/depthwise_3x3.h"
+#include "midge/kernels/armv6m/line_adder.h"
 #include "midge/kernels/armv6m/mat_vec.h"
 #include "midge/kernels/conv.h"
 #include "midge/kernels/scalar/depthwise.h"
@@ -20,7 +21,7 @@ struct Variants<Conv<ConvInt8>, Isa::kArmV6m>
 template <>
 struct Variants<Depthwise<ConvInt8>, Isa::kArmV6m>
     : LastKernelList<scalar::DepthwiseAsConv<armv6m::Conv>, armv6m::Depthwise3x3,
-                     scalar::Depthwise<ConvInt8, 1>> {};
+                     scalar::Depthwise<ConvInt8, armv6m::LineAdder>> {};
 
 template <>
 struct Variants<MatVec<ConvInt8>, Isa::kArmV6m> : LastKernelList<armv6m::MatVec> {};

@@ -6,6 +6,7 @@
 #include "midge/kernels/helium/conv.h"
 #include "midge/kernels/helium/depthwise.h"
 #include "midge/kernels/helium/folder.h"
+#include "midge/kernels/helium/line_adder.h"
 #include "midge/kernels/helium/mat_vec.h"
 #include "midge/kernels/helium/packed_depthwise.h"
 #include "midge/kernels/helium/wide_conv.h"
@@ -33,7 +34,16 @@ struct Variants<Conv<ConvFloat32>, Isa::kHeliumFloat>
 template <>
 struct Variants<Depthwise<ConvInt8>, Isa::kHelium>
     : LastKernelList<scalar::DepthwiseAsConv<helium::Conv>, helium::PackedDepthwise,
-                     helium::Depthwise, scalar::Depthwise<ConvInt8>> {};
+                     helium::Depthwise, scalar::Depthwise<ConvInt8, helium::LineAdder<ConvInt8>>> {
+};
+
+template <>
+struct Variants<Depthwise<ConvInt16>, Isa::kHelium>
+    : LastKernelList<scalar::Depthwise<ConvInt16, helium::LineAdder<ConvInt16>>> {};
+
+template <>
+struct Variants<Depthwise<ConvFloat32>, Isa::kHeliumFloat>
+    : LastKernelList<scalar::Depthwise<ConvFloat32, helium::LineAdder<ConvFloat32>>> {};
 
 template <>
 struct Variants<MatVec<ConvInt8>, Isa::kHelium> : LastKernelList<helium::MatVec<ConvInt8>> {};

@@ -20,7 +20,7 @@ struct Depthwise3x3 : scalar::Depthwise3x3<ConvInt8> {
   static constexpr Isa kIsa = Isa::kRiscV;
 };
 
-struct Depthwise : scalar::Depthwise<ConvInt8, 8> {
+struct Depthwise : scalar::Depthwise<ConvInt8, scalar::LineAdder<ConvInt8, 8>> {
   static constexpr Isa kIsa = Isa::kRiscV;
 };
 

@@ -1,4 +1,4 @@
-// Depthwise convolution of any shape and type in plain C++, a few channels at a time.
+// Depthwise convolution of any shape and type, a line of taps at a time.
 #pragma once
 
 #include <stddef.h>
@@ -13,135 +13,151 @@
 
 namespace midge::scalar {
 
+// The taps inside the image along one axis, and how many elements apart they lie.
+struct TapLine {
+  int32_t taps;
+  size_t input_step;
+  size_t weight_step;
+};
+
+// Adds a line's products in plain C++, kChannels at a time. Another target's adder needs only
+// kIsa and add().
 template <class Types, int kChannels = 4>
-struct Depthwise : ConvKernel<Depthwise<Types, kChannels>, Types> {
+class LineAdder {
+ public:
+  using Value = typename Types::Value;
+  using Weight = typename Types::Weight;
+  using Sum = typename Types::Sum;
+
+  static constexpr Isa kIsa = Isa::kScalar;
+
+  // to[c] = from[c] + the products of channel c, for `count` channels. No count is zero.
+  MIDGE_NOINLINE static void add(const ConvParams<Value>& p, const TapLine& line,
+                                 const Value* values, const Weight* weights, const Sum* from,
+                                 Sum* to, int32_t count) {
+    for (; count >= kChannels; count -= kChannels)
+      add_block<kChannels>(p, line, values, weights, from, to);
+    for (; count > 0; --count) add_block<1>(p, line, values, weights, from, to);
+  }
+
+ private:
+  // Moves the four pointers on.
+  template <int kWidth>
+  MIDGE_ALWAYS_INLINE static void add_block(const ConvParams<Value>& p, TapLine line,
+                                            const Value*& values, const Weight*& weights,
+                                            const Sum*& from, Sum*& to) {
+    constexpr bool kWide = sizeof(Sum) > sizeof(Partial<Types>);
+    const Partial<Types> input_zero = sizeof(Value) == 1 ? p.input_zero : 0;
+    const Partial<Types> weight_zero = kIsSame<Weight, uint8_t> ? p.weight_zero : 0;
+    Partial<Types> partials[kWidth];
+    MIDGE_UNROLL
+    for (int c = 0; c < kWidth; ++c) partials[c] = kWide ? 0 : static_cast<Partial<Types>>(from[c]);
+    const Weight* filter = weights;
+    for (const Value* pixel = values;; pixel += line.input_step, filter += line.weight_step) {
+      MIDGE_UNROLL
+      for (int c = 0; c < kWidth; ++c) {
+        partials[c] += settled((pixel[c] - input_zero) * (filter[c] - weight_zero));
+      }
+      if (--line.taps == 0) break;
+    }
+    MIDGE_UNROLL
+    for (int c = 0; c < kWidth; ++c) {
+      to[c] =
+          kWide ? wrapping_add(from[c], to_sum<Types>(partials[c])) : to_sum<Types>(partials[c]);
+    }
+    values += kWidth;
+    weights += kWidth;
+    from += kWidth;
+    to += kWidth;
+  }
+};
+
+template <class Types, class Adder = LineAdder<Types>>
+struct Depthwise : ConvKernel<Depthwise<Types, Adder>, Types> {
   using Value = typename Types::Value;
   using Weight = typename Types::Weight;
   using Sum = typename Types::Sum;
   using Params = ConvParams<Value>;
   using Stage = OutputStage<Types>;
 
-  static constexpr Isa kIsa = Isa::kScalar;
+  static constexpr Isa kIsa = Adder::kIsa;
 
   static bool accepts(const Params& p, const ConvConstants<Types>& constants) {
     return Stage::accepts(constants) &&
-           (!kIsSame<Value, int16_t> || p.window.taps() <= kInt16Stretch);
+           (!kIsSame<Value, int16_t> || (p.input_zero == 0 && p.window.taps() <= kInt16Stretch));
+  }
+
+  // With several outputs for each input channel, a window with its channels repeated to match.
+  static int64_t scratch_bytes(const Params& p) {
+    if (p.in_channels == p.out_channels) return 0;
+    return int64_t{p.window.taps()} * p.out_channels * int64_t{sizeof(Value)};
   }
 
   MIDGE_NOINLINE static void run(const Params& p, const Value* input, const Weight* weights,
-                                 const Sum* bias, const void* table, Value* output,
-                                 void* /*scratch*/) {
+                                 const Sum* bias, const void* table, Value* output, void* scratch) {
     const Window& w = p.window;
     const size_t channels = p.in_channels;
-    const int32_t copies = p.out_channels == p.in_channels ? 1 : p.out_channels / p.in_channels;
-    Pixel pixel = {p, bias, table};
+    const size_t outputs = p.out_channels;
     SpanCursor cursor(w);
     for (int32_t left = w.output_pixels(); left > 0;) {
       const PixelSpan span = cursor.next(left);
       left -= span.pixels;
-      pixel.weights = weights + (span.first_row * w.x.kernel + span.first_column) * p.out_channels;
-      pixel.down = {span.rows, channels * w.x.input * w.y.dilation,
-                    static_cast<size_t>(w.x.kernel) * p.out_channels};
-      pixel.across = {span.columns, channels * w.x.dilation, static_cast<size_t>(p.out_channels)};
-      if (span.rows > span.columns) pixel.transpose();
-      for (int32_t i = 0; i < span.pixels; ++i, output += p.out_channels) {
+      const Weight* const filter =
+          weights + (span.first_row * w.x.kernel + span.first_column) * outputs;
+      const TapLine down = {span.rows, channels * w.x.input * w.y.dilation, outputs * w.x.kernel};
+      const TapLine across = {span.columns, channels * w.x.dilation, outputs};
+      const TapLine& outer = span.rows > span.columns ? across : down;
+      const TapLine& inner = span.rows > span.columns ? down : across;
+      for (int32_t i = 0; i < span.pixels; ++i, output += outputs) {
         const size_t offset = span.rows == 0 ? 0 : (span.first_input + i * w.x.stride) * channels;
-        if (copies == 1) {
-          convolve<1>(pixel, input + offset, 0, p.out_channels, output);
-          continue;
-        }
-        for (int32_t c = 0; c < p.in_channels; ++c) {
-          convolve<0>(pixel, input + offset + c, c * copies, (c + 1) * copies, output);
-        }
+        Pixel pixel = {outer, inner, input + offset, filter};
+        if (channels != outputs) repeat_channels(p, pixel, static_cast<Value*>(scratch));
+        convolve(p, pixel, bias, table, output);
       }
     }
   }
 
  private:
-  // The taps inside the image along one axis, and how many elements apart they lie.
-  struct Axis {
-    int32_t taps;
-    size_t input_step;
-    size_t weight_step;
-  };
-
   struct Pixel {
-    const Params& p;
-    const Sum* bias;
-    const void* table;
-    const Weight* weights = nullptr;
-    Axis down = {};
-    Axis across = {};
-
-    // Makes the inner loop the longer one. Floats keep the order of the portable kernel.
-    void transpose() {
-      if (kIsFloat<Value> && across.taps > 1) return;
-      const Axis longer = down;
-      down = across;
-      across = longer;
-    }
+    TapLine outer;
+    TapLine inner;
+    const Value* values;
+    const Weight* weights;
   };
 
-  // The output channels from `channel` to `end`, whose inputs lie kInputStep apart.
-  template <int kInputStep>
-  MIDGE_NOINLINE static void convolve(const Pixel& pixel, const Value* input, int32_t channel,
-                                      int32_t end, Value* output) {
-    constexpr int32_t kBatch = 16;
-    for (; channel < end; channel += kBatch) {
-      const int32_t count = lesser(end - channel, kBatch);
-      Partial<Types> partials[kBatch];
-      MIDGE_UNROLL
-      for (auto& partial : partials) partial = settled<Partial<Types>>(0);
-      for (int32_t line = 0; line < pixel.down.taps; ++line) {
-        add_line<kInputStep>(pixel, input + line * pixel.down.input_step,
-                             pixel.weights + channel + line * pixel.down.weight_step, partials,
-                             partials + count);
+  MIDGE_NOINLINE static void repeat_channels(const Params& p, Pixel& pixel, Value* window) {
+    const int32_t channels = p.in_channels;
+    const int32_t copies = p.out_channels / channels;
+    Value* to = window;
+    for (int32_t line = 0; line < pixel.outer.taps; ++line) {
+      for (int32_t tap = 0; tap < pixel.inner.taps; ++tap) {
+        const Value* from =
+            pixel.values + line * pixel.outer.input_step + tap * pixel.inner.input_step;
+        for (int32_t c = 0; c < channels; ++c) {
+          const Value value = from[c];
+          for (int32_t copy = 0; copy < copies; ++copy) *to++ = value;
+        }
       }
+    }
+    pixel.values = window;
+    pixel.inner.input_step = p.out_channels;
+    pixel.outer.input_step = pixel.inner.input_step * pixel.inner.taps;
+  }
+
+  MIDGE_ALWAYS_INLINE static void convolve(const Params& p, const Pixel& pixel, const Sum* bias,
+                                           const void* table, Value* output) {
+    constexpr int32_t kBatch = 128 / sizeof(Sum);
+    static constexpr Sum kZeros[kBatch] = {};
+    for (int32_t channel = 0; channel < p.out_channels; channel += kBatch) {
+      const int32_t count = lesser(p.out_channels - channel, kBatch);
       Sum sums[kBatch];
-      const Sum* const bias = pixel.bias;
-      for (int32_t c = 0; c < count; ++c) {
-        sums[c] =
-            wrapping_add<Sum>(to_sum<Types>(partials[c]), bias != nullptr ? bias[channel + c] : 0);
+      const Sum* so_far = bias != nullptr ? bias + channel : kZeros;
+      for (int32_t line = 0; line < pixel.outer.taps; ++line, so_far = sums) {
+        Adder::add(p, pixel.inner, pixel.values + channel + line * pixel.outer.input_step,
+                   pixel.weights + channel + line * pixel.outer.weight_step, so_far, sums, count);
       }
-      finish_channels<Stage>(pixel.p, pixel.table, sums, channel, count, output);
-      if (channel + count != end) input += kBatch * kInputStep;
+      finish_channels<Stage>(p, table, so_far, channel, count, output);
     }
-  }
-
-  template <int kInputStep>
-  MIDGE_NOINLINE static void add_line(const Pixel& pixel, const Value* values,
-                                      const Weight* weights, Partial<Types>* partials,
-                                      const Partial<Types>* end) {
-    constexpr int kWidth = kInputStep == 0 ? 1 : kChannels;
-    const Axis line = pixel.across;
-    const Partial<Types> input_zero = sizeof(Value) == 1 ? pixel.p.input_zero : 0;
-    const Partial<Types> weight_zero = kIsSame<Weight, uint8_t> ? pixel.p.weight_zero : 0;
-    if constexpr (kWidth > 1) {
-      for (; end - partials >= kWidth; partials += kWidth, values += kWidth, weights += kWidth) {
-        add_block<kWidth>(line, values, input_zero, weights, weight_zero, partials);
-      }
-    }
-    for (; partials != end; ++partials, values += kInputStep, ++weights) {
-      add_block<1>(line, values, input_zero, weights, weight_zero, partials);
-    }
-  }
-
-  template <int kWidth>
-  MIDGE_ALWAYS_INLINE static void add_block(Axis line, const Value* values,
-                                            Partial<Types> input_zero, const Weight* weights,
-                                            Partial<Types> weight_zero, Partial<Types>* partials) {
-    Partial<Types> totals[kWidth];
-    MIDGE_UNROLL
-    for (int c = 0; c < kWidth; ++c) totals[c] = partials[c];
-    for (;; values += line.input_step, weights += line.weight_step) {
-      MIDGE_UNROLL
-      for (int c = 0; c < kWidth; ++c) {
-        totals[c] = settled(totals[c] + (values[c] - input_zero) * (weights[c] - weight_zero));
-      }
-      if (--line.taps == 0) break;
-    }
-    MIDGE_UNROLL
-    for (int c = 0; c < kWidth; ++c) partials[c] = totals[c];
   }
 };
 
