@@ -3,4 +3,5 @@
 
 #include "midge/kernels/kernel.h"
 #include "midge/loader/node.h"
+#include "midge/model/flexbuffer.h"
 #include "midge/operator.h"

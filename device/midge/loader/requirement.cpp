@@ -18,7 +18,8 @@ Scheme scheme_of(int32_t code, const Subgraph& graph, const StoredOperator& op) 
   const bool transposed = code == builtin::kTransposeConv || code == builtin::kConv3dTranspose;
   const Type value = code == builtin::kQuantize ? type_at(graph, op.outputs(), 0)
                                                 : type_at(graph, inputs, transposed ? 2 : 0);
-  const Type weights = type_at(graph, inputs, 1);
+  // An LSTM without an input gate leaves out its first weights.
+  const Type weights = type_at(graph, inputs, inputs[1] == -1 ? 2 : 1);
   if (value == Type::kFloat32 && weights != Type::kBool && type_bits(weights) != 0 &&
       type_bits(weights) <= 8) {
     return Scheme::kHybrid;

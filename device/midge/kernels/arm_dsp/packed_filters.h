@@ -16,9 +16,7 @@
 #pragma once
 
 #include <stdint.h>
-#include <string.h>
 
-#include "midge/base/memory.h"
 #include "midge/kernels/arm_dsp/packed_channel.h"
 
 namespace midge::arm_dsp {
