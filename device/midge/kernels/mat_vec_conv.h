@@ -76,10 +76,13 @@ class RowFilters : public Product {
 
   int32_t count() const { return run_.count; }
 
-  void add_tap(const Value* pixel, int32_t zero, const typename Product::Weight* weights,
-               int32_t tap, Sum* sums) const {
+  // Several taps must be neighbours, both in the filter and in the image, of a layer with one
+  // group.
+  void add_taps(const Value* pixel, int32_t zero, const typename Product::Weight* weights,
+                int32_t tap, int32_t taps, Sum* sums) const {
     const Value* vector = pixel + first_input_;
-    const MatrixBlock block = {run_.first * stride_ + tap * depth_, run_.count, depth_, stride_};
+    const MatrixBlock block = {run_.first * stride_ + tap * depth_, run_.count, taps * depth_,
+                               stride_};
     Product::add(vector, zero, weights, block, sums);
     remove_weight_zero(vector, zero, block, weight_zero_, sums);
   }
@@ -105,11 +108,13 @@ class DepthwiseFilters : public ConvInt8 {
 
   int32_t count() const { return run_.count; }
 
-  void add_tap(const int8_t* pixel, int32_t zero, const int8_t* weights, int32_t tap,
-               int32_t* sums) const {
-    const int8_t* row = weights + tap * channels_ + run_.first;
-    for (int32_t i = 0; i < run_.count; ++i) {
-      sums[i] = detail::add_product(sums[i], pixel[inputs_[i]], zero, row[i]);
+  void add_taps(const int8_t* pixel, int32_t zero, const int8_t* weights, int32_t tap, int32_t taps,
+                int32_t* sums) const {
+    for (int32_t t = 0; t < taps; ++t) {
+      const int8_t* row = weights + (tap + t) * channels_ + run_.first;
+      for (int32_t i = 0; i < run_.count; ++i) {
+        sums[i] = detail::add_product(sums[i], pixel[t + inputs_[i]], zero, row[i]);
+      }
     }
   }
 
@@ -175,11 +180,14 @@ struct MatVecConv {
 
   static void gather(const FilterBank& bank, const Filters& filters, const TapWalk& rows,
                      const TapWalk& columns, const Image& image, const Weight* weights, Sum* sums) {
+    const bool adjoining = bank.groups == 1 && columns.position_step == 1;
+    const int32_t taps = adjoining ? columns.count : 1;
     for (int32_t row = 0; row < rows.count; ++row) {
-      for (int32_t column = 0; column < columns.count; ++column) {
+      for (int32_t column = 0; column < columns.count; column += taps) {
         const int32_t pixel = rows.position(row) * bank.window.x.input + columns.position(column);
         const int32_t tap = rows.tap(row) * bank.window.x.kernel + columns.tap(column);
-        filters.add_tap(image.pixels + pixel * bank.in_channels, image.zero, weights, tap, sums);
+        filters.add_taps(image.pixels + pixel * bank.in_channels, image.zero, weights, tap, taps,
+                         sums);
       }
     }
   }

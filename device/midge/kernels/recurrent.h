@@ -40,7 +40,7 @@ struct Sequence {
 };
 
 // The vectors that feed a gate.
-enum Feed { kInputFeed, kAuxFeed, kHiddenFeed, kFeedCount };
+enum GateFeed { kInputFeed, kAuxFeed, kHiddenFeed, kFeedCount };
 
 enum LstmGate { kInputGate, kForgetGate, kCandidateGate, kOutputGate, kGateCount };
 

@@ -55,7 +55,7 @@ Status read_convolution(Node& node, bool depthwise, ConvLayer& layer) {
                      Shape::of(w.batches, w.y.output, w.x.output, layer.out_channels));
 }
 
-bool has_unequal_scales(const Layer& layer) {
+bool has_unequal_scales(const WeightedLayer& layer) {
   const Vector<float> scales = layer.weight_scales();
   for (int32_t i = 1; i < scales.size(); ++i) {
     if (scales[i] != scales[0]) return true;

@@ -44,7 +44,7 @@ Status read_dense(Node& node, ConvLayer& layer) {
 }
 
 // The scales are a tensor that is no operator's input.
-Status find_block_scales(Node& node, const Layer& layer, int32_t blocks, Memory& memory) {
+Status find_block_scales(Node& node, const WeightedLayer& layer, int32_t blocks, Memory& memory) {
   enum Field { kScales, kZeroPoints };
   const Operand weights = layer.weights.operand;
   const Table blockwise = weights.stored().quantization().blockwise();

@@ -4,8 +4,8 @@
 
 namespace midge {
 
-Status expect_layer_types(Node& node, const Layer& layer, Type input, Type weights, Type bias,
-                          Type output) {
+Status expect_layer_types(Node& node, const WeightedLayer& layer, Type input, Type weights,
+                          Type bias, Type output) {
   MIDGE_REQUIRE(layer.input.type == input, node.bad_type(layer.input.operand));
   MIDGE_REQUIRE(layer.weights.type == weights, node.bad_type(layer.weights.operand));
   MIDGE_TRY(node.expect_type(output, layer.output));
@@ -15,7 +15,7 @@ Status expect_layer_types(Node& node, const Layer& layer, Type input, Type weigh
   return biases.count() == layer.out_channels ? Status::kOk : node.bad_shape(biases);
 }
 
-Status expect_weight_scales(Node& node, const Layer& layer, float& largest) {
+Status expect_weight_scales(Node& node, const WeightedLayer& layer, float& largest) {
   const Vector<float> scales = layer.weight_scales();
   bool valid = scales.size() == 1 || scales.size() == layer.out_channels;
   largest = 0;
@@ -26,14 +26,14 @@ Status expect_weight_scales(Node& node, const Layer& layer, float& largest) {
   return valid ? Status::kOk : node.bad_quantization(layer.weights.operand);
 }
 
-Status read_weight_zero(Node& node, Layer& layer) {
+Status read_weight_zero(Node& node, WeightedLayer& layer) {
   const Operand weights = layer.weights.operand;
   if (layer.weight_scales().size() != 1) return Status::kOk;
   layer.weight_zero = weights.zero_point();
   return layer.weight_zero != 0 ? node.expect_quantized(weights) : Status::kOk;
 }
 
-Status widen_bias(Node& node, Type requested, Layer& layer) {
+Status widen_bias(Node& node, Type requested, WeightedLayer& layer) {
   const Operand bias = layer.bias.operand;
   layer.narrow_sums = (bias.present() ? bias.type() : requested) == Type::kInt32;
   if (bias.type() != Type::kInt32 && bias.type() != Type::kInt16) return Status::kOk;
@@ -44,7 +44,7 @@ Status widen_bias(Node& node, Type requested, Layer& layer) {
                            : node.emit<WidenBias<int16_t>>(p, bias, layer.bias.values);
 }
 
-Status widen_weights(Node& node, Layer& layer) {
+Status widen_weights(Node& node, WeightedLayer& layer) {
   const Operand weights = layer.weights.operand;
   if (weights.type() != Type::kInt4) return Status::kOk;
   layer.weights.values = node.scratch(weights.count());

@@ -26,7 +26,7 @@ struct LayerOperand {
   Type type = Type::kUnknown;
 };
 
-struct Layer {
+struct WeightedLayer {
   LayerOperand input;
   LayerOperand weights;
   LayerOperand bias;
@@ -45,31 +45,31 @@ struct Layer {
   Vector<float> weight_scales() const { return weights.operand.stored().quantization().scales(); }
 };
 
-struct ConvLayer : Layer {
+struct ConvLayer : WeightedLayer {
   Window window = {};
   int32_t in_channels = 0;
   int32_t groups = 1;
 };
 
 // Checks the types of a layer's operands, and the size of its bias.
-Status expect_layer_types(Node& node, const Layer& layer, Type input, Type weights, Type bias,
-                          Type output);
+Status expect_layer_types(Node& node, const WeightedLayer& layer, Type input, Type weights,
+                          Type bias, Type output);
 
 // Checks that there is one finite scale, or one for each channel, and gives the greatest.
-Status expect_weight_scales(Node& node, const Layer& layer, float& largest);
+Status expect_weight_scales(Node& node, const WeightedLayer& layer, float& largest);
 
 // Sets weight_zero, if the weights have a single zero point.
-Status read_weight_zero(Node& node, Layer& layer);
+Status read_weight_zero(Node& node, WeightedLayer& layer);
 
 // Gives a 16-bit layer a 64-bit bias. `requested` is the type of sum that its options name.
-Status widen_bias(Node& node, Type requested, Layer& layer);
+Status widen_bias(Node& node, Type requested, WeightedLayer& layer);
 
 // Expands int4 weights into scratch memory, at each invocation.
-Status widen_weights(Node& node, Layer& layer);
+Status widen_weights(Node& node, WeightedLayer& layer);
 
 // Fills in what `constants` says about scales.
 template <class Types>
-Status read_scales(Node& node, const Layer& layer, ConvConstants<Types>& constants) {
+Status read_scales(Node& node, const WeightedLayer& layer, ConvConstants<Types>& constants) {
   MIDGE_TRY(node.expect_quantized(layer.input.operand, layer.output));
   float largest = 0;
   MIDGE_TRY(expect_weight_scales(node, layer, largest));

@@ -7,7 +7,7 @@
 
 namespace midge {
 
-struct LstmLayer : Pass {
+struct LstmLayer : RecurrentPass {
   struct Gate {
     Operand matrices[kFeedCount];
     Operand bias;

@@ -9,7 +9,7 @@ namespace midge {
 
 // Checks a layer whose stage has been set up.
 template <class Portable, class Stage>
-Status expect_product_types(Node& node, const Layer& layer) {
+Status expect_product_types(Node& node, const WeightedLayer& layer) {
   return expect_layer_types(node, layer, TypeOf<typename Portable::Value>::kValue,
                             kWeightType<Portable>, TypeOf<typename Stage::Bias>::kValue,
                             TypeOf<typename Stage::Output>::kValue);

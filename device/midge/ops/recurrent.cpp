@@ -8,7 +8,7 @@
 namespace midge {
 namespace {
 
-Status read_sequence(Node& node, bool time_major, Pass& pass) {
+Status read_sequence(Node& node, bool time_major, RecurrentPass& pass) {
   const Operand input = pass.input;
   MIDGE_REQUIRE((input.rank() == 2 || input.rank() == 3) && input.dim(-1) > 0,
                 node.bad_shape(input));
@@ -22,7 +22,7 @@ Status read_sequence(Node& node, bool time_major, Pass& pass) {
   return Status::kOk;
 }
 
-Status define_output(Node& node, const Pass& pass) {
+Status define_output(Node& node, const RecurrentPass& pass) {
   MIDGE_TRY(node.expect_type(pass.input.type(), pass.output));
   Shape shape = pass.input.shape();
   shape[shape.rank() - 1] = pass.sequence.output_stride;
@@ -37,7 +37,7 @@ Status expect_parameter_type(Node& node, Operand operand, Type type) {
 
 }  // namespace
 
-Status define_pass(Node& node, bool time_major, Pass& pass) {
+Status define_pass(Node& node, bool time_major, RecurrentPass& pass) {
   pass.input = node.input(0);
   pass.output = node.output(0);
   MIDGE_TRY(read_sequence(node, time_major, pass));
@@ -45,7 +45,7 @@ Status define_pass(Node& node, bool time_major, Pass& pass) {
 }
 
 Status define_passes(Node& node, bool time_major, bool merged, Operand aux, bool has_aux_weights,
-                     Pass& forward, Pass& backward) {
+                     RecurrentPass& forward, RecurrentPass& backward) {
   const Operand input = node.input(0);
   MIDGE_TRY(node.expect_rank(input, 3));
   MIDGE_TRY(node.expect_type(input.type(), aux));

@@ -13,7 +13,7 @@ template <class T>
 using FloatSchemeWeight = Conditional<kIsFloat<T>, float, int8_t>;
 
 // One pass over a sequence: all of a layer, or one direction of a bidirectional one.
-struct Pass {
+struct RecurrentPass {
   Operand input;
   Operand aux;
   Operand output;
@@ -22,10 +22,10 @@ struct Pass {
 
 // Each takes passes whose output_size is set. It fills in the rest, and defines the outputs. An
 // input of rank 2 is a single step.
-Status define_pass(Node& node, bool time_major, Pass& pass);
+Status define_pass(Node& node, bool time_major, RecurrentPass& pass);
 // Without weights of its own, an auxiliary input is what the backward pass reads.
 Status define_passes(Node& node, bool time_major, bool merged, Operand aux, bool has_aux_weights,
-                     Pass& forward, Pass& backward);
+                     RecurrentPass& forward, RecurrentPass& backward);
 
 // These check the type and the shape of an operand. Hybrid weights may be marked uint8. Only a
 // vector may be absent.

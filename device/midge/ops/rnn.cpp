@@ -14,7 +14,7 @@ struct OptionFields {
 };
 
 template <class Weight>
-Status emit_pass(Node& node, const Pass& pass, int first, Operand aux_weights,
+Status emit_pass(Node& node, const RecurrentPass& pass, int first, Operand aux_weights,
                  OptionFields fields) {
   using Math = FloatMath<Weight>;
   const Sequence& s = pass.sequence;
@@ -47,7 +47,7 @@ Status emit_pass(Node& node, const Pass& pass, int first, Operand aux_weights,
 template <class T>
 Status prepare_one_pass(Node& node, bool time_major, OptionFields fields) {
   MIDGE_TRY(node.expect_operands(5, 5, 1));
-  Pass pass;
+  RecurrentPass pass;
   pass.sequence.output_size = node.input(1).dim(0);
   MIDGE_TRY(define_pass(node, time_major, pass));
   return emit_pass<FloatSchemeWeight<T>>(node, pass, 1, Operand(), fields);
@@ -76,8 +76,8 @@ Status prepare_bidirectional_sequence_rnn(Node& node) {
   const Table options = node.options();
   const bool merged = options.flag(kMerged);
   MIDGE_TRY(node.expect_operands(kAux, kBackwardAuxWeights + 1, merged ? 1 : 2));
-  Pass forward;
-  Pass backward;
+  RecurrentPass forward;
+  RecurrentPass backward;
   forward.sequence.output_size = node.input(kForward).dim(0);
   backward.sequence.output_size = node.input(kBackward).dim(0);
   MIDGE_TRY(define_passes(node, options.flag(kTimeMajor), merged, node.input(kAux),

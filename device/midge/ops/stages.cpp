@@ -4,7 +4,7 @@
 
 namespace midge {
 
-Status quantize_input(Node& node, Layer& layer, StageMemory& memory) {
+Status quantize_input(Node& node, WeightedLayer& layer, StageMemory& memory) {
   MIDGE_REQUIRE(layer.input.type == Type::kFloat32, node.bad_type(layer.input.operand));
   const int32_t count = layer.input.operand.count();
   const QuantizeRows::Params p = {layer.rows, count / greater<int32_t>(layer.rows, 1),
@@ -16,7 +16,7 @@ Status quantize_input(Node& node, Layer& layer, StageMemory& memory) {
   return node.emit<QuantizeRows>(p, floats, layer.input.values, memory.row_scales);
 }
 
-Status find_weight_scales(Node& node, const Layer& layer, StageMemory& memory) {
+Status find_weight_scales(Node& node, const WeightedLayer& layer, StageMemory& memory) {
   float largest = 0;
   MIDGE_TRY(expect_weight_scales(node, layer, largest));
   const Vector<float> scales = layer.weight_scales();

@@ -13,16 +13,16 @@ struct StageMemory {
 };
 
 // Emits the step that quantises a dynamic-range layer's input, which then stands for the input.
-Status quantize_input(Node& node, Layer& layer, StageMemory& memory);
+Status quantize_input(Node& node, WeightedLayer& layer, StageMemory& memory);
 
 // The weights' scales, where they lie in the model.
-Status find_weight_scales(Node& node, const Layer& layer, StageMemory& memory);
+Status find_weight_scales(Node& node, const WeightedLayer& layer, StageMemory& memory);
 
-inline Status set_up(Node& node, Layer& layer, FloatStage& stage, StageMemory& /*memory*/) {
+inline Status set_up(Node& node, WeightedLayer& layer, FloatStage& stage, StageMemory& /*memory*/) {
   return clamp_for(node, layer.activation, layer.output, stage.clamp);
 }
 
-inline Status set_up(Node& node, Layer& layer, HybridStage& stage, StageMemory& memory) {
+inline Status set_up(Node& node, WeightedLayer& layer, HybridStage& stage, StageMemory& memory) {
   // Old converters stored the same signed bytes under this type.
   if (layer.weights.type == Type::kUint8) layer.weights.type = Type::kInt8;
   stage.per_channel = layer.weight_scales().size() > 1;
@@ -32,7 +32,8 @@ inline Status set_up(Node& node, Layer& layer, HybridStage& stage, StageMemory& 
 }
 
 template <class Value, class Sum>
-Status set_up(Node& node, Layer& layer, MultiplierStage<Value, Sum>& stage, StageMemory& memory) {
+Status set_up(Node& node, WeightedLayer& layer, MultiplierStage<Value, Sum>& stage,
+              StageMemory& memory) {
   ConvConstants<ConvInt8> scales = {};
   MIDGE_TRY(read_scales(node, layer, scales));
   const int32_t count = layer.weight_scales().size();
@@ -47,7 +48,7 @@ Status set_up(Node& node, Layer& layer, MultiplierStage<Value, Sum>& stage, Stag
 }
 
 template <class Value, class Sum>
-Status set_up(Node& node, Layer& layer, RealStage<Value, Sum>& stage, StageMemory& memory) {
+Status set_up(Node& node, WeightedLayer& layer, RealStage<Value, Sum>& stage, StageMemory& memory) {
   MIDGE_TRY(node.expect_quantized(layer.input.operand, layer.output));
   MIDGE_TRY(find_weight_scales(node, layer, memory));
   stage.input_scale = layer.input.operand.scale();
@@ -58,7 +59,7 @@ Status set_up(Node& node, Layer& layer, RealStage<Value, Sum>& stage, StageMemor
   return clamp_for(node, layer.activation, layer.output, stage.clamp);
 }
 
-inline Status set_up(Node& /*node*/, Layer& /*layer*/, RawStage& /*stage*/,
+inline Status set_up(Node& /*node*/, WeightedLayer& /*layer*/, RawStage& /*stage*/,
                      StageMemory& /*memory*/) {
   return Status::kOk;
 }

@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+import numpy as np
+
 from tests.differential import generator
 from tests.differential.builder import Quantization
 from tests.differential.families.convolution import activations, shorten_scales
@@ -109,27 +111,24 @@ def any_lstm(b, rng, scheme, name):
     return one_way_lstm(b, rng, scheme, name, lstm_form(rng))
 
 
-def both_ways(b, rng, scheme):
-    """Returns the inputs of the two directions, the auxiliary one, and whether that has weights."""
-    x, batches, options = start(b, rng, scheme)
-    use = rng.pick(None, "weighted", "backward")
-    # Otherwise LiteRT steps through the auxiliary input by the size of the first.
-    size = rng.channels() if use == "weighted" and not options["time_major"] else x.shape[2]
-    aux = use and activations(b, [*x.shape[:2], size], scheme)
-    options["merge_outputs"] = rng.chance()
-    outputs = [b.like(x) for _ in range(1 if options["merge_outputs"] else 2)]
-    return x, batches, aux, aux if use == "weighted" else None, outputs, options
+def outputs_of(b, x, options):
+    return [b.like(x) for _ in range(1 if options["merge_outputs"] else 2)]
 
 
 @generator("float32", "hybrid")
 def bidirectional_sequence_lstm(b, rng, scheme):
-    x, batches, aux, weighted, outputs, options = both_ways(b, rng, scheme)
+    x, batches, options = start(b, rng, scheme)
+    # LiteRT steps through a batch-major state by the width of the merged output.
+    options["merge_outputs"] = (options["time_major"] or batches == 1) and rng.chance()
+    weighted = rng.chance(0.4)
+    aux_shape = [*x.shape[:2], rng.channels() if weighted else x.shape[2]]
+    aux = activations(b, aux_shape, scheme) if weighted or rng.chance() else None
     form = lstm_form(rng, ("coupled", "peephole", "projection"))
-    passes = [lstm_pass(b, rng, scheme, x, batches, form, weighted) for _ in range(2)]
+    passes = [lstm_pass(b, rng, scheme, x, batches, form, weighted and aux) for _ in range(2)]
     parameters, states, _, aux_matrices = (one + other for one, other in zip(*passes, strict=True))
     options |= lstm_options(rng, tanh_only=False)
     inputs = [x, *parameters, *states, aux, *aux_matrices]
-    return b.op("BIDIRECTIONAL_SEQUENCE_LSTM", inputs, outputs, **options)
+    return b.op("BIDIRECTIONAL_SEQUENCE_LSTM", inputs, outputs_of(b, x, options), **options)
 
 
 def rnn_pass(b, rng, scheme, x, batches):
@@ -149,16 +148,55 @@ def one_way_rnn(b, rng, scheme, name):
     return b.op(name, inputs, activation=rnn_activation(rng), **options)
 
 
+def expect_both_ways(b, passes, aux_matrices, options):
+    """A bidirectional tanh RNN in real numbers."""
+    states = [np.zeros(state.shape) for *_, state in passes]
+    time_axis = 0 if options["time_major"] else 1
+
+    def direction(side, values, aux):
+        w, recurrent, bias, _ = passes[side]
+        sums = values @ w.real().T + bias.values
+        if aux_matrices[side]:
+            sums += aux @ aux_matrices[side].real().T
+        for step in np.moveaxis(sums, time_axis, 0)[:: -1 if side else 1]:
+            step[...] = states[side] = np.tanh(step + states[side] @ recurrent.real().T)
+        return sums
+
+    def expected(values, aux=None):
+        backward = values if aux is None or aux_matrices[1] else aux
+        both = [direction(0, values, aux), direction(1, backward, aux)]
+        return np.concatenate(both, -1) if options["merge_outputs"] else both
+
+    b.expect(expected)
+
+
 @generator("float32", "hybrid")
 def bidirectional_sequence_rnn(b, rng, scheme):
-    x, batches, aux, weighted, outputs, options = both_ways(b, rng, scheme)
+    x, batches, options = start(b, rng, scheme)
+    weighted = rng.chance(0.4)
+    aux_size = rng.pick(x.shape[2], rng.channels()) if weighted else x.shape[2]
+    aux = activations(b, [*x.shape[:2], aux_size], scheme) if weighted or rng.chance(0.3) else None
     passes = [rnn_pass(b, rng, scheme, x, batches) for _ in range(2)]
     aux_matrices = [
-        weighted and b.weights([w.shape[0], aux.shape[2]], scheme.weights) for w, *_ in passes
+        b.weights([w.shape[0], aux_size], scheme.weights) if weighted else None for w, *_ in passes
     ]
+    options |= {"merge_outputs": rng.chance(), "activation": rnn_activation(rng)}
+    time_major, hybrid = options["time_major"], scheme == "hybrid"
+    faults = {
+        "it repeats a time-major hybrid sequence": hybrid and time_major,
+        "its batch-major backward pass ignores its input": aux and not (weighted or time_major),
+        "it takes the wrong auxiliary rows": aux_size != x.shape[2] and (hybrid or time_major),
+    }
+    if fault := next((text for text, applies in faults.items() if applies), None):
+        b.distrust("litert", fault)
+        options["activation"] = "TANH"
+        if hybrid:
+            b.tolerate("real numbers are not quantised on the way", relative=0.15)
+            for _, recurrent, *_ in passes:  # Or the state would amplify that difference.
+                recurrent.q.scale /= 8
+        expect_both_ways(b, passes, aux_matrices, options)
     inputs = [x, *passes[0], *passes[1], aux, *aux_matrices]
-    options["activation"] = rnn_activation(rng)
-    return b.op("BIDIRECTIONAL_SEQUENCE_RNN", inputs, outputs, **options)
+    return b.op("BIDIRECTIONAL_SEQUENCE_RNN", inputs, outputs_of(b, x, options), **options)
 
 
 @generator("float32", "int8", "hybrid")
