@@ -9,6 +9,7 @@
 #include "midge/kernels/helium/line_adder.h"
 #include "midge/kernels/helium/mat_vec.h"
 #include "midge/kernels/helium/packed_depthwise.h"
+#include "midge/kernels/helium/shallow_conv.h"
 #include "midge/kernels/helium/wide_conv.h"
 #include "midge/kernels/scalar/arithmetic.h"
 #include "midge/kernels/scalar/depthwise.h"
@@ -21,7 +22,7 @@ namespace midge {
 
 template <>
 struct Variants<Conv<ConvInt8>, Isa::kHelium>
-    : LastKernelList<helium::Dense, helium::Conv,
+    : LastKernelList<helium::Dense, helium::ShallowConv, helium::Conv,
                      scalar::RowConv<ConvInt8, helium::MatVec<ConvInt8>, helium::Mover>> {};
 
 template <>
@@ -33,7 +34,8 @@ struct Variants<Conv<ConvFloat32>, Isa::kHeliumFloat>
 
 template <>
 struct Variants<Depthwise<ConvInt8>, Isa::kHelium>
-    : LastKernelList<scalar::DepthwiseAsConv<helium::Conv>, helium::PackedDepthwise,
+    : LastKernelList<scalar::DepthwiseAsConv<helium::ShallowConv>,
+                     scalar::DepthwiseAsConv<helium::Conv>, helium::PackedDepthwise,
                      helium::Depthwise, scalar::Depthwise<ConvInt8, helium::LineAdder<ConvInt8>>> {
 };
 

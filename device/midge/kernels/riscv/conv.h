@@ -12,7 +12,8 @@ struct MatVec : scalar::MatVec<ConvInt8, 8> {
   static constexpr Isa kIsa = Isa::kRiscV;
 };
 
-struct Conv : scalar::PatchConv<scalar::TileCore<ConvInt8, 3, 4, 8>> {
+template <class Types>
+struct Conv : scalar::PatchConv<scalar::TileCore<Types, 3, 4, 8>> {
   static constexpr Isa kIsa = Isa::kRiscV;
 };
 

@@ -56,7 +56,7 @@ class LineAdder {
     for (const Value* pixel = values;; pixel += line.input_step, filter += line.weight_step) {
       MIDGE_UNROLL
       for (int c = 0; c < kWidth; ++c) {
-        partials[c] += settled((pixel[c] - input_zero) * (filter[c] - weight_zero));
+        accumulate(partials[c], (pixel[c] - input_zero) * (filter[c] - weight_zero));
       }
       if (--line.taps == 0) break;
     }

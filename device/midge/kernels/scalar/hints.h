@@ -37,4 +37,19 @@ MIDGE_ALWAYS_INLINE T settled(T value) {
   return value;
 }
 
+// sum = settled(sum + term). For RISC-V, GCC would put the result in the term's register and move
+// it.
+template <class T>
+MIDGE_ALWAYS_INLINE void accumulate(T& sum, T term) {
+#if defined(__GNUC__) && defined(__riscv) && __riscv_xlen == 32
+  if constexpr (!kIsFloat<T>) {
+    T result = sum;
+    __asm__ volatile("add %0, %0, %1" : "+r"(result) : "r"(term));
+    sum = result;
+    return;
+  }
+#endif
+  sum = settled(sum + term);
+}
+
 }  // namespace midge::scalar

@@ -80,12 +80,11 @@ class Tile {
       MIDGE_UNROLL
       for (int c = 0; c < kChannels; ++c) {
         const auto weight = static_cast<Partial<Types>>(columns[c][k]);
-        Partial<Types> totals[kPixels];
+        Partial<Types> products[kPixels];
         MIDGE_UNROLL
-        for (int i = 0; i < kPixels; ++i)
-          totals[i] = partials[c * kPixels + i] + values[i] * weight;
+        for (int i = 0; i < kPixels; ++i) products[i] = values[i] * weight;
         MIDGE_UNROLL
-        for (int i = 0; i < kPixels; ++i) partials[c * kPixels + i] = settled(totals[i]);
+        for (int i = 0; i < kPixels; ++i) accumulate(partials[c * kPixels + i], products[i]);
       }
     }
     MIDGE_UNROLL

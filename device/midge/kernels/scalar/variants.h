@@ -9,6 +9,7 @@
 #include "midge/kernels/scalar/depthwise_as_conv.h"
 #include "midge/kernels/scalar/folder.h"
 #include "midge/kernels/scalar/mat_vec.h"
+#include "midge/kernels/scalar/packed_dense.h"
 #include "midge/kernels/scalar/pool.h"
 #include "midge/kernels/scalar/row_conv.h"
 #include "midge/kernels/variant_list.h"
@@ -18,6 +19,11 @@ namespace midge {
 template <class Types>
 struct Variants<Conv<Types>, Isa::kScalar>
     : KernelList<scalar::Dense<Types, scalar::MatVec<Types>>, scalar::Conv<Types>> {};
+
+template <>
+struct Variants<Conv<ConvInt8>, Isa::kScalar>
+    : KernelList<scalar::PackedDense<scalar::DenseBlock<8>, scalar::MatVec<ConvInt8>>,
+                 scalar::Dense<ConvInt8, scalar::MatVec<ConvInt8>>, scalar::Conv<ConvInt8>> {};
 
 template <>
 struct Variants<Conv<ConvUint8>, Isa::kScalar> : KernelList<scalar::Conv<ConvUint8>> {};
