@@ -44,7 +44,10 @@ def litert(model, inputs, steps, output_count, optimized=False):
     def run():
         kernels = "BUILTIN_WITHOUT_DEFAULT_DELEGATES" if optimized else "BUILTIN_REF"
         peer = Interpreter(
-            model_content=model, experimental_op_resolver_type=OpResolverType[kernels]
+            model_content=model,
+            experimental_op_resolver_type=OpResolverType[kernels],
+            # Otherwise an ADD may work in place on a RESHAPE of a tensor that is still needed.
+            experimental_preserve_all_tensors=True,
         )
         peer.allocate_tensors()
         sources, sinks = peer.get_input_details(), peer.get_output_details()
