@@ -4,9 +4,9 @@
 #include <stdint.h>
 
 #include "midge/kernels/arm_dsp/dense.h"
+#include "midge/kernels/arm_dsp/in_place.h"
 #include "midge/kernels/arm_dsp/pair_loop.h"
 #include "midge/kernels/arm_dsp/patches.h"
-#include "midge/kernels/arm_dsp/requantize.h"
 
 namespace midge::arm_dsp {
 

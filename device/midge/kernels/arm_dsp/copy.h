@@ -35,6 +35,26 @@ MIDGE_ALWAYS_INLINE void copy_short_rows(Rows to, Rows from, int32_t bytes, int3
   } while (--count != 0);
 }
 
+// Copies `count` rows, and not none, of eight bytes.
+MIDGE_ALWAYS_INLINE void copy_double_words(Rows to, Rows from, int32_t count) {
+  uint32_t low, high;
+  asm volatile(R"(
+  1:
+    ldr %[low], [%[from]]
+    ldr %[high], [%[from], #4]
+    str %[low], [%[to]]
+    str %[high], [%[to], #4]
+    add %[from], %[from], %[from_step]
+    add %[to], %[to], %[to_step]
+    subs %[count], %[count], #1
+    bne 1b
+  )"
+               : [to] "+r"(to.first), [from] "+r"(from.first), [count] "+r"(count),
+                 [low] "=&r"(low), [high] "=&r"(high)
+               : [to_step] "r"(to.step), [from_step] "r"(from.step)
+               : "cc", "memory");
+}
+
 // Copies `count` rows of `bytes` bytes. Neither is zero.
 MIDGE_NOINLINE inline void copy_rows(Rows to, Rows from, int32_t bytes, int32_t count) {
   for (; bytes > 16; bytes -= 16, to.first += 16, from.first += 16) {

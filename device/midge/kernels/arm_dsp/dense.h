@@ -3,9 +3,9 @@
 
 #include <stdint.h>
 
+#include "midge/kernels/arm_dsp/in_place.h"
 #include "midge/kernels/arm_dsp/mat_vec.h"
 #include "midge/kernels/arm_dsp/patches.h"
-#include "midge/kernels/arm_dsp/requantize.h"
 
 namespace midge::arm_dsp {
 
@@ -18,18 +18,6 @@ struct Dense : InPlaceKernel<Dense> {
 };
 
 #if MIDGE_BUILDS_ARM_DSP
-// A run of output channels, as the model and the ScaleTable hold them.
-struct Filters {
-  const int8_t* weights;
-  const int32_t* bias;  // May be null.
-  const uint8_t* scales;
-
-  Filters from(int32_t channel, int32_t depth, int32_t scale_step) const {
-    return {weights + channel * depth, bias != nullptr ? bias + channel : nullptr,
-            scales + channel * scale_step};
-  }
-};
-
 // Writes `count` channels of one pixel.
 MIDGE_NOINLINE inline void multiply_patch(const Int8Params& p, const int8_t* patch, Filters filters,
                                           int32_t count, int8_t* output) {

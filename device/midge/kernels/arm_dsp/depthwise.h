@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "midge/kernels/arm_dsp/conv.h"
-#include "midge/kernels/arm_dsp/requantize.h"
+#include "midge/kernels/arm_dsp/in_place.h"
 #include "midge/kernels/arm_dsp/routine.h"
 #include "midge/kernels/arm_dsp/tap_list.h"
 

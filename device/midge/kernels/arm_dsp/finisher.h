@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "midge/base/memory.h"
-#include "midge/kernels/arm_dsp/requantize.h"
+#include "midge/kernels/arm_dsp/in_place.h"
 
 namespace midge::arm_dsp {
 

@@ -16,7 +16,9 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
+#include "midge/base/memory.h"
 #include "midge/kernels/arm_dsp/packed_channel.h"
 
 namespace midge::arm_dsp {

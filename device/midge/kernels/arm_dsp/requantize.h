@@ -21,7 +21,6 @@
 
 #include <stdint.h>
 
-#include "midge/base/memory.h"
 #include "midge/kernels/arm_dsp/instructions.h"
 #include "midge/kernels/conv_contract.h"
 
@@ -85,44 +84,6 @@ constexpr Finish finish_for(Rounding rounding, Multiplier by, int32_t output_zer
   if (static_cast<uint32_t>(r - int64_t{d} * by.mantissa) != 0) d = -d;
   return {bias + d, by.mantissa, static_cast<int32_t>((r - int64_t{d} * by.mantissa) >> 32), shift};
 }
-
-// The table of kernels that read weights in place: for each channel, 2M and then s - 1. One pointer
-// to unaligned words is cheaper than two. A lone multiplier is repeated for the widest tile.
-struct ScaleTable {
-  static constexpr int32_t kEntryBytes = 5;
-  static constexpr int32_t kWidestTile = 4;
-
-  static constexpr int32_t entries(const Int8Params& p) {
-    return p.per_channel ? p.out_channels : kWidestTile;
-  }
-  static constexpr int64_t bytes(const Int8Params& p) { return int64_t{entries(p)} * kEntryBytes; }
-  static constexpr int32_t step(const Int8Params& p) { return p.per_channel ? kEntryBytes : 0; }
-
-  static Finish finish(const uint8_t* entry, int32_t bias, int32_t output_zero) {
-    return {bias, load_unaligned<int32_t>(entry), output_addend(output_zero), entry[4]};
-  }
-
-  static void fill(const Int8Params& p, const Int8Constants& constants, void* table) {
-    auto* entry = static_cast<uint8_t*>(table);
-    Multiplier by = {};
-    for (int32_t i = 0; i < entries(p); ++i, entry += kEntryBytes) {
-      if (i < p.multiplier_count()) by = constants.multiplier(i);
-      store_unaligned(entry, doubled_mantissa(by));
-      entry[4] = first_shift(by);
-    }
-  }
-};
-
-// The base of those kernels.
-template <class Kernel>
-struct InPlaceKernel : ConvKernel<Kernel, ConvInt8> {
-  static constexpr Isa kIsa = Isa::kArmDsp;
-
-  static int64_t table_bytes(const Int8Params& p) { return ScaleTable::bytes(p); }
-  static void pack(const Int8Params& p, const Int8Constants& constants, void* table) {
-    ScaleTable::fill(p, constants, table);
-  }
-};
 
 #if MIDGE_BUILDS_ARM_DSP
 // The `finish` macro with kSigned. The sum includes the bias.

@@ -13,7 +13,7 @@
 // follow the code: after MIDGE_DSP_FIELD(job, count), `[sp, %[count]]` is the copy of job.count.
 // MIDGE_DSP_PART names a field of a field.
 //
-// The code may use `aim`, described at Unrolled, and must purge the macros that it defines.
+// The code may use `aim` and `fetch` (see Unrolled), and must purge the macros that it defines.
 #define MIDGE_DSP_ROUTINE(job, registers, code, ...)                                       \
   register const void* job_address asm("r0") = &(job);                                     \
   asm volatile(MIDGE_DSP_ENTER " name_registers " registers "\n" code MIDGE_DSP_LEAVE      \
@@ -24,11 +24,8 @@
                  [more_words] "i"(sizeof(job) > 48 ? sizeof(job) / 4 - 8 : 0), __VA_ARGS__ \
                : "r1", "r2", "r3", "r12", "cc", "memory")
 
-#define MIDGE_DSP_FIELD(job, name) \
-  [name] "i"(offsetof(typename ::midge::arm_dsp::Referee<decltype(job)>::Is, name))
-
-#define MIDGE_DSP_PART(job, field, name) \
-  [name] "i"(offsetof(typename ::midge::arm_dsp::Referee<decltype(job)>::Is, field.name))
+#define MIDGE_DSP_FIELD(job, name) [name] "i"(offsetof(__typeof__(job), name))
+#define MIDGE_DSP_PART(job, field, name) [name] "i"(offsetof(__typeof__(job), field.name))
 
 #define MIDGE_DSP_ENTER                                                                 \
   " push {r4-r11, lr}\n"                                                                \
@@ -79,17 +76,10 @@
 
 namespace midge::arm_dsp {
 
-template <class Reference>
-struct Referee;
-template <class T>
-struct Referee<const T&> {
-  using Is = T;
-};
-
 // A loop of kSteps steps of equal size, which takes any count by skipping some in its first pass.
 //
 // A job's `entry` starts as skipped(count). `aim %[entry], first_step, step_bytes` turns it into
-// the address that `ldr pc, [sp, %[entry]]` enters the loop at.
+// the address that `ldr pc, [sp, %[entry]]` enters the loop at. It overwrites r0 to r2.
 //
 // Loads have constant offsets, as those that change their base do not pipeline. A pointer rests on
 // the word before a pass's data, and `fetch register, pointer, offset, last` moves it on only at

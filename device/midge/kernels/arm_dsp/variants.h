@@ -18,14 +18,20 @@
 
 namespace midge {
 
+// These lists leave so little (left shifts, depths below 4) that the scalar kernels would not be
+// worth their flash.
 template <>
 struct Variants<Conv<ConvInt8>, Isa::kArmDsp>
-    : KernelList<arm_dsp::PackedDense, arm_dsp::PackedConv, arm_dsp::Dense, arm_dsp::PairConv> {};
+    : KernelList<arm_dsp::PackedDense, arm_dsp::PackedConv, arm_dsp::Dense, arm_dsp::PairConv> {
+  static constexpr bool kEndsSearch = true;
+};
 
 template <>
 struct Variants<Depthwise<ConvInt8>, Isa::kArmDsp>
     : KernelList<arm_dsp::PackedDepthwise3x3, arm_dsp::Depthwise3x3, arm_dsp::TapDepthwise,
-                 arm_dsp::MultipliedDepthwise> {};
+                 arm_dsp::MultipliedDepthwise> {
+  static constexpr bool kEndsSearch = true;
+};
 
 template <>
 struct Variants<Conv<ConvUint8>, Isa::kArmDsp> : KernelList<arm_dsp::SummedConv<ConvUint8>> {};
