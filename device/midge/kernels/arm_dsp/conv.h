@@ -11,8 +11,8 @@
 namespace midge::arm_dsp {
 
 struct PairConv : InPlaceKernel<PairConv> {
-  static bool accepts(const Params& p, const Constants& constants) {
-    return p.depth() >= 4 && only_shifts_right(constants);
+  static bool accepts(const Params& /*p*/, const Constants& constants) {
+    return only_shifts_right(constants);
   }
   static int64_t scratch_bytes(const Params& p) { return PatchLayout(p).scratch_bytes; }
   static int32_t pixels_in_flight(const Params& p) { return patches_in_flight(p); }
@@ -118,13 +118,48 @@ MIDGE_NOINLINE void multiply_pair(const PairJob& job) {
       MIDGE_DSP_FIELD(job, pixel_bytes), MIDGE_DSP_FIELD(job, addend), MIDGE_DSP_FIELD(job, entry));
 }
 
+// Widened pairs times one filter of any depth.
+MIDGE_NOINLINE inline void multiply_lone_filter(const Int8Params& p, const Filters& filter,
+                                                Address pair, int32_t pairs, int8_t* output) {
+  const int32_t depth = p.depth();
+  const int32_t pixel_bytes = p.out_channels;
+  const int8_t* const weights = filter.weights;
+  const Finish finish =
+      ScaleTable::finish(filter.scales, filter.bias != nullptr ? *filter.bias : 0, p.output_zero);
+  for (; pairs > 0; --pairs, output += 2 * pixel_bytes) {
+    int32_t a = finish.bias;
+    int32_t b = finish.bias;
+    int32_t k = 0;
+    for (; k + 4 <= depth; k += 4, pair += kWideQuadBytes) {
+      const uint32_t even = even_bytes(load(weights + k), 0);
+      const uint32_t odd = odd_bytes(load(weights + k), 0);
+      a = add_dot(add_dot(a, load(pair), even), load(pair + 8), odd);
+      b = add_dot(add_dot(b, load(pair + 4), even), load(pair + 12), odd);
+    }
+    if (k < depth) {
+      for (; k < depth; ++k) {
+        a = wrapping_add<int32_t>(a, load<int16_t>(widened_value(pair, k & 3)) * weights[k]);
+        b = wrapping_add<int32_t>(b, load<int16_t>(widened_value(pair + 4, k & 3)) * weights[k]);
+      }
+      pair += kWideQuadBytes;
+    }
+    output[0] = requantize(a, finish);
+    output[pixel_bytes] = requantize(b, finish);
+  }
+}
+
 // The products that multiply_patches() needs.
 class InPlaceFilters {
  public:
   using Routine = void (*)(const PairJob&);
 
   InPlaceFilters(const Int8Params& p, Filters filters, Routine routine, const void* scratch)
-      : p_(p), filters_(filters), routine_(routine), count_(p.out_channels / p.groups) {
+      : p_(p),
+        filters_(filters),
+        routine_(routine),
+        scratch_(address(scratch)),
+        count_(p.out_channels / p.groups),
+        tiled_(p.depth() >= 4 ? count_ & ~1 : 0) {
     const int32_t depth = p.depth();
     const int32_t quads = depth / 4;
     run_up_ = PairLoop::run_up(quads, 4);
@@ -138,11 +173,11 @@ class InPlaceFilters {
     job_.entry = PairLoop::skipped(quads);
   }
 
-  bool takes_pairs() const { return count_ >= 2; }
-
   void multiply_pairs(int32_t group, int32_t pairs, int8_t* output) {
-    multiply_even(group * count_, count_ & ~1, pairs, output);
-    if (count_ % 2 != 0) multiply_even((group + 1) * count_ - 2, 2, pairs, output + count_ - 2);
+    if (tiled_ > 0) multiply_tiles(from(group * count_), pairs, output);
+    for (int32_t c = tiled_; c < count_; ++c) {
+      multiply_lone_filter(p_, from(group * count_ + c), scratch_, pairs, output + c);
+    }
   }
 
   void multiply_one(int32_t group, const int8_t* patch, int8_t* output) const {
@@ -154,15 +189,14 @@ class InPlaceFilters {
     return filters_.from(channel, job_.depth, ScaleTable::step(p_));
   }
 
-  void multiply_even(int32_t first, int32_t count, int32_t pairs, int8_t* output) {
-    const Filters filters = from(first);
+  void multiply_tiles(const Filters& filters, int32_t pairs, int8_t* output) {
     const int32_t pair_bytes = (job_.depth + 3) / 4 * 16;
     job_.weights = address(filters.weights) - run_up_;
     job_.bias = filters.bias;
     job_.scales = filters.scales;
     for (int32_t i = 0; i < pairs; ++i, output += 2 * job_.pixel_bytes) {
       job_.output = output;
-      job_.output_end = output + count;
+      job_.output_end = output + tiled_;
       routine_(job_);
       job_.pair += pair_bytes;
       job_.pair_end += pair_bytes;
@@ -174,7 +208,9 @@ class InPlaceFilters {
   const Int8Params& p_;
   Filters filters_;
   Routine routine_;
+  Address scratch_;
   int32_t count_;  // Of channels in a group.
+  int32_t tiled_;  // Those that multiply_pair() can take.
   uint32_t run_up_;
   PairJob job_;
 };

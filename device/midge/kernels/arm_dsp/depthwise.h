@@ -10,10 +10,10 @@
 
 namespace midge::arm_dsp {
 
-// One output channel for each input channel.
+// Fastest with one output channel for each input channel, and at least four.
 struct TapDepthwise : InPlaceKernel<TapDepthwise> {
-  static bool accepts(const Params& p, const Constants& constants) {
-    return p.out_channels == p.in_channels && p.out_channels >= 4 && only_shifts_right(constants);
+  static bool accepts(const Params& /*p*/, const Constants& constants) {
+    return only_shifts_right(constants);
   }
   static int64_t scratch_bytes(const Params& p) { return TapList::bytes(p.window); }
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
@@ -26,7 +26,10 @@ struct MultipliedDepthwise : InPlaceKernel<MultipliedDepthwise> {
   static constexpr int32_t kMostWeights = 4096;  // The interpreter keeps them in RAM.
 
   static bool accepts(const Params& p, const Constants& constants) {
-    return constants.known && p.out_channels > p.in_channels && PairConv::accepts(p, constants) &&
+    // Gathering the patches of one channel among several takes many filters to pay for.
+    const int32_t fewest_filters = p.in_channels == 1 ? 2 : 8;
+    return constants.known && only_shifts_right(constants) &&
+           p.out_channels / p.in_channels >= fewest_filters &&
            int64_t{p.out_channels} * p.depth() <= kMostWeights;
   }
   static int64_t table_bytes(const Params& p) {
@@ -169,10 +172,37 @@ MIDGE_NOINLINE inline void convolve_by_taps(const Int8Params& p, const int8_t* i
   });
 }
 
+// One channel at a time, for any depth multiplier.
+MIDGE_NOINLINE inline void convolve_each_channel(const Int8Params& p, const int8_t* input,
+                                                 const Filters& filters, int8_t* output,
+                                                 void* scratch) {
+  const int32_t copies = p.out_channels / p.in_channels;
+  TapList list = {};
+  for_each_tap_list(p, input, scratch, list, [&](Address corner) {
+    Filters filter = filters;
+    for (const Address last = corner + p.in_channels; corner != last; ++corner) {
+      for (int32_t copy = 0; copy < copies; ++copy) {
+        int32_t sum = filter.bias != nullptr ? *filter.bias : 0;
+        for (auto* tap = static_cast<const TapOffsets*>(scratch); address(tap) != list.end; ++tap) {
+          const int32_t value = load<int8_t>(corner + tap->input) - p.input_zero;
+          sum = wrapping_add<int32_t>(sum, value * filter.weights[tap->weights]);
+        }
+        *output++ = requantize(sum, ScaleTable::finish(filter.scales, 0, p.output_zero));
+        filter = filter.from(1, 1, ScaleTable::step(p));
+      }
+    }
+  });
+}
+
 inline void TapDepthwise::run(const Params& p, const int8_t* input, const int8_t* weights,
                               const int32_t* bias, const void* table, int8_t* output,
                               void* scratch) {
-  convolve_by_taps(p, input, {weights, bias, static_cast<const uint8_t*>(table)}, output, scratch);
+  const Filters filters = {weights, bias, static_cast<const uint8_t*>(table)};
+  if (p.out_channels == p.in_channels && p.out_channels >= 4) {
+    convolve_by_taps(p, input, filters, output, scratch);
+  } else {
+    convolve_each_channel(p, input, filters, output, scratch);
+  }
   apply_clamp(p, output);
 }
 

@@ -177,8 +177,6 @@ class PackedProducts {
     job_.entry = PackedPairsJob::Loop::skipped(layout_.steps());
   }
 
-  static bool takes_pairs() { return true; }
-
   void multiply_pairs(int32_t group, int32_t pairs, int8_t* output) {
     job_.last_pair_end = job_.pair_end + (pairs - 1) * job_.pair_bytes;
     job_.blocks = table_ + group * group_bytes_ - kBeforeBlock;

@@ -16,15 +16,21 @@ namespace midge::arm_dsp {
 // Scratch holds `pairs` widened pairs. Patches that cannot be read from the input in whole words
 // are first gathered at the end, where widening overwrites only what it has already read.
 struct PatchLayout {
-  // Enough pairs to share the cost of a call between shallow patches.
-  static constexpr int32_t kPreferredQuads = 16;
-
   template <class Value>
   constexpr explicit PatchLayout(const ConvParams<Value>& p)
       : quads(divide_up(p.depth(), 4)),
-        pairs(greater<int32_t>(kPreferredQuads / quads, 1)),
+        pairs(greater<int32_t>(affordable_quads(p) / quads, 1)),
         scratch_bytes((int64_t{pairs} * kWideQuadBytes + 4 * int64_t{sizeof(Value)}) * quads +
                       kFillBytes) {}
+
+  // Shallow patches go several pairs at a time, to share the cost of the calls. They may take about
+  // as much memory as a row of the input and one of the output, which any schedule must hold.
+  template <class Value>
+  static constexpr int32_t affordable_quads(const ConvParams<Value>& p) {
+    const uint32_t rows = static_cast<uint32_t>(p.window.x.input * p.in_channels) +
+                          static_cast<uint32_t>(p.window.x.output * p.out_channels);
+    return static_cast<int32_t>(clamp<uint32_t>(rows / kWideQuadBytes, 16, 48));
+  }
 
   int32_t quads;
   int32_t pairs;
@@ -289,19 +295,17 @@ class Patches {
 //
 //   void multiply_pairs(int32_t group, int32_t pairs, Value* output);  // Widened, in scratch.
 //   void multiply_one(int32_t group, const Value* patch, Value* output);
-//
-// The first is only called if filters.takes_pairs().
 template <class Value, class Filters>
 MIDGE_ALWAYS_INLINE void multiply_patches(const ConvParams<Value>& p, const Value* input,
                                           Filters& filters, Value* output, void* scratch) {
   Patches<Value> patches(p, input, scratch);
-  const int32_t most_pairs = filters.takes_pairs() ? patches.most_pairs() : 0;
+  const int32_t most_pairs = patches.most_pairs();
   const int32_t groups = p.groups;
   const int32_t channels = p.out_channels;
   const int32_t group_outputs = channels / groups;
   typename Patches<Value>::Place start = {};
   for (int32_t left = p.window.output_pixels(); left > 0;) {
-    if (groups == 1 && most_pairs > 0) {
+    if (groups == 1) {
       patches.widen_plain_spans([&]() __attribute__((always_inline)) {
         filters.multiply_pairs(0, most_pairs, output);
         left -= 2 * most_pairs;

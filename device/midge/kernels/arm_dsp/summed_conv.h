@@ -17,7 +17,8 @@ struct SummedConv : SummedKernel<SummedConv<Types>, Types> {
   using Params = ConvParams<Value>;
 
   static bool accepts(const Params& p, const ConvConstants<Types>& constants) {
-    return p.depth() >= 4 && SummedConv::can_finish(p, constants);
+    const bool fills_tiles = p.depth() >= 4 && p.out_channels / p.groups >= 2;
+    return (fills_tiles || is_one_patch(p)) && SummedConv::can_finish(p, constants);
   }
   static int64_t scratch_bytes(const Params& p) {
     return is_one_patch(p) ? 0 : PatchLayout(p).scratch_bytes;
@@ -110,8 +111,6 @@ class SummedFilters {
         scratch_(address(scratch)),
         depth_(p_.depth()),
         count_(p_.out_channels / p_.groups) {}
-
-  bool takes_pairs() const { return count_ >= 2; }
 
   MIDGE_NOINLINE void multiply_pairs(int32_t group, int32_t pairs, Value* output) const {
     const int32_t pair_bytes = divide_up(depth_, 4) * kWideQuadBytes;

@@ -35,8 +35,8 @@ MIDGE_NOINLINE TapList list_taps(const ConvParams<Value>& p, Taps rows, Taps col
   TapOffsets* end = list;
   for (int32_t row = rows.begin; row < rows.end; ++row) {
     TapOffsets tap = {(row * w.y.dilation * w.x.input + columns.begin * w.x.dilation) * pixel_bytes,
-                      (row * w.x.kernel + columns.begin) * p.in_channels};
-    const TapOffsets step = {w.x.dilation * pixel_bytes, p.in_channels};
+                      (row * w.x.kernel + columns.begin) * p.out_channels};
+    const TapOffsets step = {w.x.dilation * pixel_bytes, p.out_channels};
     for (int32_t column = columns.begin; column < columns.end; ++column) {
       *end++ = tap;
       tap = {tap.input + step.input, tap.weights + step.weights};

@@ -18,8 +18,8 @@
 
 namespace midge {
 
-// These lists leave so little (left shifts, depths below 4) that the scalar kernels would not be
-// worth their flash.
+// These lists leave only left shifts, which convolutions hardly ever have, so the scalar kernels
+// would not be worth their flash.
 template <>
 struct Variants<Conv<ConvInt8>, Isa::kArmDsp>
     : KernelList<arm_dsp::PackedDense, arm_dsp::PackedConv, arm_dsp::Dense, arm_dsp::PairConv> {
@@ -28,8 +28,8 @@ struct Variants<Conv<ConvInt8>, Isa::kArmDsp>
 
 template <>
 struct Variants<Depthwise<ConvInt8>, Isa::kArmDsp>
-    : KernelList<arm_dsp::PackedDepthwise3x3, arm_dsp::Depthwise3x3, arm_dsp::TapDepthwise,
-                 arm_dsp::MultipliedDepthwise> {
+    : KernelList<arm_dsp::PackedDepthwise3x3, arm_dsp::Depthwise3x3, arm_dsp::MultipliedDepthwise,
+                 arm_dsp::TapDepthwise> {
   static constexpr bool kEndsSearch = true;
 };
 
