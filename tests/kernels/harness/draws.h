@@ -87,7 +87,8 @@ inline WindowAxis draw_axis(Random& random, int32_t input, int32_t kernel, int32
 inline Window draw_window(Random& random) {
   const int32_t batches = random.one_in(5) ? random.between(2, 3) : 1;
   const int32_t height = random.size(12);
-  const int32_t width = random.size(random.one_in(4) ? 70 : 20);
+  // Kernels that cut rows into strips need a width that fills the longest.
+  const int32_t width = random.one_in(20) ? 48 : random.size(random.one_in(4) ? 70 : 20);
   const Padding padding = random.pick(
       {Padding::kValid, Padding::kSame, Padding::kSame, Padding::kSame, Padding::kArbitrary});
   const auto square = [&](int32_t kernel, int32_t stride) {
