@@ -47,6 +47,7 @@ struct PackedPairsJob {
 
 // Widened pairs times a group's blocks. A tile is pixels a and b by the four channels of a block.
 // Eight sums, four operands and two pointers are all the registers: 15 cycles for 16 products.
+// More unrolling would outgrow the 1 KB flash cache of common chips.
 template <Rounding kRounding>
 MIDGE_NOINLINE void multiply_packed_pairs(const PackedPairsJob& job) {
   MIDGE_DSP_ROUTINE(job,

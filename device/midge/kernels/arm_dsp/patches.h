@@ -167,7 +167,7 @@ class Patches {
   }
 
   bool in_input(Address first, int32_t bytes) const {
-    return first >= input_ && first + bytes <= input_ + input_bytes_;
+    return bytes <= input_bytes_ && first - input_ <= static_cast<Address>(input_bytes_ - bytes);
   }
 
   Address gathering_area(Address to, int32_t pairs) const {

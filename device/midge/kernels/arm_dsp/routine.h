@@ -9,6 +9,7 @@
 
 // The whole body of a MIDGE_NOINLINE function. It saves the registers itself, since a compiler will
 // not give up its frame pointer, and copies `job`, a struct of words, to the top of the stack.
+// (It borrows r9 too, so an interrupt handler that keeps a static base there must set it itself.)
 // `registers` names r0 to r12 and lr, in that order; r0 to r7 allow 16-bit instructions. Operands
 // follow the code: after MIDGE_DSP_FIELD(job, count), `[sp, %[count]]` is the copy of job.count.
 // MIDGE_DSP_PART names a field of a field.
