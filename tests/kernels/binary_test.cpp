@@ -1,6 +1,7 @@
 #include "harness/draws.h"
 #include "harness/placement.h"
 #include "harness/sweep.h"
+#include "midge/kernels/activations.h"
 #include "midge/kernels/arithmetic.h"
 
 namespace midge::test {
@@ -24,6 +25,13 @@ struct Arithmetic<Multiply<float>> {
   explicit Arithmetic(Random& random) : op{draw_clamp<float>(random, 0)} {}
   double real(double a, double b) const { return clamp<double>(a * b, op.clamp.min, op.clamp.max); }
   Multiply<float> op;
+};
+
+template <>
+struct Arithmetic<ParametricRelu> {
+  explicit Arithmetic(Random& /*random*/) {}
+  double real(double x, double slope) const { return greater(x, 0.0) + lesser(x, 0.0) * slope; }
+  ParametricRelu op;
 };
 
 template <class T, int kSign>
@@ -68,7 +76,7 @@ class BinaryCase {
  public:
   using Portable = Binary<Op>;
   using Params = typename Portable::Params;
-  using T = typename Op::Input;
+  using T = typename Portable::Input;
 
   explicit BinaryCase(Random& random) : random_(random), memory_(random), arithmetic_(random) {
     p_.op = arithmetic_.op;
@@ -115,13 +123,15 @@ class BinaryCase {
   void draw_shape() {
     Broadcast& shape = p_.shape;
     const bool flat = random_.one_in(2);
-    shape.rank = flat ? 1 : random_.between(1, 4);
+    shape.rank = flat ? 1 : random_.pick({1, 2, 2, 2, 3, 4});
     shape.sizes[0] = shape.rank == 1 ? random_.size(kHosted ? 3000 : 300) : draw_channels(random_);
     if (flat && random_.one_in(30)) shape.sizes[0] = 0;
+    if (shape.rank == 2 && random_.one_in(2)) shape.sizes[0] = random_.size(20);
     int repeating = flat ? kOutput : random_.between(shape.rank == 1 ? 0 : 1, kOutput);
     for (int axis = 0; axis < shape.rank; ++axis) {
       if (axis > 0) {
-        shape.sizes[axis] = random_.between(2, 4);
+        shape.sizes[axis] =
+            shape.rank == 2 ? 1 + random_.size(6000 / shape.sizes[0]) : random_.between(2, 4);
         repeating = (repeating + random_.between(1, 2)) % 3;
       }
       if (repeating != kOutput) shape.repeats[repeating] |= 1 << axis;
@@ -186,5 +196,6 @@ int main(int argc, char** argv) {
   sweeps.run<BinaryCase<QuantizedMultiply<uint8_t>>>("multiply/uint8", kCases);
   sweeps.run<BinaryCase<QuantizedMultiply<int16_t>>>("multiply/int16", kCases);
   sweeps.run<BinaryCase<midge::Multiply<float>>>("multiply/float32", kCases);
+  sweeps.run<BinaryCase<midge::ParametricRelu>>("prelu/float32", kCases);
   return sweeps.exit_status();
 }

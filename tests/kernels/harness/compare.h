@@ -27,6 +27,8 @@ struct Printer {
       } else {
         printf(isnan(value) ? "NaN" : value < 0 ? "-huge" : "huge");
       }
+    } else if constexpr (__is_empty(T)) {
+      printf("{}");
     } else if constexpr (__is_class(T)) {
       value.fields(*this);
     } else {
@@ -59,12 +61,15 @@ void print_line(const char* label, const T& value) {
   printf("\n");
 }
 
-// Integers must be equal, and floats within `tolerance`. Prints the first that is not.
+// Integers must be equal, and floats within `tolerance` or both NaN. Prints the first that is not.
 template <class T>
 bool same_values(const T* expected, const T* found, int32_t count, float tolerance = 0) {
   for (int32_t i = 0; i < count; ++i) {
     if (expected[i] == found[i]) continue;
-    if (kIsFloat<T> && fabs(static_cast<double>(expected[i]) - found[i]) <= tolerance) continue;
+    if constexpr (kIsFloat<T>) {
+      if (fabs(expected[i] - found[i]) <= tolerance) continue;
+      if (isnan(expected[i]) && isnan(found[i])) continue;
+    }
     print_line("at element", i);
     print_line("expected", expected[i]);
     print_line("found", found[i]);

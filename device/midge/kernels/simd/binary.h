@@ -1,19 +1,29 @@
 // Sums, differences and products of two tensors.
 #pragma once
 
+#include "midge/kernels/activations.h"
 #include "midge/kernels/arithmetic.h"
 #include "midge/kernels/isa.h"
 
 namespace midge::simd {
 
+// Whether one input is a whole matrix, and the other is one row of it.
+constexpr bool repeats_one_row(const Broadcast& shape) {
+  constexpr uint8_t kAlongColumns = 2;
+  return shape.rank == 2 && shape.row_length() > 0 &&
+         (shape.repeats[0] ^ shape.repeats[1]) == kAlongColumns &&
+         (shape.repeats[0] & shape.repeats[1]) == 0;
+}
+
 template <class Target, class Op>
 struct VectorBinary : BinaryKernel<Op> {
   using Params = typename BinaryKernel<Op>::Params;
-  using T = typename Op::Input;
+  using T = typename BinaryKernel<Op>::Input;
   static constexpr Isa kIsa = Target::kIsa;
 
   static bool accepts(const Params& p) {
-    return (p.shape.is_flat() || p.shape.row_length() >= 4) && suits(p.op);
+    return (p.shape.is_flat() || repeats_one_row(p.shape) || p.shape.row_length() >= 4) &&
+           suits(p.op);
   }
 
   static void run(const Params& p, const T* a, const T* b, T* output) {

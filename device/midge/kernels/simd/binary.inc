@@ -29,6 +29,17 @@ class Lanes<Multiply<float>> {
   Clamp<float> range_;
 };
 
+template <>
+class Lanes<ParametricRelu> {
+ public:
+  explicit Lanes(ParametricRelu /*op*/) {}
+
+  MIDGE_SIMD_INLINE I32 operator()(const float* values, const float* slopes) const {
+    const F32 x = widen(values);
+    return as<I32>(x >= 0 ? x : x * widen(slopes));
+  }
+};
+
 // CommonScale without 64-bit products. With d = value - zero, k = 31 - kBits, and the mantissa
 // split as high * 2^k + low, every term on the right fits 32 bits:
 //
@@ -144,8 +155,8 @@ class RowReader {
 };
 
 template <class Op, class T>
-MIDGE_SIMD void combine(Target /*target*/, const Broadcast& shape, const Op& op, const T* a,
-                        const T* b, T* output) {
+MIDGE_SIMD_NOINLINE void combine_rows(const Broadcast& shape, const Op& op, const T* a, const T* b,
+                                      T* output) {
   constexpr int kStep = RowReader<T>::kStep;
   const Lanes<Op> lanes(op);
   const ptrdiff_t count = shape.row_length();
@@ -162,4 +173,29 @@ MIDGE_SIMD void combine(Target /*target*/, const Broadcast& shape, const Op& op,
     }
     output += count;
   } while (rows.next());
+}
+
+template <class Op, class T>
+MIDGE_SIMD void combine(Target /*target*/, const Broadcast& shape, const Op& op, const T* a,
+                        const T* b, T* output) {
+  constexpr int32_t kRoom = 2048 / sizeof(T);
+  constexpr int32_t kStep = RowReader<T>::kStep;
+  if (!repeats_one_row(shape) || shape.row_length() > kRoom / 4) {
+    combine_rows(shape, op, a, b, output);
+    return;
+  }
+  // Short rows against one that repeats, such as a bias. Copies of that one make the rows long.
+  const int32_t length = shape.row_length();
+  const int32_t most = kRoom / length;
+  const int32_t copies = lesser(most >= kStep ? most / kStep * kStep : most, shape.sizes[1]);
+  const bool a_repeats = shape.repeats[0] != 0;
+  T repeated[kRoom];
+  for (int32_t i = 0; i < copies; ++i)
+    memcpy(repeated + i * length, a_repeats ? a : b, length * sizeof(T));
+  for (int32_t row = 0; row < shape.sizes[1]; row += copies) {
+    const Broadcast part = {{lesser(copies, shape.sizes[1] - row) * length}, 1, {}};
+    const int32_t at = row * length;
+    combine_rows(part, op, a_repeats ? repeated : a + at, a_repeats ? b + at : repeated,
+                 output + at);
+  }
 }

@@ -25,3 +25,4 @@
 #include "midge/kernels/simd/depthwise_in_place.inc"
 #include "midge/kernels/simd/pool.inc"
 #include "midge/kernels/simd/quantize_rows.inc"
+#include "midge/kernels/simd/unary.inc"

@@ -90,3 +90,29 @@ class RequantizeLanes {
   Narrower<T> narrow_;
   bool is_rectified_;
 };
+
+// Equals roundf() and then truncate_saturating<int32_t>(), but that it saturates at ±2^30.
+MIDGE_SIMD_INLINE I32 round_lanes(F32 values) {
+  constexpr float kBelowHalf = 0.49999997F;  // Adding 0.5 would round the float below it up too.
+  const F32 nudge = as<F32>((as<I32>(values) & INT32_MIN) | as<I32>(splat(kBelowHalf)));
+  const F32 bounded = clamp_lanes(values + nudge, {-0x1p30F, 0x1p30F});
+  return truncate(as<F32>(as<I32>(bounded) & (bounded >= -0x1p30F)));
+}
+
+// Stores convert(vector) for `count` floats, as bytes. `to` may be where `from` is.
+template <class T, class Convert>
+MIDGE_SIMD_INLINE void floats_to_bytes(const float* from, ptrdiff_t count, T* to, Convert convert,
+                                       const Narrower<T>& narrow) {
+  float spare[kVectorBytes];
+  for (ptrdiff_t at = 0; at < count; at += kVectorBytes) {
+    const float* block = from + at;
+    if (count - at < kVectorBytes) {
+      memset(spare, 0, sizeof(spare));
+      block = static_cast<float*>(memcpy(spare, block, (count - at) * sizeof(float)));
+    }
+    store_first(to + at,
+                narrow(convert(widen(block)), convert(widen(block + kLanes)),
+                       convert(widen(block + 2 * kLanes)), convert(widen(block + 3 * kLanes))),
+                count - at);
+  }
+}

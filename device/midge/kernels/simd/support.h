@@ -14,6 +14,7 @@
 #include "midge/kernels/simd/mat_vec.h"
 #include "midge/kernels/simd/pool.h"
 #include "midge/kernels/simd/quantize_rows.h"
+#include "midge/kernels/simd/unary.h"
 
 // MIDGE_SIMD is the target attribute of the instruction set that is being compiled.
 #define MIDGE_SIMD_INLINE MIDGE_SIMD MIDGE_ALWAYS_INLINE

@@ -7,6 +7,7 @@
 #include "midge/kernels/simd/mat_vec.h"
 #include "midge/kernels/simd/pool.h"
 #include "midge/kernels/simd/quantize_rows.h"
+#include "midge/kernels/simd/unary.h"
 #include "midge/kernels/variant_list.h"
 
 namespace midge::simd {
@@ -67,13 +68,24 @@ template <class Types, class Target>
 struct BaseVariants<MatVec<Types>, Target> : KernelList<VectorMatVec<Target, Types>> {};
 
 template <class Op>
-inline constexpr bool kHasLanes = kIsSame<Op, Multiply<float>>;
+inline constexpr bool kHasLanes =
+    kIsSame<Op, Multiply<float>> || kIsSame<Op, ParametricRelu> || kIsSame<Op, Relu> ||
+    kIsSame<Op, LeakyRelu> || kIsSame<Op, HardSwish> || kIsSame<Op, Logistic> || kIsSame<Op, Tanh>;
 template <int kSign>
 inline constexpr bool kHasLanes<Add<float, kSign>> = true;
 template <class T, int kSign>
 inline constexpr bool kHasLanes<QuantizedAdd<T, kSign>> = true;
 template <class T>
 inline constexpr bool kHasLanes<QuantizedMultiply<T>> = true;
+template <class T>
+inline constexpr bool kHasLanes<Quantize<T>> = sizeof(T) == 1;
+template <class T>
+inline constexpr bool kHasLanes<Dequantize<T>> = sizeof(T) <= 2 && !kIsSame<T, uint16_t>;
+
+template <class Op, class Target>
+struct BaseVariants<Unary<Op>, Target> : ListIf<kHasLanes<Op>, VectorUnary<Target, Op>> {};
+template <class Target>
+struct BaseVariants<SoftmaxFloat, Target> : KernelList<VectorSoftmax<Target>> {};
 
 template <class Op, class Target>
 struct BaseVariants<Binary<Op>, Target> : ListIf<kHasLanes<Op>, VectorBinary<Target, Op>> {};

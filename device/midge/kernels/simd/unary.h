@@ -1,0 +1,36 @@
+// Activations of floats, softmax, and conversion between floats and bytes.
+//
+// The exponential is a polynomial, so Logistic, Tanh and softmax differ from the C library's by a
+// few units in the last place, and results below 2^-125 become 0. The others are exact.
+#pragma once
+
+#include "midge/kernels/activations.h"
+#include "midge/kernels/isa.h"
+#include "midge/kernels/quantize.h"
+#include "midge/kernels/softmax.h"
+
+namespace midge::simd {
+
+template <class Target, class Op>
+struct VectorUnary : UnaryKernel<Op> {
+  using Base = UnaryKernel<Op>;
+  static constexpr Isa kIsa = Target::kIsa;
+
+  static bool accepts(const typename Base::Params& p) { return p.count >= 4; }
+  static void run(const typename Base::Params& p, const typename Base::Input* input,
+                  typename Base::Output* output) {
+    map_elements(Target(), p.op, p.count, input, output);
+  }
+};
+
+template <class Target>
+struct VectorSoftmax : SoftmaxFloat {
+  static constexpr Isa kIsa = Target::kIsa;
+
+  static bool accepts(const Params& p) { return p.depth >= Target::kLanes; }
+  static void run(const Params& p, const float* input, float* output) {
+    softmax_rows(Target(), p, input, output);
+  }
+};
+
+}  // namespace midge::simd

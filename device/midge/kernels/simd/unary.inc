@@ -1,0 +1,104 @@
+// The loops of VectorUnary and VectorSoftmax.
+
+// e^x = power * (1 + rest), for x <= 0. Keeping the two apart gives e^x - 1 its precision near 0.
+struct Exponential {
+  F32 power;
+  F32 rest;
+
+  MIDGE_SIMD_INLINE explicit Exponential(F32 x) {
+    constexpr float kLeast = -87;
+    constexpr float kRounder = 0x1.8p23F;      // Adding it leaves an integer in the low bits.
+    constexpr float kLog2High = 0x1.62e4p-1F;  // Short, so that its multiples are exact.
+    constexpr float kLog2Low = 0x1.7f7d1cp-20F;
+    const F32 bounded = maximum(splat(kLeast), x);
+    const U32 twos = as<U32>(bounded * 1.44269504F + kRounder) - as<U32>(splat(kRounder));
+    power = as<F32>(as<I32>((twos + 127) << 23) & ~(x < kLeast));
+    const F32 whole = to_floats(as<I32>(twos));
+    const F32 r = bounded - whole * kLog2High - whole * kLog2Low;
+    // |r| <= ln(2) / 2, where seven terms of Taylor's series are within 2^-26.
+    F32 series = splat(1.0F / 5040);
+    series = multiply_add(Floats(), splat(1.0F / 720), series, r);
+    series = multiply_add(Floats(), splat(1.0F / 120), series, r);
+    series = multiply_add(Floats(), splat(1.0F / 24), series, r);
+    series = multiply_add(Floats(), splat(1.0F / 6), series, r);
+    series = multiply_add(Floats(), splat(0.5F), series, r);
+    rest = multiply_add(Floats(), r, series, r * r);
+  }
+
+  MIDGE_SIMD_INLINE F32 value() const { return multiply_add(Floats(), power, power, rest); }
+  MIDGE_SIMD_INLINE F32 less_one() const { return multiply_add(Floats(), power - 1, power, rest); }
+};
+
+MIDGE_SIMD_INLINE F32 negative_magnitude(F32 x) { return as<F32>(as<I32>(x) | INT32_MIN); }
+
+MIDGE_SIMD_INLINE F32 map_lanes(const Relu& op, F32 x) { return clamp_lanes(x, op.clamp); }
+MIDGE_SIMD_INLINE F32 map_lanes(const LeakyRelu& op, F32 x) { return x > 0 ? x : x * op.slope; }
+MIDGE_SIMD_INLINE F32 map_lanes(HardSwish /*op*/, F32 x) {
+  return x * clamp_lanes(x + 3, {0, 6}) / 6;
+}
+
+MIDGE_SIMD_INLINE F32 map_lanes(Logistic /*op*/, F32 x) {
+  const F32 e = Exponential(negative_magnitude(x)).value();
+  return (x < 0 ? e : splat(1.0F)) / (1 + e);
+}
+
+MIDGE_SIMD_INLINE F32 map_lanes(Tanh /*op*/, F32 x) {
+  const F32 e = Exponential(2 * negative_magnitude(x)).less_one();
+  return as<F32>((as<I32>(e / (2 + e)) & INT32_MAX) | (as<I32>(x) & INT32_MIN));
+}
+
+template <class T>
+MIDGE_SIMD_INLINE F32 map_lanes(const Dequantize<T>& op, I32 x) {
+  return op.scale * to_floats(x - op.zero);
+}
+
+template <class Op, class In>
+MIDGE_SIMD void map_elements(Target /*target*/, const Op op, ptrdiff_t count, const In* input,
+                             float* output) {
+  TailReader<In, kLanes> read(input + count);
+  for (ptrdiff_t at = 0; at < count; at += kLanes) {
+    store_first(output + at, as<I32>(map_lanes(op, widen(read(input + at)))), count - at);
+  }
+}
+
+struct StepsOf {
+  float scale;
+
+  MIDGE_SIMD_INLINE I32 operator()(F32 values) const { return round_lanes(values / scale); }
+};
+
+template <class T>
+MIDGE_SIMD void map_elements(Target /*target*/, const Quantize<T> op, ptrdiff_t count,
+                             const float* input, T* output) {
+  floats_to_bytes(input, count, output, StepsOf{op.scale},
+                  Narrower<T>(op.zero, {lowest<T>(), highest<T>()}));
+}
+
+// It is a template so that only its users compile it.
+template <class Params>
+MIDGE_SIMD void softmax_rows(Target /*target*/, const Params p, const float* input, float* output) {
+  // A row's last vector overlaps the one before it, so it is read first and counted in part.
+  const ptrdiff_t last = p.depth - kLanes;
+  const I32 counted = ~first_bytes((kLanes - p.depth % kLanes) % kLanes * 4);
+  for (int32_t row = 0; row < p.rows; ++row, input += p.depth, output += p.depth) {
+    F32 highs = greater_number(splat(lowest<float>()), widen(input + last));
+    for (ptrdiff_t at = 0; at < last; at += kLanes)
+      highs = greater_number(highs, widen(input + at));
+    float largest = highs[0];
+    for (int i = 1; i < kLanes; ++i) largest = greater(largest, highs[i]);
+
+    const F32 tail = Exponential((widen(input + last) - largest) * p.beta).value();
+    F32 sums = as<F32>(as<I32>(tail) & counted);
+    for (ptrdiff_t at = 0; at < last; at += kLanes) {
+      const F32 terms = Exponential((widen(input + at) - largest) * p.beta).value();
+      store(output + at, terms);
+      sums += terms;
+    }
+    float sum = 0;
+    for (int i = 0; i < kLanes; ++i) sum += sums[i];
+
+    const float share = 1 / sum;
+    for (ptrdiff_t at = 0; at < last; at += kLanes) store(output + at, widen(output + at) * share);
+    store(output + last, tail * share);
+  }
+}
