@@ -12,8 +12,13 @@ namespace midge::simd {
 
 // In-place kernels finish this many pixels together, so that they share the loading of multipliers.
 constexpr int32_t kPixelsAtOnce = 16;
-// Fewer when each needs a copy of its window in scratch.
-constexpr int32_t kPatchesAtOnce = 4;
+
+// Fewer when each needs a copy of its window in scratch. A deep window repays that loading anyway.
+template <class Value>
+constexpr int32_t pixels_at_once(const ConvParams<Value>& p) {
+  if (p.window.is_pointwise()) return kPixelsAtOnce;
+  return p.depth() * sizeof(Value) > 256 ? 2 : 4;
+}
 
 // Reads the weights where they are, as dot products along the depth.
 template <class Target, class Types>
@@ -23,12 +28,10 @@ struct InPlaceConv : ConvKernel<InPlaceConv<Target, Types>, Types> {
   static constexpr Isa kIsa = Target::kIsa;
 
   static int64_t scratch_bytes(const Params& p) {
-    const int64_t patches = lesser(kPatchesAtOnce, p.window.output_pixels());
+    const int64_t patches = lesser(pixels_at_once(p), p.window.output_pixels());
     return p.window.is_pointwise() ? 0 : patches * p.depth() * int64_t{sizeof(Value)};
   }
-  static int32_t pixels_in_flight(const Params& p) {
-    return p.window.is_pointwise() ? kPixelsAtOnce : kPatchesAtOnce;
-  }
+  static int32_t pixels_in_flight(const Params& p) { return pixels_at_once(p); }
 
   static void run(const Params& p, const Value* input, const typename Types::Weight* weights,
                   const typename Types::Sum* bias, const void* table, Value* output,

@@ -51,7 +51,7 @@ MIDGE_SIMD void convolve_in_place(Target /*target*/, const ConvParams<Value>& p,
   const int32_t depth = p.depth();
   const int32_t total = p.window.output_pixels();
   const bool gathers = !p.window.is_pointwise();
-  const int32_t at_once = gathers ? kPatchesAtOnce : kPixelsAtOnce;
+  const int32_t at_once = pixels_at_once(p);
   const ptrdiff_t stride = gathers ? depth : p.in_channels;
   SumsOf<Sum> vectors[kPixelsAtOnce * kVectors];
   for (int32_t i = 0; i < lesser(at_once, total) * kVectors; ++i) vectors[i] = SumsOf<Sum>{};

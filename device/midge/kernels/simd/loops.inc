@@ -10,9 +10,11 @@
 //   load_shared(format, from)       the same for all lanes
 //   multiply_add(format, sums, inputs, weights)
 //   add_across(a, b, c, d)          the totals of four vectors, in the first four lanes
-//   minimum, maximum, any_negative, and the operations on shorts and bytes that output.inc uses
+//   minimum, maximum, lesser_number, greater_number, any_negative, unfused
+//   the operations on shorts and bytes that output.inc and dot_products.inc use
 //   Scale, RectifiedScale           rescale() for a Multiplier in each lane
 
+// Each group of files uses the groups before it.
 #include "midge/kernels/simd/conv_staging.inc"
 #include "midge/kernels/simd/dot_products.inc"
 #include "midge/kernels/simd/output.inc"
