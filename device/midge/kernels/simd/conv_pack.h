@@ -15,6 +15,55 @@ struct FilterStrides {
   int32_t value;
 };
 
+// Gives one channel's weights in order, less their zero point, and adds up integer ones.
+template <class Types, class Packed>
+class FilterReader {
+ public:
+  using Sum = Conditional<sizeof(typename Types::Sum) == 8, int64_t, int32_t>;
+
+  FilterReader(const void* weights, int32_t first, int32_t stride, int32_t zero)
+      : next_(static_cast<const char*>(weights) + first * sizeof(Stored)),
+        stride_(stride * sizeof(Stored)),
+        zero_(kIsSigned<Stored> ? 0 : zero) {}
+
+  Sum total() const { return total_; }
+
+  Packed next() {
+    const auto weight = static_cast<Packed>(load_unaligned<Stored>(next_) - zero_);
+    next_ += stride_;
+    if constexpr (!kIsFloat<Packed>) total_ = wrapping_add<Sum>(total_, weight);
+    return weight;
+  }
+
+  // Writes the next eight in groups of kDepth, which are `group_stride` apart.
+  template <size_t kDepth>
+  void scatter_eight(Packed* to, size_t group_stride) {
+    if constexpr (sizeof(Packed) == 1 && kDepth == 4) {
+      // Most of a load's time is spent here, so consecutive bytes move and add up as one word.
+      if (stride_ == 1) {
+        const auto bytes = load_unaligned<uint64_t>(next_);
+        store_unaligned(to, static_cast<uint32_t>(bytes));
+        store_unaligned(to + group_stride, static_cast<uint32_t>(bytes >> 32));
+        constexpr uint64_t kEachShort = 0x0001000100010001;
+        const uint64_t raised = bytes ^ kEachShort * 0x8080;
+        const uint64_t pairs = (raised & kEachShort * 0xFF) + (raised >> 8 & kEachShort * 0xFF);
+        total_ = wrapping_add<Sum>(total_, static_cast<Sum>(pairs * kEachShort >> 48) - 8 * 128);
+        next_ += 8;
+        return;
+      }
+    }
+    for (size_t i = 0; i < 8; ++i) to[i / kDepth * group_stride + i % kDepth] = next();
+  }
+
+ private:
+  using Stored = typename Types::Weight;
+
+  const char* next_;
+  size_t stride_;
+  int32_t zero_;
+  Sum total_ = 0;
+};
+
 template <class Scheme>
 class ConvPacker {
  public:
@@ -28,6 +77,7 @@ class ConvPacker {
         strides_(strides),
         plan_(Scheme::plan(p)),
         at_(Scheme::sections(plan_)),
+        run_length_(p.depth() / (p.window.y.kernel * plan_.runs_per_row)),
         table_(static_cast<uint8_t*>(table)) {}
 
   void pack() const {
@@ -47,8 +97,8 @@ class ConvPacker {
  private:
   using Value = typename Types::Value;
   using Bias = typename Types::Sum;
-  using Sum = Conditional<sizeof(Bias) == 8, int64_t, int32_t>;  // Of a filter's integer weights.
   using Weight = typename Scheme::Format::Weight;
+  using Sum = typename FilterReader<Types, Weight>::Sum;
   static constexpr int kDepth = Scheme::Format::kDepth;
 
   template <class T>
@@ -85,7 +135,9 @@ class ConvPacker {
     for (int32_t lane = 0; lane < lesser(width, plan_.channels - first); ++lane) {
       const int32_t channel = group * filters + (first + lane) % filters;
       const int32_t pixel = (first + lane) / filters;
-      const Sum total = pack_filter(channel, pixel, panel + lane * kDepth, width * kDepth);
+      Weight* weights = panel + lane * kDepth;
+      const Sum total = Scheme::kDepthwise ? pack_columns(channel, weights, width * kDepth)
+                                           : pack_runs(channel, pixel, weights, width * kDepth);
       pack_channel(channel, total, slot + lane);
     }
     // Idle lanes must not make the panel look as if it had a left shift.
@@ -103,62 +155,58 @@ class ConvPacker {
     } else if constexpr (!kIsFloat<Value>) {
       const int32_t zero = p_.input_zero + Scheme::Format::template kOffset<Value>;
       bias = wrapping_subtract(bias, wrapping_multiply<Sum>(total, zero));
-      const Multiplier multiplier = constants_.multiplier(scale);
-      section<int32_t>(at_.mantissas)[slot] = multiplier.mantissa;
-      section<int8_t>(at_.shifts)[slot] = static_cast<int8_t>(multiplier.shift);
+      auto* mantissas = section<int32_t>(at_.mantissas);
+      auto* shifts = section<int8_t>(at_.shifts);
+      const Multiplier by =
+          scale == 0 && slot > 0 ? Multiplier{mantissas[0], shifts[0]} : multiplier(scale);
+      mantissas[slot] = by.mantissa;
+      shifts[slot] = static_cast<int8_t>(by.shift);
     }
     section<Bias>(at_.biases)[slot] = bias;
   }
 
-  // Writes the lane of one channel of the folded pixel's `pixel`. Returns the sum of its weights.
-  Sum pack_filter(int32_t channel, int32_t pixel, Weight* lane, int32_t step_stride) const {
-    const Window& w = p_.window;
-    const int32_t inputs = p_.in_channels / p_.groups;
-    const int32_t length = w.x.kernel * inputs / plan_.runs_per_row;
-    const int32_t skipped = Scheme::kDepthwise ? 0 : pixel * w.x.stride * inputs;
-    int32_t source = channel * strides_.channel;
-    Sum total = 0;
-    for (int32_t row = 0; row < w.y.kernel; ++row) {
-      for (int32_t run = 0; run < plan_.runs_per_row; ++run) {
-        const int32_t runs_before = row / Scheme::kRowsInterleaved * plan_.runs_per_row + run;
-        Weight* steps = lane + runs_before * plan_.steps_per_run * step_stride;
-        const int32_t start = skipped + row % Scheme::kRowsInterleaved;
-        total = wrapping_add(total, pack_run(source, start, length, steps, step_stride));
-        source += length * strides_.value;
-      }
-    }
-    return total;
+  // The same as ConvConstants::multiplier(), by the faster way where doubles are in hardware.
+  Multiplier multiplier(int32_t index) const {
+    const float scale = load_unaligned<float>(constants_.weight_scales, index);
+    const Multiplier result =
+        to_multiplier(double{constants_.input_scale} * scale / constants_.output_scale);
+    return result.mantissa != 0 ? result : Multiplier{0, -31};
   }
 
-  // Puts `length` weights at places [start, start + length) of a lane's steps.
-  Sum pack_run(size_t source, size_t start, size_t length, Weight* steps,
-               size_t step_stride) const {
-    // Copies, since the compiler must assume that a store of bytes changes any member.
-    const void* weights = constants_.weights;
-    const size_t stride = strides_.value;
-    const int32_t zero = kIsSigned<typename Types::Weight> ? 0 : p_.weight_zero;
-    Sum total = 0;
-    const auto next = [&] {
-      const auto weight =
-          static_cast<Weight>(load_unaligned<typename Types::Weight>(weights, source) - zero);
-      source += stride;
-      if constexpr (!kIsFloat<Value>) total = wrapping_add<Sum>(total, weight);
-      return weight;
-    };
-    const size_t end = start + length;
-    size_t at = start;
-    const auto place = [&] { return steps + at / kDepth * step_stride + at % kDepth; };
-    for (; at < end && at % kDepth != 0; ++at) *place() = next();
-    for (Weight* step = place(); at + kDepth <= end; at += kDepth, step += step_stride) {
-      step[0] = next();
-      if constexpr (kDepth > 1) step[1] = next();
-      if constexpr (kDepth > 2) {
-        step[2] = next();
-        step[3] = next();
-      }
+  FilterReader<Types, Weight> filter(int32_t channel) const {
+    return {constants_.weights, channel * strides_.channel, strides_.value, p_.weight_zero};
+  }
+
+  // These two write the lane of one channel, and return the sum of its weights.
+  Sum pack_columns(int32_t channel, Weight* lane, size_t step_stride) const {
+    const size_t rows = p_.window.y.kernel;
+    const size_t columns = p_.window.x.kernel;
+    auto weights = filter(channel);
+    for (size_t row = 0; row < rows; ++row) {
+      Weight* place = lane + row / kDepth * columns * step_stride + row % kDepth;
+      for (size_t column = 0; column < columns; ++column)
+        place[column * step_stride] = weights.next();
     }
-    for (; at < end; ++at) *place() = next();
-    return total;
+    return weights.total();
+  }
+
+  // `pixel` is the channel's own, of those that are folded together.
+  Sum pack_runs(int32_t channel, int32_t pixel, Weight* lane, size_t step_stride) const {
+    const int32_t runs = plan_.tap_rows * plan_.runs_per_row;
+    const size_t start = pixel * p_.window.x.stride * p_.in_channels;
+    const size_t end = start + run_length_;
+    const size_t run_stride = plan_.steps_per_run * step_stride;
+    auto weights = filter(channel);
+    for (int32_t run = 0; run < runs; ++run) {
+      size_t at = start;
+      const auto place = [&] {
+        return lane + run * run_stride + at / kDepth * step_stride + at % kDepth;
+      };
+      for (; at < end && at % kDepth != 0; ++at) *place() = weights.next();
+      for (; at + 8 <= end; at += 8) weights.template scatter_eight<kDepth>(place(), step_stride);
+      for (; at < end; ++at) *place() = weights.next();
+    }
+    return weights.total();
   }
 
   const Params& p_;
@@ -166,6 +214,7 @@ class ConvPacker {
   FilterStrides strides_;
   ConvPlan plan_;
   ConvSections at_;
+  int32_t run_length_;
   uint8_t* table_;
 };
 

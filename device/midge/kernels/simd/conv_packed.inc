@@ -31,10 +31,10 @@ class PackedLayer {
                                          plan_.groups * plan_.channels};
         if (vectors == Target::kWidestPanel) {
           run_panel<Target::kWidestPanel>(inputs, slot, pixels, out);
-        } else if (vectors == 2) {
-          run_panel<2>(inputs, slot, pixels, out);
-        } else {
+        } else if (vectors == 1) {
           run_panel<1>(inputs, slot, pixels, out);
+        } else if constexpr (Target::kWidestPanel > 2) {
+          run_panel<2>(inputs, slot, pixels, out);
         }
         first += vectors * kLanes;
       }
