@@ -55,6 +55,7 @@ Program optimize_program(Program program, const CompileOptions& options) {
   remove_dead_steps(program);
   fold_block_shuffles_into_dilation(program);
   fold_padding_into_windows(program);
+  tabulate_elementwise_chains(program);
   remove_dead_steps(program);
   turn_one_channel_depthwise_into_conv(program);
   remove_idle_channels(program);

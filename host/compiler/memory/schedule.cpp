@@ -26,8 +26,12 @@ class BlockSearch {
               size_t end)
       : steps_(end - begin) {
     std::map<std::pair<Storage, int>, size_t> known;
+    StepSet checks = 0;
     for (size_t step = 0; step < steps_.size(); ++step) {
       const Call& call = program.calls[begin + step];
+      // A step that can fail may be what keeps a later one from dividing by zero.
+      steps_[step].after = checks;
+      if (call.kernel->reflection->returns_outcome) checks |= only(step);
       for (size_t i = 0; i < call.operands.size(); ++i) {
         const Slot& slot = call.operands[i];
         if (slot.is_absent() || slot.is_constant()) continue;
