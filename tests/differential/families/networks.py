@@ -1,0 +1,133 @@
+"""Whole image networks, made of the patterns that the compiler rewrites and fuses."""
+
+import math
+
+import numpy as np
+
+from tests.differential import generator
+from tests.differential.builder import Quantization
+
+
+class Network:
+    """Adds layers, and keeps track of each one's [1, height, width, channels]."""
+
+    def __init__(self, b, rng, scheme):
+        self.b, self.rng, self.scheme = b, rng, scheme
+
+    def window(self, x, keep_size):
+        rng = self.rng
+        kernel = rng.pick([1, 1], [3, 3], [3, 3], [rng.between(1, 5), rng.between(1, 3)])
+        stride = 1 if keep_size else rng.pick(1, 1, 2, 2, 3)
+        fits = all(k <= size for k, size in zip(kernel, x.shape[1:3], strict=True))
+        padding = "VALID" if fits and not keep_size and rng.chance(0.4) else "SAME"
+        lost = [k - 1 if padding == "VALID" else 0 for k in kernel]
+        size = [math.ceil((n - k) / stride) for n, k in zip(x.shape[1:3], lost, strict=True)]
+        return kernel, size, {"padding": padding, "stride_h": stride, "stride_w": stride}
+
+    def weighted(self, name, x, weights_shape, axis, shape, **options):
+        b, rng = self.b, self.rng
+        w = b.weights(weights_shape, self.scheme.weights, axis)
+        bias = b.bias(shape[-1], self.scheme.bias, x, w)
+        if rng.chance(0.5):  # Dead filters, shut ReLUs and ignored inputs, as training leaves them.
+            np.moveaxis(w.values, axis, 0)[rng.random(shape[-1]) < 0.4] = 0
+            w.values[..., rng.random(weights_shape[-1]) < 0.3] = 0
+            bias.values[rng.random(shape[-1]) < 0.1] *= 300
+        y = b.sums(x.dtype, x, w, np.prod(weights_shape) // shape[-1], shape)
+        y.magnitude /= 2
+        return b.op(name, [x, w, bias], y, activation=rng.activation(), **options)
+
+    def conv(self, x, channels=None):
+        kernel, size, options = self.window(x, keep_size=channels is not None)
+        channels = channels or self.rng.channels(24)
+        shape = [x.shape[0], *size, channels]
+        return self.weighted("CONV_2D", x, [channels, *kernel, x.shape[3]], 0, shape, **options)
+
+    def depthwise(self, x):
+        kernel, size, options = self.window(x, keep_size=False)
+        options["depth_multiplier"] = self.rng.between(1, 8) if x.shape[3] == 1 else 1
+        channels = x.shape[3] * options["depth_multiplier"]
+        shape = [x.shape[0], *size, channels]
+        return self.weighted("DEPTHWISE_CONV_2D", x, [1, *kernel, channels], 3, shape, **options)
+
+    def pool(self, x, whole=False):
+        kernel, size, options = self.window(x, keep_size=False)
+        if whole:
+            kernel, size = x.shape[1:3], [1, 1]
+            options["padding"] = "VALID"
+        name = self.rng.pick("AVERAGE_POOL_2D", "MAX_POOL_2D")
+        y = self.b.like(x, [1, *size, x.shape[3]])
+        return self.b.op(name, [x], y, filter_height=kernel[0], filter_width=kernel[1], **options)
+
+    def mean(self, x):
+        y = self.b.result(x.dtype, x.magnitude, [1, 1, 1, x.shape[3]])
+        return self.b.op("MEAN", [x, [1, 2]], y, keep_dims=True)
+
+    def dense(self, x):
+        units = self.rng.between(1, 6)
+        return self.weighted("FULLY_CONNECTED", x, [units, math.prod(x.shape)], 0, [1, units])
+
+    def padded(self, x):
+        amounts = [
+            [0, 0],
+            *self.rng.integers(0, 3, (2, 2)).tolist(),
+            [0, self.rng.pick(0, 0, 0, 1)],
+        ]
+        shape = [size + sum(both) for size, both in zip(x.shape, amounts, strict=True)]
+        padded = self.b.op("PAD", [x, amounts], self.b.like(x, shape))
+        return self.rng.pick(self.conv, self.depthwise, self.pool)(padded)
+
+    def dilated(self, x):
+        """As older converters wrote a dilated convolution."""
+        b, block, (_, *size, channels) = self.b, self.rng.between(2, 3), x.shape
+        if x.q:
+            b.distrust("tflm", "its SPACE_TO_BATCH_ND pads with 0, and not with the zero point")
+        spare = [-n % block for n in size]
+        blocks = [(n + extra) // block + 2 for n, extra in zip(size, spare, strict=True)]
+        amounts = [[block, block + extra] for extra in spare]
+        batched = b.like(x, [block * block, *blocks, channels])
+        b.op("SPACE_TO_BATCH_ND", [x, [block, block], amounts], batched)
+        shape = [block * block, blocks[0] - 2, blocks[1] - 2, channels]
+        options = {"padding": "VALID", "stride_h": 1, "stride_w": 1}
+        y = self.weighted("CONV_2D", batched, [channels, 3, 3, channels], 0, shape, **options)
+        crops = [[0, extra] for extra in spare]
+        return b.op("BATCH_TO_SPACE_ND", [y, [block, block], crops], b.like(y, x.shape))
+
+    def combine(self, name, x, y):
+        magnitude = x.magnitude * y.magnitude if name == "MUL" else x.magnitude + y.magnitude
+        return self.b.op(name, [x, y], self.b.result(x.dtype, magnitude, x.shape))
+
+    def residual(self, x):
+        branch = self.conv(self.conv(x, self.rng.channels(24)), x.shape[3])
+        skip = self.conv(x, x.shape[3]) if self.rng.chance(0.3) else x
+        return self.combine("ADD", skip, branch)
+
+    def sigmoid(self, x):
+        q = {"int8": Quantization(1 / 256, -128)}.get(x.dtype)
+        return self.b.op("LOGISTIC", [x], self.b.tensor(x.dtype, q, x.shape, magnitude=0.6))
+
+    def swish(self, x):
+        return self.combine("MUL", x, self.sigmoid(x))
+
+    def excited(self, x):
+        return self.combine("MUL", x, self.sigmoid(self.conv(self.mean(x), x.shape[3])))
+
+    def shifted(self, x):
+        shape = self.rng.pick([], [x.shape[3]], list(x.shape))
+        return self.combine("ADD", x, self.b.random_constant(shape, x.dtype, x.q))
+
+
+@generator("int8", "float32")
+def image_network(b, rng, scheme):
+    net = Network(b, rng, scheme)
+    b.tolerate("errors add up over many layers", relative=2e-4)
+    size = rng.pick([rng.between(8, 32), rng.between(4, 24)], [1, 40], [40, 1], [24, 24])
+    x = b.input([1, *size, rng.pick(1, 3, rng.channels(12))], scheme.dtype)
+    common = [net.conv, net.depthwise, net.residual]
+    rare = [net.pool, net.padded, net.dilated, net.swish, net.excited, net.shifted]
+    outputs = []
+    for _ in range(rng.between(2, 7)):
+        x = rng.pick(*common, *common, *rare)(x)
+        if rng.chance(0.08):
+            outputs.append(x)
+    head = rng.pick(net.conv, net.dense, net.mean, lambda x: net.dense(net.pool(x, whole=True)))
+    return [*outputs, head(x)]

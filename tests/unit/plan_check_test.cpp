@@ -1,0 +1,70 @@
+// The checker has to find the faults that it is there to find.
+#include "analysis/plan_check.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "midge/kernels/control_flow.h"
+#include "midge/kernels/copy.h"
+
+namespace midge::host {
+namespace {
+
+using testing::HasSubstr;
+
+class PlanCheck : public testing::Test {
+ protected:
+  PlanCheck() { program.arena_bytes = 256; }
+
+  Slot buffer_at(uint32_t offset) {
+    const Slot slot = program.add_buffer(32);
+    program.buffers.back().offset = offset;
+    return slot;
+  }
+  Slot input_at(uint32_t offset) {
+    program.inputs.emplace_back().slot = buffer_at(offset);
+    return program.inputs.back().slot;
+  }
+  Slot copy(Slot from, Slot to) {
+    program.calls.push_back(Call::of<Copy>({from.bytes}, {from, to}, {0, 0}));
+    return to;
+  }
+  void add_output(Slot slot) { program.outputs.emplace_back().slot = slot; }
+  std::string fault() const { return find_plan_fault(program).value_or("none"); }
+
+  Program program;
+};
+
+TEST_F(PlanCheck, AcceptsAnOutputThatLeadsItsInput) {
+  add_output(copy(input_at(16), buffer_at(0)));
+  EXPECT_EQ(fault(), "none");
+}
+
+TEST_F(PlanCheck, FindsAnOutputThatTrailsItsInput) {
+  add_output(copy(input_at(0), buffer_at(16)));
+  EXPECT_THAT(fault(), HasSubstr("more than its kernel allows"));
+}
+
+TEST_F(PlanCheck, FindsAValueThatIsStillNeeded) {
+  const Slot input = input_at(16);
+  add_output(copy(input, buffer_at(0)));
+  add_output(copy(input, buffer_at(64)));
+  EXPECT_THAT(fault(), HasSubstr("at step 1, buffer 0 is read after it was overwritten"));
+}
+
+TEST_F(PlanCheck, FindsAValueThatOnlyTheNextTurnOfALoopNeeds) {
+  const Slot input = input_at(0);
+  program.calls.push_back(Call::of<Label>({}, {}, {0, 0}));
+  add_output(copy(copy(input, buffer_at(64)), buffer_at(0)));
+  EXPECT_EQ(fault(), "none");
+  program.calls.push_back(Call::of<Jump>({0, false}, {Slot()}, {0, 0}));
+  EXPECT_THAT(fault(), HasSubstr("read after it was overwritten"));
+}
+
+TEST_F(PlanCheck, FindsABufferPastTheArena) {
+  add_output(copy(input_at(0), buffer_at(240)));
+  EXPECT_THAT(fault(), HasSubstr("outside the arena"));
+}
+
+}  // namespace
+}  // namespace midge::host
