@@ -56,22 +56,6 @@ T add_saturating(int32_t small, int32_t any) {
   return saturate<T>(small + clamp<int32_t>(any, -(1 << 30), 1 << 30));
 }
 
-// 1 / sqrt(x) by five rounds of Newton's method in Q3, after pairs of bits are shifted out of x.
-inline Multiplier inverse_deviation(int32_t x) {
-  if (x <= 1) return {INT32_MAX, 0};
-  constexpr int32_t kOne = int32_t{1} << 28;
-  constexpr int32_t kRootOfHalf = 1518500250;
-  const int32_t pairs = (leading_zeros(x) - 1) / 2 - 1;
-  const int32_t half = shift_right_rounding((pairs >= 0 ? x << 2 * pairs : x / 4) / 2, 1);
-  int32_t root = kOne;
-  for (int round = 0; round < 5; ++round) {
-    const int32_t cube = shift_left_saturating(multiply_q31(multiply_q31(root, root), root), 6);
-    root = shift_left_saturating(multiply_q31(kOne / 2 * 3, root) - multiply_q31(half, cube), 3);
-  }
-  const int32_t shift = pairs - 11;
-  return {multiply_q31(root, kRootOfHalf) << greater<int32_t>(shift, 0), lesser<int32_t>(shift, 0)};
-}
-
 }  // namespace detail
 
 // TFLM's arithmetic, for the layers that it runs: those with four gates and nothing more.
@@ -192,8 +176,7 @@ struct FullFixedMath {
     const int64_t mean = total * kUnit / cells;
     // LiteRT divides by the count early, which loses a little unless that is a power of two.
     const int64_t variance = (squares * (kUnit * kUnit / cells) - mean * mean) / (kUnit * kUnit);
-    const Multiplier scale = detail::inverse_deviation(
-        variance >= 1 ? static_cast<int32_t>(variance) : least_variances[gate]);
+    const Multiplier scale = reciprocal_sqrt(variance >= 1 ? variance : least_variances[gate]);
     for (int32_t i = 0; i < cells; ++i) {
       const int32_t normal = rescale(sums[i] * kUnit - static_cast<int32_t>(mean), scale);
       const int64_t weighted = int64_t{normal} * weights[i] + bias[i];

@@ -1,5 +1,6 @@
 // CONV_2D and DEPTHWISE_CONV_2D.
 #include "midge/ops/conv_layer.h"
+#include "midge/ops/hybrid_layer.h"
 #include "midge/ops/mat_vec_layer.h"
 #include "midge/ops/window.h"
 
@@ -94,7 +95,7 @@ Status emit_conv<scheme::hybrid>(Node& node, ConvLayer& layer) {
   layer.asymmetric = layer.groups > 1 || has_unequal_scales(layer);
   return layer.weights.type == Type::kInt4
              ? emit_mat_vec_layer<PackedMatVec<ConvInt8, 4>, HybridStage>(node, layer)
-             : emit_mat_vec_layer<MatVec<ConvInt8>, HybridStage>(node, layer);
+             : emit_hybrid_layer<MatVec<ConvInt8>>(node, layer);
 }
 
 template <class T>
@@ -115,7 +116,7 @@ template <>
 Status emit_depthwise<scheme::hybrid>(Node& node, ConvLayer& layer) {
   MIDGE_TRY(widen_weights(node, layer));
   layer.asymmetric = true;
-  return emit_mat_vec_layer<DepthwiseFilters, HybridStage>(node, layer);
+  return emit_hybrid_layer<DepthwiseFilters>(node, layer);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/ops/conv_layer.h"
+#include "midge/ops/hybrid_layer.h"
 #include "midge/ops/mat_vec_layer.h"
 #include "midge/ops/window.h"
 
@@ -132,7 +133,7 @@ Status emit_dense<scheme::hybrid>(Node& node, ConvLayer& layer) {
   layer.window.batches = layer.rows;
   return type_bits(layer.weights.type) < 8
              ? emit_packed<ConvInt8, HybridStage>(node, layer)
-             : emit_mat_vec_layer<MatVec<ConvInt8>, HybridStage>(node, layer);
+             : emit_hybrid_layer<MatVec<ConvInt8>>(node, layer);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "midge/ops/stages.h"
 
 #include "midge/loader/loader.h"
+#include "midge/ops/tuned.h"
 
 namespace midge {
 
@@ -13,7 +14,7 @@ Status quantize_input(Node& node, WeightedLayer& layer, StageMemory& memory) {
   layer.input.values = node.scratch(count);
   layer.input.type = Type::kInt8;
   memory.row_scales = node.scratch(p.rows * int64_t{sizeof(RowScale)});
-  return node.emit<QuantizeRows>(p, floats, layer.input.values, memory.row_scales);
+  return emit_tuned<QuantizeRows>(node, p, floats, layer.input.values, memory.row_scales);
 }
 
 Status find_weight_scales(Node& node, const WeightedLayer& layer, StageMemory& memory) {
