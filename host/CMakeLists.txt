@@ -5,10 +5,13 @@ include(libraries.cmake)
 file(GLOB_RECURSE device_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/device/*)
 file(GLOB firmware_files CONFIGURE_DEPENDS emulator/firmware/*)
 set(source_table ${CMAKE_CURRENT_BINARY_DIR}/source_table.cpp)
+# Rewritten when the list changes, since removing a file makes no other one newer.
+set(source_list ${CMAKE_CURRENT_BINARY_DIR}/source_list.txt)
+file(GENERATE OUTPUT ${source_list} CONTENT "${device_files};${firmware_files}")
 add_custom_command(OUTPUT ${source_table}
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${source_table}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/sources/embed.cmake
-  DEPENDS sources/embed.cmake ${device_files} ${firmware_files}
+  DEPENDS sources/embed.cmake ${source_list} ${device_files} ${firmware_files}
   COMMENT "Embedding the device sources" VERBATIM)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)

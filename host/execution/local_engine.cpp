@@ -10,7 +10,7 @@ namespace {
 class Stopwatch {
  public:
   void restart() { start_ = Clock::now(); }
-  uint64_t nanoseconds() const { return std::chrono::nanoseconds(Clock::now() - start_).count(); }
+  uint64_t nanoseconds() const { return (Clock::now() - start_) / std::chrono::nanoseconds{1}; }
 
  private:
   using Clock = std::chrono::steady_clock;

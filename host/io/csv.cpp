@@ -21,7 +21,8 @@ struct Row {
   std::vector<std::string> cells;  // Without the empty ones at the end.
 
   std::string_view cell(size_t column) const {
-    return column < cells.size() ? std::string_view(cells[column]) : "";
+    if (column >= cells.size()) return "";
+    return cells[column];
   }
 };
 
