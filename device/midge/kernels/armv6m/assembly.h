@@ -12,6 +12,7 @@
 // GCC starts inline Thumb-1 assembly in the old divided syntax.
 #define MIDGE_V6M_UNIFIED ".syntax unified \n"
 
+// clang-format off
 #define MIDGE_V6M_ENTER          \
   MIDGE_V6M_UNIFIED              \
   "   mov   lr, r0           \n" \
@@ -20,6 +21,7 @@
 #define MIDGE_V6M_LEAVE          \
   "   mov   r0, lr           \n" \
   "   ldr   r7, [r0]         \n"
+// clang-format on
 
 #define MIDGE_V6M_HIGH_CLOBBERS "r8", "r9", "r10", "r11", "r12", "lr", "cc", "memory"
 #define MIDGE_V6M_CLOBBERS "r1", "r2", "r3", "r4", "r5", "r6", MIDGE_V6M_HIGH_CLOBBERS

@@ -18,14 +18,13 @@ struct DenseBlock {
 
 #if MIDGE_BUILDS_ARMV6M
 
+// clang-format off
 // r1 is a value, r2 the input and r12 its end, r3 the weights, and r4 to r11 are the sums.
 #define MIDGE_V6M_PRODUCT(k, channel, sum)       \
-  "   ldrb  r0, [r3, #8*" k "+" channel          \
-  "]   \n"                                       \
+  "   ldrb  r0, [r3, #8*" k "+" channel "]   \n" \
   "   muls  r0, r1, r0                       \n" \
   "   add   " sum ", r0                      \n"
 
-// clang-format off
 #define MIDGE_V6M_STEP(k)               \
   "   ldrb  r1, [r2, #" k "]        \n" \
   "   sxtb  r1, r1                  \n" \

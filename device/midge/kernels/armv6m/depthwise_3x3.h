@@ -51,6 +51,7 @@ struct SlideJob {
   } rows[3];
 };
 
+// clang-format off
 // Registers: r0 walks job.rows, r1 is an input, r2 to r4 weights, r5 the index, r6 job.sums and r7
 // the sum that a column finishes; r8 is -input_zero, r9 the pixel's bytes and r10 the end; r11 and
 // r12 are the sums that are nearly done and started.
@@ -67,7 +68,6 @@ struct SlideJob {
   "   str   r4, [r1, #12]         \n" \
   "9: adds  r1, #16               \n"
 
-// clang-format off
 #define MIDGE_V6M_START_SLIDING       \
   MIDGE_V6M_ENTER                     \
   "   ldr   r2, [r0, #16]         \n" \
@@ -86,19 +86,16 @@ struct SlideJob {
   "   mov   r10, r3               \n" \
   "   mov   r11, r4               \n" \
   "   mov   r12, r4               \n"
-// clang-format on
 
 #define MIDGE_V6M_LOAD_ROW            \
   "   ldm   r0!, {r1-r4}          \n" \
   "   ldrsb r1, [r1, r5]          \n" \
   "   add   r1, r8                \n"
 
-#define MIDGE_V6M_PRODUCT(weight, sum) \
-  "   muls  " weight ", r1, " weight   \
-  "\n"                                 \
+#define MIDGE_V6M_PRODUCT(weight, sum)    \
+  "   muls  " weight ", r1, " weight "\n" \
   "   add   " sum ", " weight "      \n"
 
-// clang-format off
 #define MIDGE_V6M_WHOLE_ROW           \
   MIDGE_V6M_LOAD_ROW                  \
   MIDGE_V6M_PRODUCT("r2", "r12")      \

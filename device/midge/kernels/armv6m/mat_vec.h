@@ -31,14 +31,13 @@ struct RowsJob {
   int32_t sums[4];
 };
 
+// clang-format off
 // r1 is the vector's value, r2 the index, r3 the vector, r4 to r7 rows and r8 to r11 their sums.
 #define MIDGE_V6M_PRODUCT(row, sum)    \
-  "   ldrsb r0, [" row                 \
-  ", r2]   \n"                         \
+  "   ldrsb r0, [" row ", r2]   \n"    \
   "   muls  r0, r1, r0             \n" \
   "   add   " sum ", r0            \n"
 
-// clang-format off
 #define MIDGE_V6M_STEP                 \
   "   ldrsb r1, [r3, r2]           \n" \
   "   add   r1, r12                \n" \

@@ -55,7 +55,8 @@ MIDGE_NOINLINE inline void interleave_pair(const int8_t* low, const int8_t* high
       "   add   %[panel], r12              \n"
       "   adds  %[index], #1               \n"
       "   bne   1b                         \n"
-      : [panel] "+l"(panel), [index] "+l"(index), [a] "+l"(a), [b] "+l"(b), [low] "+l"(low), [high] "+l"(high)
+      : [panel] "+l"(panel), [index] "+l"(index), [a] "+l"(a), [b] "+l"(b),
+        [low] "+l"(low), [high] "+l"(high)
       :
       : "r12", "cc", "memory");
   // clang-format on
@@ -72,6 +73,7 @@ struct PanelJob {
   const int32_t* sums_end;
 };
 
+// clang-format off
 // Registers: r0 and r1 are scratch, r2 and r3 weights, r4 to r6 highs, r7 the panel, r8 to r10
 // totals, r11 the filter and r12 its end.
 #define MIDGE_V6M_PAIR(highs, total)   \
@@ -79,12 +81,10 @@ struct PanelJob {
   "   muls  r0, r2, r0             \n" \
   "   muls  r1, r3, r1             \n" \
   "   adds  r0, r1                 \n" \
-  "   add   " total                    \
-  ", r0          \n"                   \
+  "   add   " total ", r0          \n" \
   "   asrs  r0, r0, #16            \n" \
   "   adcs  " highs ", r0          \n"
 
-// clang-format off
 #define MIDGE_V6M_STEP(offset)         \
   "   mov   r0, r11                \n" \
   "   ldrb  r2, [r0, #" offset "]  \n" \
@@ -98,15 +98,13 @@ struct PanelJob {
   "   .if %c[pairs] > 2            \n" \
   MIDGE_V6M_PAIR("r6", "r10")          \
   "   .endif                       \n"
-// clang-format on
 
 #define MIDGE_V6M_STORE_PAIR(highs, total) \
-  "   mov   r2, " total                    \
-  "          \n"                           \
-  "   lsls  r3, " highs                    \
-  ", #16     \n"                           \
+  "   mov   r2, " total "          \n"     \
+  "   lsls  r3, " highs ", #16     \n"     \
   "   subs  r2, r3                 \n"     \
   "   stm   r1!, {r2, " highs "}   \n"
+// clang-format on
 
 // Takes one filter through tiles of kPairs pairs, until job.sums reaches job.sums_end.
 template <int kPairs>

@@ -10,11 +10,13 @@
 // The second step makes halves round away from zero. Under a ReLU it can be left out.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "midge/base/attributes.h"
 #include "midge/kernels/isa.h"
 #include "midge/kernels/multiplier.h"
+#include "midge/kernels/requantize.h"
 
 #if MIDGE_BUILDS_HELIUM
 
@@ -28,35 +30,32 @@
 #define MIDGE_HELIUM_STATE "lr", "cc", "memory", "p0"
 #endif
 
+// clang-format off
 // Spreads the Requantize at `pointer` over q2 to q6, through two spare registers.
-#define MIDGE_HELIUM_LOAD_REQUANTIZE(pointer, a, b) \
-  "   ldrd         " a ", " b ", [" pointer         \
-  "]     \n"                                        \
-  "   vdup.32      q2, " a                          \
-  "                       \n"                       \
-  "   vdup.32      q3, " b                          \
-  "                       \n"                       \
-  "   ldrd         " a ", " b ", [" pointer         \
-  ", #8] \n"                                        \
-  "   vdup.32      q4, " a                          \
-  "                       \n"                       \
-  "   vdup.32      q5, " b                          \
-  "                       \n"                       \
-  "   ldr          " a ", [" pointer                \
-  ", #16]       \n"                                 \
+#define MIDGE_HELIUM_LOAD_REQUANTIZE(pointer, a, b)    \
+  "   ldrd         " a ", " b ", [" pointer "]     \n" \
+  "   vdup.32      q2, " a "                       \n" \
+  "   vdup.32      q3, " b "                       \n" \
+  "   ldrd         " a ", " b ", [" pointer ", #8] \n" \
+  "   vdup.32      q4, " a "                       \n" \
+  "   vdup.32      q5, " b "                       \n" \
+  "   ldr          " a ", [" pointer ", #16]       \n" \
   "   vdup.32      q6, " a "                       \n"
 
 // Applies it to q0. The shift is at most 0, and `sign` holds its sign_factor().
 #define MIDGE_HELIUM_REQUANTIZE(sign)       \
   "   vqrdmulh.s32 q0, q0, q2           \n" \
-  "   vqdmlah.s32  q0, q0, " sign           \
-  "     \n"                                 \
+  "   vqdmlah.s32  q0, q0, " sign "     \n" \
   "   vrshl.s32    q0, q0, q3           \n" \
   "   vadd.i32     q0, q0, q4           \n" \
   "   vmax.s32     q0, q0, q5           \n" \
   "   vmin.s32     q0, q0, q6           \n"
+// clang-format on
 
 namespace midge::helium {
+
+static_assert(offsetof(Requantize<int8_t>, zero) == 8 && offsetof(Requantize<int8_t>, clamp) == 12,
+              "MIDGE_HELIUM_LOAD_REQUANTIZE reads it by position");
 
 // The factor of vqdmlah. Without a shift there is no second rounding to correct.
 constexpr int32_t sign_factor(Multiplier multiplier) { return multiplier.shift < 0 ? 1 : 0; }

@@ -121,35 +121,35 @@ struct OutputRange {
 // Leaves the outputs in q0. Narrowing interleaves the lanes, back into the order of the bytes. The
 // operand is_plain says whether is_plain_relu(); `spare` may be the register of two_to_15.
 #define MIDGE_HELIUM_FINISH_VECTOR(table, job, two_to_15, spare) \
-  MIDGE_HELIUM_WIDEN("q0", "q2", two_to_15)            \
-  "   .if !%c[is_plain]                            \n" \
-  "   mov          " spare ", #1                   \n" \
-  "   .endif                                       \n" \
-  MIDGE_HELIUM_RESCALE("q0", table, spare)             \
-  MIDGE_HELIUM_RESCALE("q1", table, spare)             \
-  MIDGE_HELIUM_RESCALE("q2", table, spare)             \
-  MIDGE_HELIUM_RESCALE("q3", table, spare)             \
-  "   vqmovnb.s32  q0, q0                          \n" \
-  "   vqmovnt.s32  q0, q2                          \n" \
-  "   vqmovnb.s32  q1, q1                          \n" \
-  "   vqmovnt.s32  q1, q3                          \n" \
-  "   .if %c[is_plain]                             \n" \
-  "   vqmovunb.s16 q0, q0                          \n" \
-  "   vqmovunt.s16 q0, q1                          \n" \
-  "   vmov.i8      q4, #128                        \n" \
-  "   veor         q0, q0, q4                      \n" \
-  "   .else                                        \n" \
-  "   ldr          " spare ", [" job "]            \n" \
-  "   vqadd.s16    q0, q0, " spare "               \n" \
-  "   vqadd.s16    q1, q1, " spare "               \n" \
-  "   vqmovnb.s16  q0, q0                          \n" \
-  "   vqmovnt.s16  q0, q1                          \n" \
-  "   ldr          " spare ", [" job ", #4]        \n" \
-  "   vdup.8       q4, " spare "                   \n" \
-  "   vmax.s8      q0, q0, q4                      \n" \
-  "   ldr          " spare ", [" job ", #8]        \n" \
-  "   vdup.8       q4, " spare "                   \n" \
-  "   vmin.s8      q0, q0, q4                      \n" \
+  MIDGE_HELIUM_WIDEN("q0", "q2", two_to_15)                      \
+  "   .if !%c[is_plain]                            \n"           \
+  "   mov          " spare ", #1                   \n"           \
+  "   .endif                                       \n"           \
+  MIDGE_HELIUM_RESCALE("q0", table, spare)                       \
+  MIDGE_HELIUM_RESCALE("q1", table, spare)                       \
+  MIDGE_HELIUM_RESCALE("q2", table, spare)                       \
+  MIDGE_HELIUM_RESCALE("q3", table, spare)                       \
+  "   vqmovnb.s32  q0, q0                          \n"           \
+  "   vqmovnt.s32  q0, q2                          \n"           \
+  "   vqmovnb.s32  q1, q1                          \n"           \
+  "   vqmovnt.s32  q1, q3                          \n"           \
+  "   .if %c[is_plain]                             \n"           \
+  "   vqmovunb.s16 q0, q0                          \n"           \
+  "   vqmovunt.s16 q0, q1                          \n"           \
+  "   vmov.i8      q4, #128                        \n"           \
+  "   veor         q0, q0, q4                      \n"           \
+  "   .else                                        \n"           \
+  "   ldr          " spare ", [" job "]            \n"           \
+  "   vqadd.s16    q0, q0, " spare "               \n"           \
+  "   vqadd.s16    q1, q1, " spare "               \n"           \
+  "   vqmovnb.s16  q0, q0                          \n"           \
+  "   vqmovnt.s16  q0, q1                          \n"           \
+  "   ldr          " spare ", [" job ", #4]        \n"           \
+  "   vdup.8       q4, " spare "                   \n"           \
+  "   vmax.s8      q0, q0, q4                      \n"           \
+  "   ldr          " spare ", [" job ", #8]        \n"           \
+  "   vdup.8       q4, " spare "                   \n"           \
+  "   vmin.s8      q0, q0, q4                      \n"           \
   "   .endif                                       \n"
 // clang-format on
 

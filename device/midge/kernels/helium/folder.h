@@ -20,36 +20,33 @@ struct Folder {
 
 #if MIDGE_BUILDS_HELIUM
 
+// clang-format off
 // Folds each vector of channels, starting from q7, into q0, which `finish` turns into outputs. It
 // reads the Rectangle by position. Lanes past the last channel are neither loaded nor stored.
-#define MIDGE_HELIUM_FOLD(bits, lanes, load, fold, finish)                \
-  "   ldr          %[left], [%[rectangle]]                     \n"        \
-  "1: vctp." bits                                                         \
-  "  %[left]                                   \n"                        \
-  "   vmov         q0, q7                                      \n"        \
-  "   mov          %[row], %[corner]                           \n"        \
-  "   ldr          %[rows], [%[rectangle], #4]                 \n"        \
-  "2: ldrd         lr, %[step], [%[rectangle], #8]             \n"        \
-  "   mov          %[pixel], %[row]                            \n"        \
-  "   add          %[row], %[step]                             \n"        \
-  "   dls          lr, lr                                      \n"        \
-  "3: vpst                                                     \n"        \
-  "   " load                                                              \
-  "     q1, [%[pixel]]                              \n"                   \
-  "   add          %[pixel], %[channels]                       \n"        \
-  "   " fold                                                              \
-  "     q0, q0, q1                                  \n"                   \
-  "   le           lr, 3b                                      \n"        \
-  "   subs         %[rows], #1                                 \n"        \
-  "   bne          2b                                          \n" finish \
-  "   vpst                                                     \n"        \
-  "   vstrbt." bits "  q0, [%[output]], #" lanes                          \
-  "             \n"                                                       \
-  "   add          %[corner], #" lanes                                    \
-  "                       \n"                                             \
-  "   subs         %[left], #" lanes                                      \
-  "                         \n"                                           \
+#define MIDGE_HELIUM_FOLD(bits, lanes, load, fold, finish)         \
+  "   ldr          %[left], [%[rectangle]]                     \n" \
+  "1: vctp." bits "  %[left]                                   \n" \
+  "   vmov         q0, q7                                      \n" \
+  "   mov          %[row], %[corner]                           \n" \
+  "   ldr          %[rows], [%[rectangle], #4]                 \n" \
+  "2: ldrd         lr, %[step], [%[rectangle], #8]             \n" \
+  "   mov          %[pixel], %[row]                            \n" \
+  "   add          %[row], %[step]                             \n" \
+  "   dls          lr, lr                                      \n" \
+  "3: vpst                                                     \n" \
+  "   " load "     q1, [%[pixel]]                              \n" \
+  "   add          %[pixel], %[channels]                       \n" \
+  "   " fold "     q0, q0, q1                                  \n" \
+  "   le           lr, 3b                                      \n" \
+  "   subs         %[rows], #1                                 \n" \
+  "   bne          2b                                          \n" \
+  finish                                                           \
+  "   vpst                                                     \n" \
+  "   vstrbt." bits "  q0, [%[output]], #" lanes "             \n" \
+  "   add          %[corner], #" lanes "                       \n" \
+  "   subs         %[left], #" lanes "                         \n" \
   "   bgt          1b                                          \n"
+// clang-format on
 
 MIDGE_NOINLINE inline void Folder::largest(const scalar::Rectangle& rectangle, const int8_t* corner,
                                            Clamp<int8_t> clamp, int8_t* output) {

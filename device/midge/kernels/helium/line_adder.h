@@ -24,35 +24,43 @@ struct LineAdder {
 
 #if MIDGE_BUILDS_HELIUM
 
+// clang-format off
 // Loads each tap's values into q0 and weights into q1, in the lanes below `count`, for `product`.
-#define MIDGE_HELIUM_ADD_LINE(load_value, load_weight, product)                    \
-  __asm__ volatile(                                                                \
-      "   vctp.32      %[count]                  \n"                               \
-      "   vpst                                   \n"                               \
-      "   vldrwt.32    q2, [%[from]]             \n"                               \
-      "   dls          lr, %[taps]               \n"                               \
-      "1: vpstt                                  \n"                               \
-      "   " load_value                                                             \
-      "  q0, [%[values]]        \n"                                                \
-      "   " load_weight                                                            \
-      " q1, [%[weights]]       \n"                                                 \
-      "   add          %[values], %[input_step]  \n"                               \
-      "   add          %[weights], %[weight_step]\n" product                       \
-      "   le           lr, 1b                    \n"                               \
-      "   vpst                                   \n"                               \
-      "   vstrwt.32    q2, [%[to]]               \n"                               \
-      : [values] "+&l"(values), [weights] "+&l"(weights)                           \
-      : [from] "r"(from), [to] "r"(to), [count] "r"(count), [taps] "r"(line.taps), \
-        [input_step] "r"(line.input_step * sizeof(*values)),                       \
-        [weight_step] "r"(line.weight_step * sizeof(*weights)), [zero] "r"(zero)   \
-      : "q0", "q1", "q2", MIDGE_HELIUM_STATE)
+#define MIDGE_HELIUM_ADD_LINE(load_value, load_weight, product)             \
+  __asm__ volatile(                                                         \
+      "   ldm          %[job], {r2, r3, r12, lr} \n"                        \
+      "   vctp.32      %[count]                  \n"                        \
+      "   vpst                                   \n"                        \
+      "   vldrwt.32    q2, [%[from]]             \n"                        \
+      "   dls          lr, lr                    \n"                        \
+      "1: vpstt                                  \n"                        \
+      "   " load_value "  q0, [%[values]]        \n"                        \
+      "   " load_weight " q1, [%[weights]]       \n"                        \
+      "   add          %[values], r2             \n"                        \
+      "   add          %[weights], r3            \n"                        \
+      product                                                               \
+      "   le           lr, 1b                    \n"                        \
+      "   vpst                                   \n"                        \
+      "   vstrwt.32    q2, [%[to]]               \n"                        \
+      : [values] "+&l"(values), [weights] "+&l"(weights)                    \
+      : [job] "r"(&job), [from] "r"(from), [to] "r"(to), [count] "r"(count) \
+      : "r2", "r3", "r12", "q0", "q1", "q2", MIDGE_HELIUM_STATE)
+// clang-format on
 
 namespace detail {
 
+// The assembly reads these by position. The steps are in bytes.
+struct LineJob {
+  size_t input_step;
+  size_t weight_step;
+  int32_t zero;
+  int32_t taps;
+};
+
 // Gives up to four 32-bit sums.
 template <class Value, class Weight, class Sum>
-MIDGE_ALWAYS_INLINE void add_four(const scalar::TapLine& line, int32_t zero, const Value* values,
-                                  const Weight* weights, const Sum* from, Sum* to, int32_t count) {
+MIDGE_ALWAYS_INLINE void add_four(const LineJob& job, const Value* values, const Weight* weights,
+                                  const Sum* from, Sum* to, int32_t count) {
   // clang-format off
   if constexpr (kIsFloat<Value>) {
     MIDGE_HELIUM_ADD_LINE("vldrwt.32", "vldrwt.32",
@@ -63,7 +71,7 @@ MIDGE_ALWAYS_INLINE void add_four(const scalar::TapLine& line, int32_t zero, con
         "   vadd.i32     q2, q2, q0                \n");
   } else {
     MIDGE_HELIUM_ADD_LINE("vldrbt.s32", "vldrbt.s32",
-        "   vsub.i32     q0, q0, %[zero]           \n"
+        "   vsub.i32     q0, q0, r12               \n"
         "   vmul.i32     q0, q0, q1                \n"
         "   vadd.i32     q2, q2, q0                \n");
   }
@@ -79,14 +87,14 @@ MIDGE_NOINLINE void LineAdder<Types>::add(const ConvParams<Value>& p, const scal
                                           const Value* values,
                                           const typename Types::Weight* weights, const Sum* from,
                                           Sum* to, int32_t count) {
-  const scalar::TapLine taps = line;
-  const int32_t zero = p.input_zero;
+  const detail::LineJob job = {line.input_step * sizeof(*values),
+                               line.weight_step * sizeof(*weights), p.input_zero, line.taps};
   for (int32_t c = 0; c < count; c += 4) {
     if constexpr (sizeof(Sum) == 4) {
-      detail::add_four(taps, zero, values + c, weights + c, from + c, to + c, count - c);
+      detail::add_four(job, values + c, weights + c, from + c, to + c, count - c);
     } else {
       int32_t partials[4] = {};
-      detail::add_four(taps, zero, values + c, weights + c, partials, partials, count - c);
+      detail::add_four(job, values + c, weights + c, partials, partials, count - c);
       for (int32_t i = 0; i < lesser<int32_t>(count - c, 4); ++i) {
         to[c + i] = wrapping_add<Sum>(from[c + i], partials[i]);
       }

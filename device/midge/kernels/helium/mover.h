@@ -31,24 +31,27 @@ struct Mover {
 
 #if MIDGE_BUILDS_HELIUM
 
+// clang-format off
 // Runs `body` for each repeat of both kinds, with the reader in r3 and the writer in r4.
-#define MIDGE_HELIUM_REPEAT(body)                        \
-  "   ldr       r9, [%[outer]]                  \n"      \
-  "   mov       r11, %[from]                    \n"      \
-  "   mov       r10, %[to]                      \n"      \
-  "8: ldm       %[inner], {r3, r5, r6}          \n"      \
-  "   dls       lr, r3                          \n"      \
-  "   mov       r3, r11                         \n"      \
-  "   mov       r4, r10                         \n"      \
-  "9:                                           \n" body \
-  "   add       r3, r6                          \n"      \
-  "   add       r4, r5                          \n"      \
-  "   le        lr, 9b                          \n"      \
-  "   ldrd      r3, r4, [%[outer], #4]          \n"      \
-  "   add       r10, r3                         \n"      \
-  "   add       r11, r4                         \n"      \
-  "   subs      r9, #1                          \n"      \
+#define MIDGE_HELIUM_REPEAT(body)                   \
+  "   ldr       r9, [%[outer]]                  \n" \
+  "   mov       r11, %[from]                    \n" \
+  "   mov       r10, %[to]                      \n" \
+  "8: ldm       %[inner], {r3, r5, r6}          \n" \
+  "   dls       lr, r3                          \n" \
+  "   mov       r3, r11                         \n" \
+  "   mov       r4, r10                         \n" \
+  "9:                                           \n" \
+  body                                              \
+  "   add       r3, r6                          \n" \
+  "   add       r4, r5                          \n" \
+  "   le        lr, 9b                          \n" \
+  "   ldrd      r3, r4, [%[outer], #4]          \n" \
+  "   add       r10, r3                         \n" \
+  "   add       r11, r4                         \n" \
+  "   subs      r9, #1                          \n" \
   "   bne       8b                              \n"
+// clang-format on
 
 // Copies in columns: of three vectors while they last, since most kernels are three taps wide,
 // then of one under a predicate.

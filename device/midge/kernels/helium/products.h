@@ -35,6 +35,7 @@ struct TileJob {
   const int8_t* filters;
 };
 
+// clang-format off
 // Three patches by two filters, the most that the even registers hold:
 //
 //                 filter r9   filter r11
@@ -45,16 +46,12 @@ struct TileJob {
 // `after` is the pointer that stopped just before the first filter; the second is two further on.
 #define MIDGE_HELIUM_TWO_FILTERS(after, biases, lane, other_lane) \
   "   ldm          %[job], {r0-r5}                        \n"     \
-  "   add          r9, " after                                    \
-  ", r4                      \n"                                  \
+  "   add          r9, " after ", r4                      \n"     \
   "   add          r11, r9, r2, lsl #1                    \n"     \
   "   dlstp.8      lr, r2                                 \n"     \
-  "   ldrd         r8, r10, [r0, #" biases                        \
-  "]             \n"                                              \
-  "   ldrd         r4, r6, [r0, #" biases                         \
-  "]              \n"                                             \
-  "   ldrd         r0, r2, [r0, #" biases                         \
-  "]              \n"                                             \
+  "   ldrd         r8, r10, [r0, #" biases "]             \n"     \
+  "   ldrd         r4, r6, [r0, #" biases "]              \n"     \
+  "   ldrd         r0, r2, [r0, #" biases "]              \n"     \
   "2: vldrb.8      q3, [r9], #16                          \n"     \
   "   vldrb.8      q5, [r1], #16                          \n"     \
   "   vmladava.s8  r0, q5, q3                             \n"     \
@@ -67,29 +64,22 @@ struct TileJob {
   "   vmladava.s8  r8, q5, q3                             \n"     \
   "   vmladava.s8  r10, q5, q4                            \n"     \
   "   letp         lr, 2b                                 \n"     \
-  "   vmov         q0[" other_lane "], q0[" lane                  \
-  "], r0, r2   \n"                                                \
-  "   vmov         q1[" other_lane "], q1[" lane                  \
-  "], r4, r6   \n"                                                \
+  "   vmov         q0[" other_lane "], q0[" lane "], r0, r2   \n" \
+  "   vmov         q1[" other_lane "], q1[" lane "], r4, r6   \n" \
   "   vmov         q2[" other_lane "], q2[" lane "], r8, r10  \n"
 
 // From sums to bytes at r2, with mantissas in q3, shifts in q4, 1 in r1 and the zero point in r5.
 #define MIDGE_HELIUM_STORE_QUAD(sums)                  \
-  "   vqrdmulh.s32 " sums ", " sums                    \
-  ", q3          \n"                                   \
+  "   vqrdmulh.s32 " sums ", " sums ", q3          \n" \
   "   .if %c[is_signed]                            \n" \
-  "   vqdmlah.s32  " sums ", " sums                    \
-  ", r1          \n"                                   \
+  "   vqdmlah.s32  " sums ", " sums ", r1          \n" \
   "   .endif                                       \n" \
-  "   vrshl.s32    " sums ", " sums                    \
-  ", q4          \n"                                   \
-  "   vadd.i32     " sums ", " sums                    \
-  ", r5          \n"                                   \
-  "   vmax.s32     " sums ", " sums                    \
-  ", q6          \n"                                   \
-  "   vmin.s32     " sums ", " sums                    \
-  ", q7          \n"                                   \
+  "   vrshl.s32    " sums ", " sums ", q4          \n" \
+  "   vadd.i32     " sums ", " sums ", r5          \n" \
+  "   vmax.s32     " sums ", " sums ", q6          \n" \
+  "   vmin.s32     " sums ", " sums ", q7          \n" \
   "   vstrb.32     " sums ", [r2]                  \n"
+// clang-format on
 
 // Takes three patches through the quads from job.quad to job.end. It changes job.quad and
 // job.output. kSigned is whether a negative sum can escape the clamp.
