@@ -131,9 +131,8 @@ Status emit_dense<scheme::hybrid>(Node& node, ConvLayer& layer) {
   layer.asymmetric = node.options().flag(kAsymmetric);
   layer.window = column_of_pixels(1);
   layer.window.batches = layer.rows;
-  return type_bits(layer.weights.type) < 8
-             ? emit_packed<ConvInt8, HybridStage>(node, layer)
-             : emit_hybrid_layer<MatVec<ConvInt8>>(node, layer);
+  return type_bits(layer.weights.type) < 8 ? emit_packed<ConvInt8, HybridStage>(node, layer)
+                                           : emit_hybrid_layer<MatVec<ConvInt8>>(node, layer);
 }
 
 }  // namespace
