@@ -194,7 +194,8 @@ Status Graph::lower_operator(int32_t index) {
     if (decodes && input.memory().is_buffer() && is_stored_encoded(input))
       input.record_->data = Ref();
   }
-  return Status::kOk;
+  const auto sequel = loader_.sequel().function;
+  return sequel != nullptr && !is_called() ? sequel(node) : Status::kOk;
 }
 
 Status Graph::decode_inputs(const Node& node) {

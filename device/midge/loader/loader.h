@@ -16,6 +16,12 @@ namespace midge {
 
 class Graph;
 
+// Lets an operator add steps after its own layer and each later one of the signature's graph.
+struct Sequel {
+  Status (*function)(Node& node) = nullptr;
+  Ref record;  // For the function's own use.
+};
+
 class Loader {
  public:
   Loader(const LoadRequest& request, LoadedModel& loaded, Span<uint8_t> arena,
@@ -59,6 +65,7 @@ class Loader {
 
   // The head of a list that operators use to find each other's records, such as a variable's.
   Ref& shared_records() { return shared_records_; }
+  Sequel& sequel() { return sequel_; }
 
   // --- Steps
 
@@ -92,6 +99,7 @@ class Loader {
   Ref* next_step_ = nullptr;
   Ref last_step_;
   Ref shared_records_;
+  Sequel sequel_;
   Position position_ = {0, -1};
   int32_t work_ = 0;
   bool oversized_ = false;
