@@ -1,0 +1,91 @@
+"""What the peers cannot judge of the signal operators: errors, and what TFLM leaves unwritten."""
+
+import numpy as np
+import pytest
+
+from tests import cases
+from tests.differential.case import Case
+from tests.differential.draws import Random
+from tests.differential.serialize import serialize
+
+
+def run(midge, folder, build, expected=()):
+    """What goes wrong when midge runs the model that `build` makes, or None."""
+    b = Case(Random(np.random.PCG64(0)))
+    b.main.outputs = [build(b)]
+    cases.save(folder, serialize(b), b.feed(), expected, [0] * len(expected), "none")
+    return cases.failure(midge, folder)
+
+
+def given(b, values, dtype="int16"):
+    return b.input(np.shape(values), dtype, None, values=values)
+
+
+def framed(b, name, samples, **options):
+    x = given(b, samples)
+    return b.custom(name, [x], [b.like(x), b.tensor("bool")], **options)[0]
+
+
+def stacked(b, step):
+    options = {"stacker_left_context": 1, "stacker_right_context": 1, "stacker_step": step}
+    return framed(b, "SignalStacker", [7], num_channels=1, **options)
+
+
+def energies(b, end):
+    x = given(b, [1, 1, 3, 4, 1, 1])
+    return b.custom("SignalEnergy", [x], b.tensor("uint32"), start_index=1, end_index=end)
+
+
+def filtered(b, first_bins, widths):
+    tables = [b.constant(x, "int16") for x in ([1, 1], [1, 1], first_bins, [0, 1], widths)]
+    x = given(b, [1, 2], "uint32")
+    return b.custom("SignalFilterBank", [x, *tables], b.tensor("uint64"), num_channels=1)
+
+
+def rooted(b, shift):
+    inputs = [given(b, [4], "uint64"), given(b, shift, "int32")]
+    return b.custom("SignalFilterBankSquareRoot", inputs, b.tensor("uint32"))
+
+
+def short_gain_table(b):
+    x = given(b, [1], "uint32")
+    return b.custom("SignalPCAN", [x, x, b.constant([1] * 124, "int16")], snr_shift=6)
+
+
+REFUSALS = {
+    "odd_fft": (lambda b: b.custom("SignalRfft", [given(b, [1])], fft_length=9), "must be even"),
+    "fft_of_14": (lambda b: b.custom("SignalRfft", [given(b, [1])], fft_length=14), "above 5"),
+    "few_bins": (lambda b: b.custom("SignalIrfft", [given(b, [1] * 4)], fft_length=4), "shape"),
+    "energy_past_the_end": (lambda b: energies(b, 4), "end_index"),
+    "band_before_the_bins": (lambda b: filtered(b, [0, -1], [1, 1]), "-1"),
+    "band_past_the_weights": (lambda b: filtered(b, [0, 1], [1, 77]), "77"),
+    "negative_shift": (lambda b: rooted(b, -1), "outside what the operator is defined for"),
+    "long_shift": (lambda b: rooted(b, 32), "outside what the operator is defined for"),
+    "short_gain_table": (short_gain_table, "shape"),
+    "no_frame_step": (lambda b: framed(b, "SignalFramer", [1], frame_size=1), "frame_step"),
+    "step_past_the_stack": (lambda b: stacked(b, 4), "stacker_step"),
+}
+
+# The outputs of two invocations.
+ZEROS = {
+    "energy": (lambda b: energies(b, 2), np.uint32([[0, 25, 0]] * 2)),
+    "stacker": (lambda b: stacked(b, 1), np.int16([[0, 0, 0], [7, 7, 7]])),
+    "framer": (
+        lambda b: framed(b, "SignalFramer", [1, 2], frame_size=2, frame_step=1),
+        np.int16([[[0, 0], [1, 2]], [[2, 1], [1, 2]]]),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", REFUSALS)
+def test_bad_input_gets_a_clear_error(midge, tmp_path, name):
+    build, words = REFUSALS[name]
+    status, _, message = str(run(midge, tmp_path, build)).partition(": ")
+    assert status == "midge exits with 1"
+    assert words in message.replace(str(tmp_path), "")
+
+
+@pytest.mark.parametrize("name", ZEROS)
+def test_what_is_not_computed_is_zero(midge, tmp_path, name):
+    build, expected = ZEROS[name]
+    assert run(midge, tmp_path, build, [expected]) is None
