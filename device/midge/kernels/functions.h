@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "midge/base/numeric.h"
+#include "midge/kernels/fixed_point.h"
 #include "midge/kernels/requantize.h"
 #include "midge/kernels/unary.h"
 
@@ -100,6 +101,19 @@ struct QuantizedSquareRoot {
   T operator()(T x) const {
     const float root = sqrtf(input_scale * static_cast<float>(x - input_zero));
     return saturate<T>(int64_t{truncate_saturating<int32_t>(root / output_scale)} + output_zero);
+  }
+};
+
+template <class T>
+struct QuantizedReciprocalSquareRoot {
+  static constexpr int kFractionBits = 20;
+  int32_t zero;
+  Requantize<T> output;
+  MIDGE_FIELDS(zero, output)
+
+  T operator()(T x) const {
+    if (x <= zero) return highest<T>();
+    return output(rescale(int32_t{1}, shifted(reciprocal_sqrt(x - zero), kFractionBits)));
   }
 };
 

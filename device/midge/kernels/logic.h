@@ -35,7 +35,6 @@ struct Compare {
   constexpr uint8_t operator()(T a, T b) const { return relation.holds(a, b); }
 };
 
-// A quirk kept for compatibility: real values are rounded to 1/256 first, so close ones are equal.
 template <class T>
 struct QuantizedCompare {
   CommonScale<8> a;

@@ -4,7 +4,6 @@
 #include <float.h>
 #include <math.h>
 
-#include "midge/kernels/fixed_point.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/reject.h"
 #include "midge/ops/unary.h"
@@ -37,18 +36,6 @@ Status define_root(Node& node) {
   if (zero == lowest<T>()) return Status::kOk;
   return emit_reject(node, node.input(0), lowest<T>(), static_cast<T>(zero - 1),
                      Outcome::kOutsideDomain);
-}
-
-Status emit_rsqrt_int8(Node& node) {
-  constexpr int kFractionBits = 20;
-  const int32_t zero = node.input(0).zero_point();
-  const Operand output = node.output(0);
-  const float divisor = clamp(sqrtf(node.input(0).scale()) * output.scale(), FLT_MIN, FLT_MAX);
-  const auto to_output = requantize_to<int8_t>(output, ratio(1, divisor, -kFractionBits));
-  return emit_lookup<int8_t>(node, [&](int8_t x) {
-    if (x <= zero) return highest<int8_t>();
-    return to_output(rescale(int32_t{1}, shifted(reciprocal_sqrt(x - zero), kFractionBits)));
-  });
 }
 
 }  // namespace
@@ -127,13 +114,14 @@ template <class T>
 Status prepare_rsqrt(Node& node) {
   if constexpr (kIsFloat<T>) {
     return prepare_unary<ReciprocalSquareRoot>(node);
-  } else if constexpr (sizeof(T) == 1) {
-    MIDGE_TRY(define_root<T>(node));
-    return emit_rsqrt_int8(node);
   } else {
     MIDGE_TRY(define_root<T>(node));
-    const float most = INT16_MAX * node.output(0).scale();
-    return emit_sampled<T>(node, [most](float x) { return x > 0 ? 1 / sqrtf(x) : most; });
+    using Op = QuantizedReciprocalSquareRoot<T>;
+    const Operand input = node.input(0);
+    const Operand output = node.output(0);
+    const float divisor = clamp(sqrtf(input.scale()) * output.scale(), FLT_MIN, FLT_MAX);
+    return emit_unary(node, Op{input.zero_point(),
+                               requantize_to<T>(output, ratio(1, divisor, -Op::kFractionBits))});
   }
 }
 MIDGE_INSTANTIATE(rsqrt, float32, int8, int16)

@@ -1,6 +1,8 @@
 // Comparisons, logical and bitwise operators, and selection.
 #include "midge/kernels/logic.h"
 
+#include <float.h>
+
 #include "midge/ops/broadcast.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/unary.h"
@@ -21,8 +23,10 @@ Status emit_quantized_compare(Node& node, const BinaryOperands& x, Relation rela
   QuantizedCompare<T> op = {{0, one}, {0, one}, relation};
   if (has_scale(x.a) || has_scale(x.b)) {
     MIDGE_TRY(node.expect_quantized(x.a, x.b));
-    // Larger scales would overflow, and only their ratio matters.
-    const float unit = greater(greater(x.a.scale(), x.b.scale()) / 64, 1.0F);
+    // Only the ratio of the scales matters. 16-bit values get all the precision that fits, and
+    // 8-bit ones keep a quirk of TFLM's: they are rounded to 1/256, so close values are equal.
+    const float finest = greater(greater(x.a.scale(), x.b.scale()) / 64, FLT_MIN);
+    const float unit = sizeof(T) == 1 ? greater(finest, 1.0F) : finest;
     op.a = {x.a.zero_point(), ratio(x.a.scale(), unit)};
     op.b = {x.b.zero_point(), ratio(x.b.scale(), unit)};
   }

@@ -33,8 +33,8 @@ Status emit_quantized_prelu(Node& node) {
   MIDGE_TRY(node.expect_quantized(x.a, x.b, x.output));
   MIDGE_TRY(expect_symmetric_if_16_bit(node, x.a));
   MIDGE_TRY(expect_symmetric_if_16_bit(node, x.b));
-  // TFLM works these out in double. LiteRT, which alone runs the other types, does so in float.
-  constexpr bool kInDouble = kIsSame<Slope, int8_t>;
+  // TFLM works these out in double. LiteRT, which alone runs uint8, does so in float.
+  constexpr bool kInDouble = kIsSigned<T>;
   const float in = x.a.scale();
   const float out = x.output.scale();
   const Multiplier left =
