@@ -49,8 +49,8 @@ inline Multiplier ratio(float a, float b, int exponent = 0) {
   return to_multiplier(a, ldexpf(1, exponent), b);
 }
 
-// For the operators whose factor LiteRT and TFLM 90b983c2 work out in float, and so round to 24
-// bits. Later versions of TFLM use double, which moves about one 16-bit result in 6,000 by a step.
+// For the operators whose factor TFLM 90b983c2 works out in float, and so rounds to 24 bits. Later
+// versions use double, which moves about one 16-bit result in 6,000 by a step.
 inline Multiplier from_float(float factor) {
   return factor > 0 ? ratio(lesser(factor, FLT_MAX), 1) : Multiplier{0, 0};
 }

@@ -1,5 +1,6 @@
 // The activations made of straight lines: the four RELUs, LEAKY_RELU and PRELU.
 #include <math.h>
+#include <stdlib.h>
 
 #include "midge/kernels/activations.h"
 #include "midge/kernels/quantize.h"
@@ -10,20 +11,35 @@
 namespace midge {
 namespace {
 
-// TFLM's RELU6 ignores the output's quantisation, and is wrong where it is not the input's.
+template <class T>
+Rescale<T, T> clamp_between(Operand input, Operand output, float low, float high) {
+  const Quantize<T> stored = {output.scale(), output.zero_point()};
+  const Multiplier factor = from_float(input.scale() / output.scale());
+  return {input.zero_point(), {factor, stored.zero, {stored(low), stored(high)}}};
+}
+
 template <class T>
 Status prepare_clamp(Node& node, float low, float high) {
   MIDGE_TRY(define_unary_of<T>(node));
   if constexpr (kIsFloat<T>) {
     return emit_unary(node, Relu{{low, high}});
   } else {
-    const Operand input = node.input(0);
-    const Operand output = node.output(0);
-    const Quantize<T> stored = {output.scale(), output.zero_point()};
-    const Multiplier factor = from_float(input.scale() / output.scale());
-    return emit_unary(node, Rescale<T, T>{input.zero_point(),
-                                          {factor, stored.zero, {stored(low), stored(high)}}});
+    return emit_unary(node, clamp_between<T>(node.input(0), node.output(0), low, high));
   }
+}
+
+// TFLM's RELU6 ignores the output's quantisation. That quirk is kept where it is as small as the
+// rounding of other operators, which is common, and dropped where it gives a wrong result.
+template <class T>
+Status prepare_signed_relu6(Node& node) {
+  constexpr int32_t kSlack = sizeof(T) == 1 ? 1 : 4;
+  MIDGE_TRY(define_quantized_unary(node));
+  const Rescale<T, T> exact = clamp_between<T>(node.input(0), node.output(0), 0, 6);
+  const Rescale<T, T> quirky = clamp_between<T>(node.input(0), node.input(0), 0, 6);
+  const auto is_close_at = [&](T x) { return abs(exact(x) - quirky(x)) <= kSlack; };
+  const bool close =
+      is_close_at(lowest<T>()) && is_close_at(quirky(highest<T>())) && is_close_at(highest<T>());
+  return emit_unary(node, close ? quirky : exact);
 }
 
 template <class T, class Slope>
@@ -55,7 +71,11 @@ MIDGE_INSTANTIATE(relu, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_relu6(Node& node) {
-  return prepare_clamp<T>(node, 0, 6);
+  if constexpr (kIsQuantized<T> && kIsSigned<T>) {
+    return prepare_signed_relu6<T>(node);
+  } else {
+    return prepare_clamp<T>(node, 0, 6);
+  }
 }
 MIDGE_INSTANTIATE(relu6, float32, int8, uint8, int16)
 

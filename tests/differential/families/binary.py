@@ -185,10 +185,10 @@ def comparison(b, rng, scheme, name):
         )
     z = b.tensor("bool", None, np.broadcast_shapes(x.shape, y.shape))
     if scheme == "int16":
-        b.distrust("tflm", "it compares int16 values with parameters that it never set")
-    if scheme == "int16" and x.q != y.q:
-        expect_real(b, z, COMPARISONS[name], litert="it ignores the scales of int16 values")
-    elif scheme != "int16" and x.q and max(x.q.scale, y.q.scale) >= 1:
+        unset = "it compares int16 values with parameters that it never set"
+        coarse = "it ignores their scales, or rounds them to 1/256"
+        expect_real(b, z, COMPARISONS[name], tflm=unset, litert=coarse)
+    elif x.q and max(x.q.scale, y.q.scale) >= 1:
         wrong = "it cannot scale by 1 or more"
         expect_real(b, z, COMPARISONS[name], tflm=wrong, litert=wrong)
     return b.op(name, [x, y], z)
@@ -219,7 +219,9 @@ def add_n(b, rng, scheme):
         q.zero_point = 0
     inputs = [b.input(shape, scheme.dtype, q) for _ in range(rng.between(2, 6))]
     y = b.result(scheme.dtype, sum(x.magnitude for x in inputs), shape)
-    if q and q.zero_point:
+    if q and 0 in shape:
+        expect_real(b, y, lambda *x: sum(x), tflm="it refuses empty tensors")
+    elif q and q.zero_point:
         expect_real(b, y, lambda *x: sum(x), tflm="its sum starts from minus the zero point")
     elif rng.chance(0.3):
         inputs.append(inputs[0])

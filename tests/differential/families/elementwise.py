@@ -44,7 +44,7 @@ def expect_real(b, output, function, **distrusted):
 def exact_factors(x, *divisors):
     """Moves the scales so that factors made of them are the same in float and in double.
 
-    midge works some out in float, as LiteRT and TFLM 90b983c2 do; the pinned TFLM uses double.
+    midge works some out in float, as TFLM 90b983c2 does; the pinned peers use double.
     """
     fours = 4.0 ** math.floor(math.log(x.q.scale / 24**2, 4))
     x.q = replace(x.q, scale=(3 * round(math.sqrt(x.q.scale / fours) / 3)) ** 2 * fours)
@@ -58,6 +58,7 @@ def float_factors(b, x, *divisors):
         exact_factors(x, *divisors)
     elif x.q:
         b.distrust("tflm", "this version works out the factor in double")
+        b.tolerate("so does LiteRT", steps=1)
 
 
 def whole_range(b, dtype):
@@ -152,7 +153,10 @@ def relu(b, rng, scheme, name):
     y = b.like(x) if rng.chance(0.3) else b.result(x.dtype, min(x.magnitude, CLAMPS[name][1]))
     if name == "RELU":
         float_factors(b, x, y)
-    if name == "RELU6" and y.q != x.q:
+    if name == "RELU6" and scheme in ("int8", "int16") and rng.chance(0.3):
+        # So nearly alike that TFLM's ignoring the difference is kept.
+        y.q = replace(x.q, scale=x.q.scale * (1 + rng.uniform(-0.4, 0.4) / limits(x.dtype)[1]))
+    elif name == "RELU6" and y.q != x.q:
         b.distrust("tflm", "its RELU6 ignores the output's quantisation")
     if scheme == "int16" and name in ("RELU_N1_TO_1", "RELU_0_TO_1"):  # Neither peer has these.
         expect_real(b, y, lambda x: np.clip(x, *CLAMPS[name]))
@@ -168,6 +172,7 @@ def leaky_relu(b, rng, scheme):
     return b.op("LEAKY_RELU", [x], y, alpha=float(alpha))
 
 
+SIGMOIDS = {"LOGISTIC": lambda x: (1 + np.tanh(x / 2)) / 2, "TANH": np.tanh}
 FIXED_OUTPUTS = {
     "LOGISTIC": {"int8": (2**-8, -128), "uint8": (2**-8, 0), "int16": (2**-15, 0)},
     "TANH": {"int8": (2**-7, 0), "uint8": (2**-7, 128), "int16": (2**-15, 0)},
@@ -182,13 +187,22 @@ def sigmoid(b, rng, scheme, name):
     if scheme == "int16" and rng.chance(0.3):
         x.q = Quantization(2.0 ** rng.between(-13, -10) * rng.pick(1, 1.0005, 0.9995, 1.001))
     y = b.tensor(scheme.dtype, Quantization(*FIXED_OUTPUTS[name][scheme]))
-    function = np.tanh if name == "TANH" else lambda x: (1 + np.tanh(x / 2)) / 2
     if scheme == "int8" and x.q.scale >= 8:
         b.distrust("tflm", "from a scale of 8 on, it takes 0 for a large negative value")
     if scheme == "int8" and rng.chance(0.2):
         y.q, y.shape = rng.fit("int8", 0.4), x.shape
         wrong = "it assumes the usual output quantisation"
-        expect_real(b, y, function, tflm=wrong, litert="it rounds as floats do")
+        expect_real(b, y, SIGMOIDS[name], tflm=wrong, litert="it rounds as floats do")
+    return b.op(name, [x], y)
+
+
+@generator("int16")
+def steep_sigmoid(b, rng, scheme):
+    name = rng.pick(*FIXED_OUTPUTS)
+    x = b.input(rng.shape(), scheme.dtype, Quantization(rng.log_uniform(12, 1e4)))
+    y = b.tensor(scheme.dtype, Quantization(2**-15))
+    wrong = "the input times its multiplier overflows, which can turn 1 into 0"
+    expect_real(b, y, SIGMOIDS[name], tflm=wrong, litert=wrong)
     return b.op(name, [x], y)
 
 
@@ -261,9 +275,9 @@ def dequantize(b, rng, scheme):
         b.distrust("tflm", "it uses the first channel's scale for all")
     if scheme == "int4" or rng.chance(0.3):
         x = b.random_constant(shape, scheme, q)
-        return b.op(
-            "ADD", [b.input(shape, "float32"), b.op("DEQUANTIZE", [x], b.tensor("float32"))]
-        )
+        real = b.op("DEQUANTIZE", [x], b.tensor("float32", None, shape))
+        b.expect(lambda other: other + x.real())
+        return b.op("ADD", [b.input(shape, "float32"), real], b.like(real, shape))
     x = b.input(shape, scheme, q)
     b.expect(x.real)
     return b.op("DEQUANTIZE", [x], b.tensor("float32", None, shape))
