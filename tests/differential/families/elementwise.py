@@ -150,13 +150,14 @@ CLAMPS = {"RELU": (0, np.inf), "RELU6": (0, 6), "RELU_N1_TO_1": (-1, 1), "RELU_0
 @generator("float32", *QUANTIZED, each=list(CLAMPS))
 def relu(b, rng, scheme, name):
     x = whole_range(b, scheme.dtype)
-    y = b.like(x) if rng.chance(0.3) else b.result(x.dtype, min(x.magnitude, CLAMPS[name][1]))
-    if name == "RELU":
-        float_factors(b, x, y)
     if name == "RELU6" and scheme in ("int8", "int16") and rng.chance(0.3):
         # So nearly alike that TFLM's ignoring the difference is kept.
-        y.q = replace(x.q, scale=x.q.scale * (1 + rng.uniform(-0.4, 0.4) / limits(x.dtype)[1]))
-    elif name == "RELU6" and y.q != x.q:
+        near = x.q.scale * (1 + rng.uniform(-0.4, 0.4) / limits(x.dtype)[1])
+        return b.op(name, [x], b.tensor(x.dtype, replace(x.q, scale=near)))
+    y = b.like(x) if rng.chance(0.3) else b.result(x.dtype, min(x.magnitude, CLAMPS[name][1]))
+    if y.q != x.q:
+        float_factors(b, x, y)
+    if name == "RELU6" and y.q != x.q:
         b.distrust("tflm", "its RELU6 ignores the output's quantisation")
     if scheme == "int16" and name in ("RELU_N1_TO_1", "RELU_0_TO_1"):  # Neither peer has these.
         expect_real(b, y, lambda x: np.clip(x, *CLAMPS[name]))
@@ -262,6 +263,8 @@ def requantize(b, rng, scheme):
         ("int32", "uint8"),
     ]:
         expect_real(b, y, lambda x: x, tflm="it lacks this pair", litert="it lacks this pair")
+    elif 0 in x.shape:
+        expect_real(b, y, lambda x: x, tflm="it refuses empty tensors")
     return b.op("QUANTIZE", [x], y)
 
 
