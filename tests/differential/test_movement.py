@@ -181,6 +181,7 @@ IN_PLACE = {
     "split": split_in_two,
     "concatenation": placed_parts,
     "pad": lambda b: b.op("PAD", [floats(b, 126, 126), [[1, 1], [1, 1]]]),
+    "mirror_pad": lambda b: b.op("MIRROR_PAD", [floats(b, 126, 126), [[1, 1], [1, 1]]]),
     "update_in_a_loop": update_in_a_loop,
     "list_in_a_loop": lambda b: emit_list_loop(b, 3, floats(b, 3, 16), floats(b, LARGE // 16, 16)),
 }

@@ -104,7 +104,7 @@ class CopyGrid {
   int depth_ = 0;
 };
 
-// kAxes only sets the size of Params. Input and output may be one tensor.
+// kAxes only sets the size of Params.
 template <int kAxes>
 struct StridedCopy {
   struct Params {

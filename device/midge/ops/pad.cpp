@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "midge/kernels/mirror_pad.h"
 #include "midge/loader/graph.h"
 #include "midge/ops/walk.h"
 
@@ -21,16 +22,30 @@ Status define_padded(Node& node, Shape& before, Shape& after) {
   return node.define(node.output(0), shape);
 }
 
+template <class Params>
+Params describe(Operand input, const Shape& before, const Shape& after) {
+  Params params = {};
+  params.rank = static_cast<uint8_t>(input.rank());
+  params.element_bytes = bytes_per_element(input);
+  for (int axis = 0; axis < input.rank(); ++axis) {
+    params.axes[axis] = {input.dim(axis), before[axis], after[axis]};
+  }
+  return params;
+}
+
+template <int kAxes>
+Status emit_mirror_pad(Node& node, const Shape& before, const Shape& after, uint8_t skipped) {
+  auto params = describe<typename MirrorPad<kAxes>::Params>(node.input(0), before, after);
+  params.skipped = skipped;
+  return node.emit<MirrorPad<kAxes>>(params, node.input(0), node.output(0));
+}
+
 template <class Kernel>
 Status emit_pad(Node& node, const Shape& before, const Shape& after) {
   const Operand input = node.input(0);
   const Operand output = node.output(0);
   Operand value = node.input(2);
-  typename Kernel::Params params = {
-      {}, 0, static_cast<uint8_t>(input.rank()), bytes_per_element(input)};
-  for (int axis = 0; axis < input.rank(); ++axis) {
-    params.axes[axis] = {input.dim(axis), before[axis], after[axis]};
-  }
+  auto params = describe<typename Kernel::Params>(input, before, after);
   const uint32_t zero = zero_pattern(output);
   if (params.element_bytes <= sizeof(params.value) && (!value.present() || value.is_constant())) {
     memcpy(&params.value, value.present() ? value.data() : &zero, params.element_bytes);
@@ -53,15 +68,13 @@ Status prepare_pad(Node& node) {
 
 Status prepare_padv2(Node& node) { return prepare_pad(node); }
 
-// The input goes to the middle. Then each axis, from the innermost, mirrors what is there so far.
 Status prepare_mirror_pad(Node& node) {
   enum Mode : uint8_t { kReflect, kSymmetric };
   MIDGE_TRY(node.expect_operands(2, 2, 1));
   const Operand input = node.input(0);
-  const Operand output = node.output(0);
   const auto mode = node.options().get<uint8_t>(0);
   MIDGE_REQUIRE(mode <= kSymmetric, node.bad_option("mode", mode));
-  const int32_t skipped = mode == kReflect ? 1 : 0;  // The edge itself.
+  const uint8_t skipped = mode == kReflect ? 1 : 0;
   Shape before;
   Shape after;
   MIDGE_TRY(define_padded(node, before, after));
@@ -70,26 +83,9 @@ Status prepare_mirror_pad(Node& node) {
     MIDGE_REQUIRE(margin == 0 || margin <= input.dim(axis) - skipped,
                   node.bad_value(node.input(1), margin));
   }
-
-  const auto middle_before = [&](int end) {
-    Walk walk(output);
-    for (int axis = 0; axis < end; ++axis) walk.cut(axis, before[axis], input.dim(axis));
-    return walk;
-  };
-  const auto mirror = [&](int axis, int32_t last_read, int32_t first_written, int32_t count) {
-    Walk from = middle_before(axis);
-    Walk to = from;
-    from.cut(axis, last_read, count, -1);
-    to.cut(axis, first_written, count);
-    return from.emit_copy(node, output, to, output);
-  };
-  MIDGE_TRY(Walk(input).emit_copy(node, input, middle_before(input.rank()), output));
-  for (int axis = input.rank() - 1; axis >= 0; --axis) {
-    const int32_t end = before[axis] + input.dim(axis);
-    MIDGE_TRY(mirror(axis, 2 * before[axis] - 1 + skipped, 0, before[axis]));
-    MIDGE_TRY(mirror(axis, end - 1 - skipped, end, after[axis]));
-  }
-  return Status::kOk;
+  if (node.output(0).count() == 0) return Status::kOk;
+  return input.rank() <= 4 ? emit_mirror_pad<4>(node, before, after, skipped)
+                           : emit_mirror_pad<kMaxRank>(node, before, after, skipped);
 }
 
 Status prepare_dilate(Node& node) {
