@@ -81,7 +81,7 @@ MIDGE_NOINLINE void add_quads(const AddJob& job) {
     bne 1b
     .purgem finish
   )",
-                    [rounding] "i"(kRounding), MIDGE_DSP_FIELD(job, output_end));
+                    [merged] "i"(kRounding), MIDGE_DSP_FIELD(job, output_end));
 }
 
 inline void AddInt8::run(const Params& p, const int8_t* a, const int8_t* b, int8_t* output) {

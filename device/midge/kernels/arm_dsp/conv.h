@@ -38,8 +38,7 @@ struct PairJob {
 };
 
 // One widened pair times an even number of filters.
-template <Rounding kRounding>
-MIDGE_NOINLINE void multiply_pair(const PairJob& job) {
+MIDGE_NOINLINE inline void multiply_pair(const PairJob& job) {
   MIDGE_DSP_ROUTINE(
       job, MIDGE_DSP_PAIR_REGISTERS, MIDGE_DSP_FINISH MIDGE_DSP_PAIR_MACROS R"(
     aim %[entry], .Lquads%=, 64
@@ -111,7 +110,7 @@ MIDGE_NOINLINE void multiply_pair(const PairJob& job) {
   .Ldone%=:
     .purgem finish
   )" MIDGE_DSP_PURGE_PAIR_MACROS,
-      [is_signed] "i"(1), [rounding] "i"(kRounding), MIDGE_DSP_FIELD(job, pair),
+      [is_signed] "i"(1), [merged] "i"(Rounding::kSigned), MIDGE_DSP_FIELD(job, pair),
       MIDGE_DSP_FIELD(job, pair_end), MIDGE_DSP_FIELD(job, weights), MIDGE_DSP_FIELD(job, bias),
       MIDGE_DSP_FIELD(job, scales), MIDGE_DSP_FIELD(job, output), MIDGE_DSP_FIELD(job, output_end),
       MIDGE_DSP_FIELD(job, depth), MIDGE_DSP_FIELD(job, advance), MIDGE_DSP_FIELD(job, scale_step),
@@ -151,12 +150,9 @@ MIDGE_NOINLINE inline void multiply_lone_filter(const Int8Params& p, const Filte
 // The products that multiply_patches() needs.
 class InPlaceFilters {
  public:
-  using Routine = void (*)(const PairJob&);
-
-  InPlaceFilters(const Int8Params& p, Filters filters, Routine routine, const void* scratch)
+  InPlaceFilters(const Int8Params& p, Filters filters, const void* scratch)
       : p_(p),
         filters_(filters),
-        routine_(routine),
         scratch_(address(scratch)),
         count_(p.out_channels / p.groups),
         tiled_(p.depth() >= 4 ? count_ & ~1 : 0) {
@@ -197,7 +193,7 @@ class InPlaceFilters {
     for (int32_t i = 0; i < pairs; ++i, output += 2 * job_.pixel_bytes) {
       job_.output = output;
       job_.output_end = output + tiled_;
-      routine_(job_);
+      multiply_pair(job_);
       job_.pair += pair_bytes;
       job_.pair_end += pair_bytes;
     }
@@ -207,7 +203,6 @@ class InPlaceFilters {
 
   const Int8Params& p_;
   Filters filters_;
-  Routine routine_;
   Address scratch_;
   int32_t count_;  // Of channels in a group.
   int32_t tiled_;  // Those that multiply_pair() can take.
@@ -216,19 +211,15 @@ class InPlaceFilters {
 };
 
 MIDGE_NOINLINE inline void convolve_in_place(const Int8Params& p, const int8_t* input,
-                                             const Filters& filters,
-                                             InPlaceFilters::Routine routine, int8_t* output,
+                                             const Filters& filters, int8_t* output,
                                              void* scratch) {
-  InPlaceFilters products(p, filters, routine, scratch);
+  InPlaceFilters products(p, filters, scratch);
   multiply_patches(p, input, products, output, scratch);
 }
 
 inline void PairConv::run(const Params& p, const int8_t* input, const int8_t* weights,
                           const int32_t* bias, const void* table, int8_t* output, void* scratch) {
-  const auto routine =
-      is_rectified(p) ? multiply_pair<Rounding::kRectified> : multiply_pair<Rounding::kSigned>;
-  convolve_in_place(p, input, {weights, bias, static_cast<const uint8_t*>(table)}, routine, output,
-                    scratch);
+  convolve_in_place(p, input, {weights, bias, static_cast<const uint8_t*>(table)}, output, scratch);
   apply_clamp(p, output);
 }
 #endif

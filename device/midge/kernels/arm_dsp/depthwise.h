@@ -142,7 +142,7 @@ MIDGE_NOINLINE inline void multiply_taps(const TapJob& job) {
   .Ldone%=:
     .purgem finish
   )",
-      [rounding] "i"(Rounding::kSigned), MIDGE_DSP_FIELD(job, input),
+      [merged] "i"(Rounding::kSigned), MIDGE_DSP_FIELD(job, input),
       MIDGE_DSP_PART(job, filters, weights), MIDGE_DSP_PART(job, filters, bias),
       MIDGE_DSP_PART(job, filters, scales), MIDGE_DSP_FIELD(job, output),
       MIDGE_DSP_FIELD(job, output_end), MIDGE_DSP_PART(job, taps, first),
@@ -151,58 +151,56 @@ MIDGE_NOINLINE inline void multiply_taps(const TapJob& job) {
       MIDGE_DSP_FIELD(job, addend));
 }
 
+// One pixel, a channel at a time, for any depth multiplier.
+MIDGE_NOINLINE inline void multiply_each_channel(const Int8Params& p, Address corner,
+                                                 const TapOffsets* taps, Address taps_end,
+                                                 Filters filter, int8_t* output) {
+  const int32_t copies = p.out_channels / p.in_channels;
+  for (const Address last = corner + p.in_channels; corner != last; ++corner) {
+    for (int32_t copy = 0; copy < copies; ++copy) {
+      int32_t sum = filter.bias != nullptr ? *filter.bias : 0;
+      for (const TapOffsets* tap = taps; address(tap) != taps_end; ++tap) {
+        const int32_t value = load<int8_t>(corner + tap->input) - p.input_zero;
+        sum = wrapping_add<int32_t>(sum, value * filter.weights[tap->weights]);
+      }
+      *output++ = requantize(sum, ScaleTable::finish(filter.scales, 0, p.output_zero));
+      filter = filter.from(1, 1, ScaleTable::step(p));
+    }
+  }
+}
+
 MIDGE_NOINLINE inline void convolve_by_taps(const Int8Params& p, const int8_t* input,
                                             const Filters& filters, int8_t* output, void* scratch) {
   const int32_t channels = p.out_channels;
+  const bool in_quads = channels == p.in_channels && channels >= 4;
   TapJob job;
+  job.taps = {};
   job.offsets = in_each_half(-p.input_zero);
   job.scale_step = 4 * ScaleTable::step(p);
   job.addend = output_addend(p.output_zero);
   for_each_tap_list(p, input, scratch, job.taps, [&](Address corner) {
-    for (int32_t done = 0; done < channels;) {  // Leftover channels overlap those before.
-      const int32_t first = lesser(done, channels - 4);
-      done = first + ((channels - first) & ~3);
-      job.input = corner + first;
-      job.filters = filters.from(first, 1, ScaleTable::step(p));
-      job.output = output + first;
-      job.output_end = output + done;
-      multiply_taps(job);
+    if (in_quads) {
+      for (int32_t done = 0; done < channels;) {  // Leftover channels overlap those before.
+        const int32_t first = lesser(done, channels - 4);
+        done = first + ((channels - first) & ~3);
+        job.input = corner + first;
+        job.filters = filters.from(first, 1, ScaleTable::step(p));
+        job.output = output + first;
+        job.output_end = output + done;
+        multiply_taps(job);
+      }
+    } else {
+      multiply_each_channel(p, corner, static_cast<const TapOffsets*>(scratch), job.taps.end,
+                            filters, output);
     }
     output += channels;
-  });
-}
-
-// One channel at a time, for any depth multiplier.
-MIDGE_NOINLINE inline void convolve_each_channel(const Int8Params& p, const int8_t* input,
-                                                 const Filters& filters, int8_t* output,
-                                                 void* scratch) {
-  const int32_t copies = p.out_channels / p.in_channels;
-  TapList list = {};
-  for_each_tap_list(p, input, scratch, list, [&](Address corner) {
-    Filters filter = filters;
-    for (const Address last = corner + p.in_channels; corner != last; ++corner) {
-      for (int32_t copy = 0; copy < copies; ++copy) {
-        int32_t sum = filter.bias != nullptr ? *filter.bias : 0;
-        for (auto* tap = static_cast<const TapOffsets*>(scratch); address(tap) != list.end; ++tap) {
-          const int32_t value = load<int8_t>(corner + tap->input) - p.input_zero;
-          sum = wrapping_add<int32_t>(sum, value * filter.weights[tap->weights]);
-        }
-        *output++ = requantize(sum, ScaleTable::finish(filter.scales, 0, p.output_zero));
-        filter = filter.from(1, 1, ScaleTable::step(p));
-      }
-    }
   });
 }
 
 inline void TapDepthwise::run(const Params& p, const int8_t* input, const int8_t* weights,
                               const int32_t* bias, const void* table, int8_t* output,
                               void* scratch) {
-  const Filters filters = {weights, bias, static_cast<const uint8_t*>(table)};
-  if (p.out_channels == p.in_channels && p.out_channels >= 4) {
-    convolve_by_taps(p, input, filters, output, scratch);
-  } else {
-    convolve_each_channel(p, input, filters, output, scratch);
-  }
+  convolve_by_taps(p, input, {weights, bias, static_cast<const uint8_t*>(table)}, output, scratch);
   apply_clamp(p, output);
 }
 

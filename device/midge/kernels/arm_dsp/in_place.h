@@ -24,7 +24,8 @@ struct ScaleTable {
     return {bias, load_unaligned<int32_t>(entry), output_addend(output_zero), entry[4]};
   }
 
-  static void fill(const Int8Params& p, const Int8Constants& constants, void* table) {
+  MIDGE_NOINLINE static void fill(const Int8Params& p, const Int8Constants& constants,
+                                  void* table) {
     auto* entry = static_cast<uint8_t*>(table);
     Multiplier by = {};
     for (int32_t i = 0; i < entries(p); ++i, entry += kEntryBytes) {

@@ -41,7 +41,7 @@ struct PackedPairsJob {
   int32_t last_channel;  // The first of the last block.
   int32_t pixel_bytes;
   int32_t pair_bytes;
-  uint32_t run_up;
+  uint32_t run_up;  // From where the loop leaves the weights to where it next needs them.
   uint32_t entry;
 };
 
@@ -151,7 +151,7 @@ MIDGE_NOINLINE void multiply_packed_pairs(const PackedPairsJob& job) {
   .Ldone%=:
     .purgem finish; .purgem separate; .purgem fetch_scales; .purgem products; .purgem finish_both
   )",
-                    [rounding] "i"(kRounding), MIDGE_DSP_FIELD(job, pair),
+                    [merged] "i"(kRounding), MIDGE_DSP_FIELD(job, pair),
                     MIDGE_DSP_FIELD(job, pair_end), MIDGE_DSP_FIELD(job, last_pair_end),
                     MIDGE_DSP_FIELD(job, blocks), MIDGE_DSP_FIELD(job, output),
                     MIDGE_DSP_FIELD(job, last_output), MIDGE_DSP_FIELD(job, last_channel),
@@ -173,7 +173,7 @@ class PackedProducts {
     job_.pair_end = address(scratch) + 8 * layout_.steps() - 4;
     job_.last_channel = layout_.group_channels() - PackedFilters::kChannels;
     job_.pixel_bytes = p.out_channels;
-    job_.pair_bytes = 16 * PatchLayout(p).quads;
+    job_.pair_bytes = kWideQuadBytes * PatchLayout(p).quads;
     job_.run_up = run_up - kBeforeBlock - PackedFilters::kStartBytes;
     job_.entry = PackedPairsJob::Loop::skipped(layout_.steps());
   }

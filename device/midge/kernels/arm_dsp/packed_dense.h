@@ -13,7 +13,7 @@
   MIDGE_DSP_FINISH                                                      \
   " .macro separate high, low\n"                                        \
   "   sub \\high, \\high, \\low\n"                                      \
-  "   .if %c[rounding] != 2\n"                                          \
+  "   .if %c[merged] == 0\n"                                            \
   "     asr \\high, \\high, #8\n"                                       \
   "   .endif\n"                                                         \
   " .endm\n"                                                            \
@@ -171,7 +171,7 @@ MIDGE_NOINLINE void multiply_packed_patch(const PackedPatchJob& job) {
     .purgem finish; .purgem separate; .purgem fetch_scales
     .purgem fetch_weights; .purgem products; .purgem quad
   )",
-      [rounding] "i"(kRounding), MIDGE_DSP_FIELD(job, input), MIDGE_DSP_FIELD(job, input_end),
+      [merged] "i"(kRounding), MIDGE_DSP_FIELD(job, input), MIDGE_DSP_FIELD(job, input_end),
       MIDGE_DSP_FIELD(job, block), MIDGE_DSP_FIELD(job, scales), MIDGE_DSP_FIELD(job, output),
       MIDGE_DSP_FIELD(job, last_output), MIDGE_DSP_FIELD(job, run_up),
       MIDGE_DSP_FIELD(job, block_bytes), MIDGE_DSP_FIELD(job, scales_step),

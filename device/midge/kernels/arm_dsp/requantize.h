@@ -24,18 +24,16 @@
 #include "midge/kernels/arm_dsp/instructions.h"
 #include "midge/kernels/conv_contract.h"
 
-// Defines `finish sum, mantissa, addend, shift` for a routine with a Rounding named %[rounding].
+// Defines `finish sum, mantissa, addend, shift` for a routine where %[merged] is its Rounding.
 #define MIDGE_DSP_FINISH                            \
   " .macro finish sum, mantissa, addend, shift\n"   \
-  "   .if %c[rounding] == 2\n"                      \
+  "   .if %c[merged]\n"                             \
   "     smmla \\sum, \\sum, \\mantissa, \\addend\n" \
   "     asr \\sum, \\sum, \\shift\n"                \
   "     ssat \\sum, #8, \\sum\n"                    \
   "   .else\n"                                      \
   "     smmlar \\sum, \\sum, \\mantissa, \\sum\n"   \
-  "     .if %c[rounding] == 0\n"                    \
-  "       add \\sum, \\sum, \\sum, asr #31\n"       \
-  "     .endif\n"                                   \
+  "     add \\sum, \\sum, \\sum, asr #31\n"         \
   "     asr \\sum, \\sum, \\shift\n"                \
   "     add.w \\sum, \\sum, \\addend\n"             \
   "     ssat \\sum, #8, \\sum, asr #1\n"            \
@@ -47,8 +45,8 @@ namespace midge::arm_dsp {
 using Int8Params = ConvParams<int8_t>;
 using Int8Constants = ConvConstants<ConvInt8>;
 
-// The three formulas above, which take 5, 4 and 3 instructions.
-enum class Rounding : uint8_t { kSigned = 0, kRectified = 1, kMerged = 2 };
+// The two forms above, which take 5 and 3 instructions.
+enum class Rounding : uint8_t { kSigned = 0, kMerged = 1 };
 
 constexpr bool is_rectified(const Int8Params& p) { return p.clamp.min >= p.output_zero; }
 constexpr bool only_shifts_right(const Int8Constants& constants) { return constants.max_shift < 0; }

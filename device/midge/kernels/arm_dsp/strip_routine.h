@@ -97,7 +97,7 @@ MIDGE_NOINLINE void filter_strip(const StripJob& job) {
       strb.w middle, [x, #\at - 16]
     .endm
 
-    aim %[entry], .Lsteps%=, (48 + 16 * %c[stride] - 4 * %c[rounding])
+    aim %[entry], .Lsteps%=, (48 + 16 * %c[stride] - 8 * %c[merged])
     ldr x, [sp, %[strip]]
     ldr top, [sp, %[filters]]
     ldr old, [sp, %[run_up]]
@@ -138,7 +138,7 @@ MIDGE_NOINLINE void filter_strip(const StripJob& job) {
     .purgem finish; .purgem fetch_column; .purgem begin_window; .purgem continue_window
     .purgem step
   )",
-                    [stride] "i"(kStride), [rounding] "i"(kRounding), MIDGE_DSP_FIELD(job, filters),
+                    [stride] "i"(kStride), [merged] "i"(kRounding), MIDGE_DSP_FIELD(job, filters),
                     MIDGE_DSP_FIELD(job, filters_end), MIDGE_DSP_FIELD(job, strip),
                     MIDGE_DSP_FIELD(job, run_up), MIDGE_DSP_FIELD(job, entry));
 }
