@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from tests import cases
+from tests.differential import registry
 from tests.differential.case import Case
+from tests.differential.damage import damage
 from tests.differential.draws import Random
 from tests.differential.serialize import serialize
 
@@ -89,3 +91,13 @@ def test_bad_input_gets_a_clear_error(midge, tmp_path, name):
 def test_what_is_not_computed_is_zero(midge, tmp_path, name):
     build, expected = ZEROS[name]
     assert run(midge, tmp_path, build, [expected]) is None
+
+
+@pytest.mark.parametrize("name", registry.names(["fourier", "audio_features", "streaming"]))
+def test_a_damaged_model_runs_or_is_refused(midge, tmp_path, name):
+    for seed in range(4):
+        case = registry.generate(name, seed)
+        damage(case)
+        cases.save(tmp_path / str(seed), serialize(case), case.feed(), [], [], "none")
+        message = cases.failure(midge, tmp_path / str(seed))
+        assert message is None or message.startswith("midge exits with 1: midge:"), seed
