@@ -1,7 +1,9 @@
 #include "midge/kernels/mat_vec.h"
 
 #include "harness/draws.h"
+#include "harness/placement.h"
 #include "harness/sweep.h"
+#include "midge/kernels/batch_matmul.h"
 
 namespace midge::test {
 namespace {
@@ -106,6 +108,78 @@ class MatVecCase {
   Sum expected_[kMatVecRows] = {};
 };
 
+// A variant of the float product may bring its own BatchMatMul.
+class MatMulCase {
+ public:
+  using Portable = MatVec<ConvFloat32>;
+
+  explicit MatMulCase(Random& random) : random_(random), memory_(random) {
+    do {
+      const auto axes = static_cast<uint8_t>(random.between(1, 3));
+      shape_ = {
+          {{random.size(3)}, 1, static_cast<uint8_t>(axes & 1), static_cast<uint8_t>(axes >> 1)},
+          random.between(1, 40),
+          random.size(random.one_in(2) ? 600 : 40),
+          random.size(70),
+          0};
+    } while (output_count() * shape_.depth > (kHosted ? 400000 : 12000));
+    stage_.clamp = draw_clamp<float>(random, 0);
+    left_ = memory_.array<float>(left_count());
+    fill(random, Spread::kFull, 0, left_, left_count());
+    right_ = memory_.array<float>(right_count());
+    fill(random, Spread::kFull, 0, right_, right_count());
+    expected_ = memory_.array<float>(output_count());
+    for (int32_t i = 0; i < output_count(); ++i)
+      expected_[i] = real_at(i / shape_.columns, i % shape_.columns);
+  }
+
+  const MatMulShape& params() const { return shape_; }
+  bool portable_is_right() { return passes<Portable>(); }
+
+  template <class Kernel>
+  bool suits() const {
+    return true;
+  }
+
+  template <class Kernel>
+  bool passes() {
+    Memory memory(random_);
+    const Placement<float> at(memory, left_, left_count(), output_count(), kNoOverlap);
+    BatchMatMul<Kernel, FloatStage>::run({shape_, stage_}, at.input,
+                                         memory.copy(right_, right_count()), nullptr, nullptr,
+                                         at.output);
+    return memory.guards_hold() &&
+           at.gave(expected_, static_cast<float>(shape_.depth + 2) / (1 << 21));
+  }
+
+ private:
+  int32_t matrices(uint8_t axes) const { return axes != 0 ? shape_.stack.sizes[0] : 1; }
+  int32_t left_count() const {
+    return matrices(shape_.stack.left_axes) * shape_.rows * shape_.depth;
+  }
+  int32_t right_count() const {
+    return matrices(shape_.stack.right_axes) * shape_.columns * shape_.depth;
+  }
+  int32_t output_count() const { return shape_.stack.sizes[0] * shape_.rows * shape_.columns; }
+
+  float real_at(int32_t row, int32_t column) const {
+    const float* left = left_ + row * shape_.depth % left_count();
+    const float* right =
+        right_ + (row / shape_.rows * shape_.columns + column) * shape_.depth % right_count();
+    double sum = 0;
+    for (int32_t i = 0; i < shape_.depth; ++i) sum += double{left[i]} * right[i];
+    return stage_.clamp(static_cast<float>(sum));
+  }
+
+  Random& random_;
+  Memory memory_;
+  MatMulShape shape_ = {};
+  FloatStage stage_ = {};
+  float* left_ = nullptr;
+  float* right_ = nullptr;
+  float* expected_ = nullptr;
+};
+
 }  // namespace
 }  // namespace midge::test
 
@@ -120,5 +194,6 @@ int main(int argc, char** argv) {
   sweeps.run<MatVecCase<midge::ConvFloat32>>("mat_vec/float32", kCases);
   sweeps.run<MatVecCase<midge::ConvInt8, 4>>("mat_vec/int4", kCases);
   sweeps.run<MatVecCase<midge::ConvInt8, 2>>("mat_vec/int2", kCases);
+  sweeps.run<midge::test::MatMulCase>("batch_matmul/float32", kCases / 2);
   return sweeps.exit_status();
 }

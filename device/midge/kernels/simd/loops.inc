@@ -21,10 +21,12 @@
 
 #include "midge/kernels/simd/conv_output.inc"
 
+#include "midge/kernels/simd/batch_matmul.inc"
 #include "midge/kernels/simd/binary.inc"
 #include "midge/kernels/simd/conv_in_place.inc"
 #include "midge/kernels/simd/conv_packed.inc"
 #include "midge/kernels/simd/depthwise_in_place.inc"
 #include "midge/kernels/simd/pool.inc"
 #include "midge/kernels/simd/quantize_rows.inc"
+#include "midge/kernels/simd/resize.inc"
 #include "midge/kernels/simd/unary.inc"

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "midge/kernels/conv.h"
+#include "midge/kernels/simd/batch_matmul.h"
 #include "midge/kernels/simd/binary.h"
 #include "midge/kernels/simd/conv.h"
 #include "midge/kernels/simd/mat_vec.h"
 #include "midge/kernels/simd/pool.h"
 #include "midge/kernels/simd/quantize_rows.h"
+#include "midge/kernels/simd/resize.h"
 #include "midge/kernels/simd/unary.h"
 #include "midge/kernels/variant_list.h"
 
@@ -63,6 +65,10 @@ struct BaseVariants<MaxPool<T>, Target> : ListIf<kIsByteOrFloat<T>, VectorMaxPoo
 template <class T, class Target>
 struct BaseVariants<AveragePool<T>, Target>
     : ListIf<kIsByteOrFloat<T>, VectorAveragePool<Target, T>> {};
+
+template <class Blend, class Target>
+struct BaseVariants<ResizeBilinear<Blend>, Target>
+    : ListIf<kIsByteOrFloat<typename Blend::Element>, VectorResize<Target, Blend>> {};
 
 template <class Types, class Target>
 struct BaseVariants<MatVec<Types>, Target> : KernelList<VectorMatVec<Target, Types>> {};
