@@ -1,7 +1,6 @@
 // The Ops for Reduce.
 #pragma once
 
-#include <math.h>
 #include <stdint.h>
 
 #include "midge/base/numeric.h"
@@ -133,7 +132,7 @@ struct Truth {
   constexpr uint8_t finish(uint8_t best) const { return best != 0 ? 1 : 0; }
 };
 
-// Where the largest or the smallest value first occurs. A NaN only wins if all are NaN.
+// Where the largest or the smallest value first occurs. As in TFLM, a NaN wins if it is first.
 template <class T, class Index>
 struct IndexOfExtreme {
   using Input = Conditional<kIsSame<T, bool>, uint8_t, T>;
@@ -147,10 +146,9 @@ struct IndexOfExtreme {
   MIDGE_FIELDS(largest)
 
   constexpr Partial start() const { return {}; }
-  Partial add(Partial partial, Input stored) const {
+  constexpr Partial add(Partial partial, Input stored) const {
     const auto value = static_cast<T>(stored);
-    bool wins = partial.seen == 0 || (largest ? value > partial.best : value < partial.best);
-    if constexpr (kIsFloat<T>) wins = wins || (isnan(partial.best) && !isnan(value));
+    const bool wins = partial.seen == 0 || (largest ? value > partial.best : value < partial.best);
     return {wins ? value : partial.best, wins ? partial.seen : partial.index, partial.seen + 1};
   }
   constexpr Index finish(Partial partial) const { return partial.index; }

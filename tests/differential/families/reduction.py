@@ -85,11 +85,13 @@ def truth(b, rng, scheme, name):
 @generator("float32", *QUANTIZED, "int32", "bool", each=["ARG_MAX", "ARG_MIN"])
 def index_of_extreme(b, rng, scheme, name):
     shape = rng.shape((1, 6))
-    few = [0, 1, 2, *[np.nan] * (scheme == "float32")]
+    axis_type, index_type = rng.pick("int32", "int32", "int64"), rng.pick("int32", "int64")
+    # LiteRT, which judges the 64-bit cases, passes over a NaN that comes first.
+    few = [0, 1, 2, *[np.nan] * (scheme == "float32" and axis_type == index_type == "int32")]
     x = b.input(shape, scheme.dtype, values=rng.choice(few, shape) if rng.chance(0.3) else None)
     axis = rng.between(-len(shape), len(shape) - 1)
-    axes = b.constant(rng.pick(axis, [axis]), rng.pick("int32", "int32", "int64"))
-    y = b.tensor(rng.pick("int32", "int64"), None, np.delete(shape, axis))
+    axes = b.constant(rng.pick(axis, [axis]), axis_type)
+    y = b.tensor(index_type, None, np.delete(shape, axis))
     b.expect(lambda x: (np.argmax if name == "ARG_MAX" else np.argmin)(x, axis))
     return b.op(name, [x, axes], y, output_type=y.dtype.upper())
 
