@@ -114,8 +114,10 @@ def counting(b, rng, scheme, name):
     unit = 0.125 if scheme == "float32" else 1
     start, delta = unit * rng.between(-50, 50), unit * rng.between(1, 7) * rng.pick(1, -1)
     limit = start + math.copysign(unit * rng.between(0, 60), delta)
-    b.expect(lambda *_: np.arange(start, limit, delta))
-    return b.op(name, [indices(b, lambda v=v: v, scheme.dtype) for v in (start, limit, delta)])
+    values = np.arange(start, limit, delta)
+    b.expect(lambda *_: values)
+    inputs = [indices(b, lambda v=v: v, scheme.dtype) for v in (start, limit, delta)]
+    return b.op(name, inputs, b.tensor(scheme.dtype, None, values.shape))
 
 
 @generator("float32", "int8")
