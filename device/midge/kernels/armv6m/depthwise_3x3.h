@@ -52,10 +52,7 @@ struct SlideJob {
 };
 
 // clang-format off
-// Registers: r0 walks job.rows, r1 is an input, r2 to r4 weights, r5 the index, r6 job.sums and r7
-// the sum that a column finishes; r8 is -input_zero, r9 the pixel's bytes and r10 the end; r11 and
-// r12 are the sums that are nearly done and started.
-// First the channel's weights, at the indices r5 to r7, are copied into job.rows.
+// Copies one kernel row's weights, at the indices r5 to r7, into the Row at r1.
 #define MIDGE_V6M_COPY_WEIGHTS        \
   "   ldm   r0!, {r4}             \n" \
   "   cmp   r4, #0                \n" \
@@ -68,6 +65,9 @@ struct SlideJob {
   "   str   r4, [r1, #12]         \n" \
   "9: adds  r1, #16               \n"
 
+// Fills job.rows with the channel's weights. After that r0 walks them, r1 is an input, r2 to r4
+// weights, r5 the index, r6 job.sums and r7 the sum that a column finishes; r8 is -input_zero, r9
+// the pixel's bytes and r10 the end; r11 and r12 are the sums that are nearly done and started.
 #define MIDGE_V6M_START_SLIDING       \
   MIDGE_V6M_ENTER                     \
   "   ldr   r2, [r0, #16]         \n" \

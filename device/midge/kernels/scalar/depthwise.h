@@ -130,12 +130,13 @@ struct Depthwise : ConvKernel<Depthwise<Types, Adder>, Types> {
     const int32_t copies = p.out_channels / channels;
     Value* to = window;
     for (int32_t line = 0; line < pixel.outer.taps; ++line) {
-      for (int32_t tap = 0; tap < pixel.inner.taps; ++tap) {
+      for (int32_t tap = 0; tap < pixel.inner.taps; ++tap, to += channels * copies) {
         const Value* from =
             pixel.values + line * pixel.outer.input_step + tap * pixel.inner.input_step;
-        for (int32_t c = 0; c < channels; ++c) {
-          const Value value = from[c];
-          for (int32_t copy = 0; copy < copies; ++copy) *to++ = value;
+        // Two copies at a time, since two is the usual multiplier. An odd count overlaps.
+        for (int32_t copy = 0; copy < copies; copy += 2) {
+          Value* const pair = to + lesser(copy, copies - 2);
+          for (int32_t c = 0; c < channels; ++c) pair[c * copies] = pair[c * copies + 1] = from[c];
         }
       }
     }

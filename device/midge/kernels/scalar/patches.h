@@ -21,7 +21,8 @@ struct Repeat {
   size_t from_step;
 };
 
-// Mover has two functions, for counts that are not zero:
+// Mover has two functions, for counts that are not zero. copy() moves a run of bytes for each pair
+// of an inner and an outer repeat.
 //
 //   static void copy(char* to, const char* from, size_t bytes, const Repeat& inner,
 //                    const Repeat& outer);
