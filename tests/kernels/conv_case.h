@@ -222,6 +222,14 @@ class ConvCase {
     constants_.weights = share(weights_, weight_count() * sizeof(Weight));
     constants_.biases = share(bias_, p_.out_channels * sizeof(Sum));
     constants_.weight_scales = memory_.copy_bytes(scales_, p_.multiplier_count() * 4, 1);
+    if (kIsFloat<Value> || random_.one_in(2)) return;
+
+    // The compiler has the multipliers instead of the scales.
+    const int32_t count = p_.multiplier_count();
+    auto* multipliers = static_cast<Multiplier*>(memory_.bytes(count * sizeof(Multiplier), 4));
+    for (int32_t i = 0; i < count; ++i) multipliers[i] = constants_.multiplier(i);
+    constants_.multipliers = multipliers;
+    constants_.weight_scales = nullptr;
   }
 
   const Value* expected() {

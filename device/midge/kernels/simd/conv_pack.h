@@ -157,20 +157,12 @@ class ConvPacker {
       bias = wrapping_subtract(bias, wrapping_multiply<Sum>(total, zero));
       auto* mantissas = section<int32_t>(at_.mantissas);
       auto* shifts = section<int8_t>(at_.shifts);
-      const Multiplier by =
-          scale == 0 && slot > 0 ? Multiplier{mantissas[0], shifts[0]} : multiplier(scale);
+      const Multiplier by = scale == 0 && slot > 0 ? Multiplier{mantissas[0], shifts[0]}
+                                                   : constants_.multiplier(scale);
       mantissas[slot] = by.mantissa;
       shifts[slot] = static_cast<int8_t>(by.shift);
     }
     section<Bias>(at_.biases)[slot] = bias;
-  }
-
-  // The same as ConvConstants::multiplier(), by the faster way where doubles are in hardware.
-  Multiplier multiplier(int32_t index) const {
-    const float scale = load_unaligned<float>(constants_.weight_scales, index);
-    const Multiplier result =
-        to_multiplier(double{constants_.input_scale} * scale / constants_.output_scale);
-    return result.mantissa != 0 ? result : Multiplier{0, -31};
   }
 
   FilterReader<Types, Weight> filter(int32_t channel) const {
