@@ -77,6 +77,7 @@ class Player {
       if (call.is<Jump>() && labels.count(call.label) != 0 && labels[call.label] < at_ &&
           !has_jumped[at_]) {
         has_jumped[at_] = true;
+        unread_.assign(unread_.size(), false);  // No tensor is filled across turns.
         at_ = labels[call.label];
       }
     }
@@ -113,6 +114,8 @@ class Player {
     const Slot& output = call.operands[written];
     if (!input.is_buffer() || !output.is_buffer()) return;
     if (std::max(begin(input), begin(output)) >= std::min(end(input), end(output))) return;
+    // An operator may work within one buffer, as MIRROR_PAD does. No plan has a say in that.
+    if (input.id == output.id && call.kernel->output_lead == nullptr) return;
     const auto lead_of = is_first_output ? call.kernel->output_lead : nullptr;
     const int32_t lead =
         lead_of != nullptr ? lead_of(call.raw_params(), static_cast<int>(other)) : kNoOverlap;

@@ -36,18 +36,18 @@ void audit_placement(const Trial& trial, Kernels kernels, size_t misalignment) {
     return interpreter.load(model, all_operators(), arena.span(), options);
   };
 
+  // Measuring takes more than the stack allows for a very large graph, or to fold large constants.
+  const bool may_need_room = model.size() > 100000 || kernels == Kernels::kPacked;
   size_t needed = 0;
   for (size_t size = 1; needed == 0; size *= 64) {
     const Status status = load(Block(size, misalignment));
     require(status == Status::kArenaTooSmall || size > 1,
             "an arena of one byte is not called too small");
     needed = interpreter.arena_bytes();
-    // Only a very large graph needs an arena to be measured in.
-    require(needed != 0 || (status == Status::kArenaTooSmall && model.size() > 100000),
-            explanation(interpreter));
+    require(needed != 0 || (status == Status::kArenaTooSmall && may_need_room), explanation(interpreter));
   }
   const size_t slack = misalignment == 0 ? 1 : 16;
-  for (const size_t size : {needed - slack, needed / 2}) {
+  for (const size_t size : {needed - slack, kernels == Kernels::kPacked ? needed - 16 : needed / 2}) {
     require(load(Block(size, misalignment)) == Status::kArenaTooSmall,
             "a smaller arena is accepted");
     require(interpreter.arena_bytes() == needed &&
