@@ -44,10 +44,12 @@ void audit_placement(const Trial& trial, Kernels kernels, size_t misalignment) {
     require(status == Status::kArenaTooSmall || size > 1,
             "an arena of one byte is not called too small");
     needed = interpreter.arena_bytes();
-    require(needed != 0 || (status == Status::kArenaTooSmall && may_need_room), explanation(interpreter));
+    require(needed != 0 || (status == Status::kArenaTooSmall && may_need_room),
+            explanation(interpreter));
   }
   const size_t slack = misalignment == 0 ? 1 : 16;
-  for (const size_t size : {needed - slack, kernels == Kernels::kPacked ? needed - 16 : needed / 2}) {
+  for (const size_t size :
+       {needed - slack, kernels == Kernels::kPacked ? needed - 16 : needed / 2}) {
     require(load(Block(size, misalignment)) == Status::kArenaTooSmall,
             "a smaller arena is accepted");
     require(interpreter.arena_bytes() == needed &&

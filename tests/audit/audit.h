@@ -43,4 +43,8 @@ void audit_arena_sizes(const Trial& trial);
 // run here give the expected results.
 void audit_plans(const Trial& trial);
 
+// Seeded damage to the model gets an error or a result, and never a crash or a sanitizer's report.
+// MIDGE_DAMAGED_COPIES sets how many copies are tried.
+void audit_damaged_copies(const Trial& trial);
+
 }  // namespace midge::audit
