@@ -12,6 +12,12 @@ target_precompile_headers(midge_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
 midge_enable_warnings(midge_tests)
 gtest_discover_tests(midge_tests DISCOVERY_MODE PRE_TEST)
 
+add_executable(custom_operator ${PROJECT_SOURCE_DIR}/examples/custom_operator/main.cpp)
+target_link_libraries(custom_operator PRIVATE midge::runtime)
+target_compile_features(custom_operator PRIVATE cxx_std_17)
+set_target_properties(custom_operator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+midge_enable_warnings(custom_operator)
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)

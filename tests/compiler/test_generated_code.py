@@ -12,6 +12,7 @@ from tests.differential.case import Case
 from tests.differential.draws import Random
 from tests.differential.families.networks import Network
 from tests.differential.serialize import serialize
+from tests.differential.trial import trial
 
 MODELS = cases.ROOT / "tests/models"
 STRICT = ["-O2", "-Wall", "-Wextra", "-Werror"]
@@ -210,3 +211,9 @@ def test_rewrites_leave_only_the_steps_that_are_needed(midge, tmp_path):
 @pytest.mark.parametrize("name", ["residual_int8", "cnn_16x8", "while_gru", "stateful_lstm"])
 def test_gives_the_peers_result(midge, name, flags):
     assert cases.failure(midge, MODELS / name, ["--compiled", *flags]) is None
+
+
+@pytest.mark.cross
+def test_gcc_keeps_a_layer_whose_pointers_it_rebases_on_null(midge):
+    flags = ["--compiled", "--target", "cortex-m4"]
+    assert trial("transposed/transpose_conv/hybrid", 7, midge, flags).failure is None

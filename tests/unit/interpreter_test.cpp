@@ -178,6 +178,17 @@ TEST_F(InterpreterTest, ResetRestoresWhatAFreshLoadGives) {
   }
 }
 
+TEST_F(InterpreterTest, SignaturesShareTheirVariables) {
+  const TestModel model("two_signatures");
+  ASSERT_EQ(load(model), Status::kOk) << explanation(net);
+  ASSERT_EQ(net.select("add"), Status::kOk);
+  EXPECT_THAT(run(net), ElementsAre(1.625, -1.75, 0.625, 8.5));
+  ASSERT_EQ(net.select("scaled"), Status::kOk);
+  EXPECT_THAT(run(net), ElementsAre(1.625 / 8, -1.75 / 4, 0.625 * 3 / 8, 8.5 / 2));
+  EXPECT_EQ(net.select("train"), Status::kBadArgument);
+  EXPECT_THAT(explanation(net), HasSubstr("add, scaled"));
+}
+
 TEST_F(InterpreterTest, ALoopStopsAtItsLimit) {
   const TestModel model("while_gru");
   Options options;

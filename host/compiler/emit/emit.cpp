@@ -73,7 +73,8 @@ constexpr const char* kSource =
 #pragma STDC FP_CONTRACT OFF
 #pragma clang diagnostic ignored "-Wc++17-extensions"
 #elif defined(__GNUC__)
-#pragma GCC optimize("fp-contract=off")
+// GCC 12 may rebase a loop's pointers on null, take that for a fault, and drop the whole layer.
+#pragma GCC optimize("fp-contract=off", "no-delete-null-pointer-checks")
 #endif
 
 #include <math.h>
