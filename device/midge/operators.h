@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/base/for_each.h"
 #include "midge/operator.h"
 #include "midge/span.h"
@@ -50,12 +51,12 @@ template <> constexpr Scheme of<hybrid>() { return Scheme::kHybrid; }
                                         scheme::of<scheme::suffix>()};
 #define MIDGE_TYPED(id, name, ...)                           \
   template <class T>                                         \
-  Status prepare_##name(Node& node);                         \
+  MIDGE_AT_LOAD Status prepare_##name(Node& node);           \
   namespace ops {                                            \
   MIDGE_FOR_EACH(MIDGE_DECLARE_ENTRY, id, name, __VA_ARGS__) \
   }
 #define MIDGE_UNTYPED(id, name)                                  \
-  Status prepare_##name(Node& node);                             \
+  MIDGE_AT_LOAD Status prepare_##name(Node& node);               \
   namespace ops {                                                \
   constexpr Operator name = {id, &prepare_##name, Scheme::kAny}; \
   }

@@ -16,7 +16,7 @@ namespace midge::host {
 namespace {
 
 // Doubling lets float16 weights be widened once, and keeps smaller ones compressed in flash.
-constexpr int32_t kCompilerFoldGrowth = 2;
+constexpr uint32_t kCompilerFoldGrowth = 2;
 
 ProgramTensor describe(StoredTensor stored, int index, std::vector<int32_t> shape) {
   ProgramTensor tensor;

@@ -95,7 +95,8 @@ class MultiplierTable {
   static constexpr int64_t bytes(int32_t count) { return int64_t{count} * 5; }
 
   template <class Types>
-  static void fill(const ConvConstants<Types>& constants, int32_t count, void* table) {
+  MIDGE_AT_LOAD static void fill(const ConvConstants<Types>& constants, int32_t count,
+                                 void* table) {
     auto* mantissas = static_cast<int32_t*>(table);
     auto* shifts = reinterpret_cast<int8_t*>(mantissas + count);
     for (int32_t i = 0; i < count; ++i) {
@@ -136,6 +137,10 @@ struct ConvKernel {
   // Whether the table holds the weights and the bias, so that run() is given neither. Such a
   // kernel serves the compiler and Kernels::kPacked, and is only offered known constants.
   static constexpr bool kPacksWeights = false;
+
+  // Whether firmware links it for int8 dense layers. A large kernel that would gain them little
+  // says no, so that a model of dense layers alone stays small.
+  static constexpr bool kServesDenseLayers = true;
 
   static bool accepts(const Params& /*p*/, const Constants& /*constants*/) { return true; }
 

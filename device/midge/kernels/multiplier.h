@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/base/numeric.h"
 #include "midge/kernels/kernel.h"
 
@@ -68,7 +69,7 @@ inline Multiplier to_multiplier(double factor) {
 
 // Equals to_multiplier(double(a) * b / c) for finite a, b >= 0 and c > 0. A load computes one for
 // each channel, and on a chip without double hardware this long division is several times faster.
-inline Multiplier to_multiplier(float a, float b, float c) {
+MIDGE_NOINLINE inline Multiplier to_multiplier(float a, float b, float c) {
   if (a == 0 || b == 0) return {0, 0};
   int exponents[3] = {};
   const auto mantissa = [&exponents](float value, int which) {

@@ -79,11 +79,11 @@ struct GapExponential {
   }
 };
 
-// The output's whole range stands for [0, 1). `depth` is at least 1.
+// The output, of type T or int16, has a range that stands for [0, 1). `depth` is at least 1.
 //
 // `scratch` is null, or has room for the exponentials of all 256 gaps, which pays once there are
 // many more elements than that.
-template <class In, class Out = In>
+template <class T>
 struct Softmax8 {
   static constexpr int32_t kGaps = 256;
 
@@ -91,14 +91,15 @@ struct Softmax8 {
     int32_t rows;
     int32_t depth;
     GapExponential exponential;
-    MIDGE_FIELDS(rows, depth, exponential)
+    bool to_int16;
+    MIDGE_FIELDS(rows, depth, exponential, to_int16)
   };
 
-  static int32_t output_lead(const Params& /*p*/, int /*operand*/) {
-    return sizeof(Out) == sizeof(In) ? 0 : kNoOverlap;
+  static int32_t output_lead(const Params& p, int /*operand*/) {
+    return p.to_int16 ? kNoOverlap : 0;
   }
 
-  static void run(const Params& p, const In* input, Out* output, int32_t* scratch) {
+  static void run(const Params& p, const T* input, void* output, int32_t* scratch) {
     if (scratch != nullptr) {
       for (int32_t gap = 0; gap < kGaps; ++gap) scratch[gap] = p.exponential(gap);
     }
@@ -106,23 +107,30 @@ struct Softmax8 {
       return scratch != nullptr ? scratch[gap] : p.exponential(gap);
     };
     const int32_t depth = p.depth;
-    for (int32_t row = 0; row < p.rows; ++row, input += depth, output += depth) {
-      const In largest = largest_of(input, depth);
+    const bool to_int16 = p.to_int16;
+    for (int32_t first = 0; first < p.rows * depth; first += depth) {
+      const T largest = largest_of(input + first, depth);
       uint64_t sum = 0;
-      for (int32_t i = 0; i < depth; ++i)
+      for (int32_t i = first; i < first + depth; ++i) {
         sum += GapExponential::term(exponential(largest - input[i]));
-      const Reciprocal share = share_of(sum);
-      for (int32_t i = 0; i < depth; ++i) {
+      }
+      const Reciprocal share = share_of(sum, to_int16 ? 16 : 8);
+      for (int32_t i = first; i < first + depth; ++i) {
         const int32_t product = multiply_q31(share.mantissa, exponential(largest - input[i]));
-        output[i] = saturate<Out>(shift_right_rounding(product, share.exponent) + lowest<Out>());
+        const int32_t steps = shift_right_rounding(product, share.exponent);
+        if (to_int16) {
+          static_cast<int16_t*>(output)[i] = saturate<int16_t>(steps + INT16_MIN);
+        } else {
+          static_cast<T*>(output)[i] = saturate<T>(steps + lowest<T>());
+        }
       }
     }
   }
 
   // What turns an exponential into steps of the output. TFLM stops, or overflows, on the large sums
   // of long and even rows.
-  static Reciprocal share_of(uint64_t sum) {
-    int32_t bits = GapExponential::kSumIntegerBits - static_cast<int32_t>(8 * sizeof(Out));
+  static Reciprocal share_of(uint64_t sum, int32_t output_bits) {
+    int32_t bits = GapExponential::kSumIntegerBits - output_bits;
     for (; sum > UINT32_MAX; sum /= 2) ++bits;
     Reciprocal share = reciprocal(static_cast<uint32_t>(sum));
     share.exponent += bits;
@@ -133,7 +141,12 @@ struct Softmax8 {
 // The output's highest value stands for 0, and each step for 1/16. `depth` is at least 1.
 template <class T>
 struct LogSoftmax8 {
-  using Params = typename Softmax8<T>::Params;
+  struct Params {
+    int32_t rows;
+    int32_t depth;
+    GapExponential exponential;
+    MIDGE_FIELDS(rows, depth, exponential)
+  };
 
   static int32_t output_lead(const Params& /*p*/, int /*operand*/) { return 0; }
 

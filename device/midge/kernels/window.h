@@ -60,9 +60,9 @@ struct Window {
 // The lead is the most by which the end of those writes passes the start of that window. Taking
 // the window's corner even where it is padding makes that linear in the batch, row and column, so
 // each contributes at one of its two ends.
-MIDGE_NOINLINE constexpr int32_t window_output_lead(const Window& w, int64_t input_pixel_bytes,
-                                                    int64_t output_pixel_bytes,
-                                                    int64_t pixels_in_flight) {
+MIDGE_AT_LOAD constexpr int32_t window_output_lead(const Window& w, int64_t input_pixel_bytes,
+                                                   int64_t output_pixel_bytes,
+                                                   int64_t pixels_in_flight) {
   const int64_t input_row = w.x.input * input_pixel_bytes;
   const int64_t output_row = w.x.output * output_pixel_bytes;
   const int64_t at_start = pixels_in_flight * output_pixel_bytes + w.y.padding * input_row +

@@ -1,4 +1,6 @@
-// The course of a load: the header, each signature's graph, then the memory plan.
+// The course of a load: the header, each signature's graph, then the memory plan. The stages are
+// kept out of line, so that their locals are off the stack while operators are prepared.
+#include "midge/base/attributes.h"
 #include "midge/kernels/copy.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
@@ -18,7 +20,7 @@ Status Loader::load() {
   return fail(Problem::kNone);
 }
 
-Status Loader::check_header() {
+MIDGE_NOINLINE Status Loader::check_header() {
   MIDGE_REQUIRE(Model::has_identifier(loaded_.file), fail(Problem::kNotTflite));
   MIDGE_REQUIRE(request_.model.size() <= kMaxBytes, exceeds("bytes", kMaxBytes));
   MIDGE_REQUIRE(model_.subgraph_count() > 0, fail(Problem::kDamaged));
@@ -28,7 +30,7 @@ Status Loader::check_header() {
   return Status::kOk;
 }
 
-Status Loader::allocate_records() {
+MIDGE_NOINLINE Status Loader::allocate_records() {
   const int32_t subgraphs = model_.subgraph_count();
   first_records_ = memory_.push<int32_t>(subgraphs + 1);
   MIDGE_TRY(memory_status());
@@ -47,7 +49,8 @@ Status Loader::allocate_records() {
     records_ = memory_.push<TensorRecord>(count);
   }
   MIDGE_TRY(memory_status());
-  for (int32_t i = 0; i < count; ++i) records_[i] = TensorRecord();
+  // A subgraph that is never called has no values.
+  for (int32_t i = 0; i < count; ++i) records_[i].data = Ref();
   return Status::kOk;
 }
 
@@ -74,25 +77,31 @@ Status Loader::load_entry(int32_t subgraph) {
   MIDGE_TRY(memory_status());
   Entry& entry = *at<Entry>(entry_ref);
   entry = {Ref(), Ref(), entry_ref.plus(sizeof(Entry)), subgraph, inputs, outputs};
-  auto* endpoints = at<Endpoint>(entry.endpoints);
   next_step_ = &entry.first_step;
 
   MIDGE_TRY(define_inputs(graph));
   MIDGE_TRY(graph.lower());
-  for (int i = 0; i < outputs; ++i) MIDGE_TRY(settle_output(graph, i, endpoints[inputs + i]));
+  return close_entry(graph, entry_ref);
+}
 
-  for (int i = 0; i < inputs; ++i) {
-    endpoints[i] = {graph.input(i).index(), Graph::record_of(graph.input(i))};
-    if (request_.options.keep >= Keep::kInputs) buffers_.touch(graph.input(i));
+MIDGE_NOINLINE Status Loader::close_entry(const Graph& graph, Ref ref) {
+  Entry& entry = *at<Entry>(ref);
+  Endpoint* const inputs = at<Endpoint>(entry.endpoints);
+  Endpoint* const outputs = inputs + entry.input_count;
+  for (int i = 0; i < entry.output_count; ++i) MIDGE_TRY(settle_output(graph, i, outputs[i]));
+  for (int i = 0; i < entry.input_count; ++i) {
+    const Operand input = graph.input(i);
+    inputs[i] = {input.index(), Graph::record_of(input)};
+    if (request_.options.keep >= Keep::kInputs) buffers_.touch({inputs[i].record.data});
   }
-  for (int i = 0; i < outputs; ++i) buffers_.touch({endpoints[inputs + i].record.data});
+  for (int i = 0; i < entry.output_count; ++i) buffers_.touch({outputs[i].record.data});
   buffers_.tick();
-  *next_entry_ = entry_ref;
+  *next_entry_ = ref;
   next_entry_ = &entry.next;
   return Status::kOk;
 }
 
-Status Loader::define_inputs(Graph& graph) {
+MIDGE_NOINLINE Status Loader::define_inputs(Graph& graph) {
   const Span<const InputShape> given =
       loaded_.first_entry ? Span<const InputShape>() : request_.options.input_shapes;
   for (const InputShape& choice : given) {
@@ -100,16 +109,18 @@ Status Loader::define_inputs(Graph& graph) {
                   fail(Problem::kNoSuchInput, -1, 0, choice.input));
   }
   for (int i = 0; i < graph.input_count(); ++i) {
+    const Operand input = graph.input(i);
     Shape shape;
-    MIDGE_TRY(graph.stored_shape(graph.input(i), shape));
+    MIDGE_TRY(graph.stored_shape(input, shape));
     for (const InputShape& choice : given) {
       if (choice.input != i) continue;
       shape = Shape();
       for (const int32_t dim : choice.dims) shape.append(dim);
     }
     MIDGE_TRY(graph.define_input(i, shape));
-    buffers_.pin(graph.input(i));
-    buffers_.touch(graph.input(i));
+    const Memory memory = input;
+    buffers_.pin(memory);
+    buffers_.touch(memory);
   }
   buffers_.tick();
   return Status::kOk;
@@ -128,7 +139,7 @@ Status Loader::settle_output(const Graph& graph, int index, Endpoint& endpoint) 
   return add_step(kernel_info<Copy>(), &params, operands);
 }
 
-Status Loader::plan() {
+MIDGE_NOINLINE Status Loader::plan() {
   const int64_t planned = buffers_.plan(!shares_memory());
   MIDGE_TRY(memory_status());
   const auto lasting = static_cast<int64_t>(memory_.lasting_bytes());
@@ -146,7 +157,7 @@ Status Loader::plan() {
   return Status::kOk;
 }
 
-void Loader::resolve_buffers() {
+MIDGE_NOINLINE void Loader::resolve_buffers() {
   const auto resolve = [this](Ref& ref) { ref = buffers_.resolve(ref); };
   for (auto* entry = at<Entry>(loaded_.first_entry); entry != nullptr;
        entry = at<Entry>(entry->next)) {

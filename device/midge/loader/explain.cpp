@@ -93,9 +93,12 @@ class Explanation {
       : loaded_(loaded), error_(loaded.error), file_(loaded.file), model_(file_), out_(out) {}
 
   void write() {
-    if (error_.problem == Problem::kMissingOperators) {
-      return explain_missing_operators(model_, loaded_.operators, out_);
-    }
+    // A load stops at its first problem, which need not be one of the operators that it lacks.
+    const bool was_readable =
+        error_.problem > Problem::kDamaged && error_.problem != Problem::kVersion;
+    if (!loaded_.selected && was_readable)
+      explain_missing_operators(model_, loaded_.operators, out_);
+    if (error_.problem == Problem::kMissingOperators) return;
     if (error_.problem == Problem::kArenaTooSmall) return write_arena();
     if (error_.layer >= 0 && error_.problem != Problem::kNone) write_layer();
     expand(error_.problem == Problem::kOutcome ? message_for(static_cast<Outcome>(error_.found))

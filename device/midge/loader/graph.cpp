@@ -10,7 +10,7 @@ namespace midge {
 namespace {
 
 // Results up to this size are always folded, which covers arithmetic on shapes and paddings.
-constexpr int64_t kSmallCount = int64_t{2} * kMaxRank;
+constexpr uint32_t kSmallCount = 2 * kMaxRank;
 
 constexpr TensorRecord kUndeclared = {Ref(), Ref(), Type::kUnknown, 0, false, Bound::kExact};
 
@@ -19,10 +19,14 @@ bool has_side_effects(OperatorId id) {
          id.code == builtin::kComposite;
 }
 
-int64_t stored_count(Operand operand) {
+// Up to kMaxBytes.
+uint32_t stored_count(Operand operand) {
   const Vector<int32_t> dims = operand.stored().shape();
-  int64_t count = 1;
-  for (int32_t i = 0; i < dims.size(); ++i) count = clamp<int64_t>(count * dims[i], 0, kMaxBytes);
+  uint32_t count = 1;
+  for (int32_t i = 0; i < dims.size(); ++i) {
+    count = static_cast<uint32_t>(
+        lesser<uint64_t>(uint64_t{count} * static_cast<uint32_t>(dims[i]), kMaxBytes));
+  }
   return count;
 }
 
@@ -46,22 +50,22 @@ Status Graph::open(int32_t subgraph, const Graph* caller) {
   caller_ = caller;
   index_ = subgraph;
   stored_ = loader_.model().subgraph(subgraph);
-  tensor_count_ = stored_.tensor_count();
-  MIDGE_TRY(loader_.count_work(1 + tensor_count_ / 64));
+  tensors_ = stored_.tensors();
+  MIDGE_TRY(loader_.count_work(1 + tensors_.size() / 64));
   records_ = loader_.records_of(subgraph);
-  for (int32_t i = 0; i < tensor_count_; ++i) records_[i] = kUndeclared;
+  for (int32_t i = 0; i < tensors_.size(); ++i) records_[i] = kUndeclared;
   for (int i = 0; i < input_count(); ++i) MIDGE_TRY(declare(stored_.inputs()[i]));
   return Status::kOk;
 }
 
 Operand Graph::tensor(int32_t index) const {
-  return index >= 0 && index < tensor_count_ ? Operand(this, records_ + index, index) : Operand();
+  return index >= 0 && index < tensors_.size() ? Operand(this, records_ + index, index) : Operand();
 }
 
 // Gives a tensor its type.
 Status Graph::declare(int32_t index) {
   MIDGE_REQUIRE(tensor(index).present(), loader_.fail(Problem::kNoSuchTensor, -1, 0, index));
-  const Type type = stored_.tensor(index).type();
+  const Type type = stored_tensor(index).type();
   records_[index].type = type;
   const bool has_size = type_bits(type) != 0 || type == Type::kResource;
   return has_size ? Status::kOk : loader_.fail(Problem::kType, index);
@@ -72,20 +76,22 @@ Status Graph::bind(int32_t index) {
   const Operand operand = tensor(index);
   if (operand.present() && records_[index].data) return Status::kOk;
   MIDGE_TRY(declare(index));
-  Shape shape;
-  MIDGE_TRY(stored_shape(operand, shape));
-  MIDGE_TRY(set_shape(operand, shape));
-  const StoredTensor stored = operand.stored();
-  if (!stored.is_variable()) return bind_constant(operand, loader_.model().buffer(stored.buffer()));
+  const StoredTensor stored = stored_tensor(index);
+  const Vector<int32_t> dims = stored.shape();
+  MIDGE_TRY(check_shape(operand, dims));
+  records_[index].rank = static_cast<uint8_t>(dims.size());
+  if (!dims.empty()) records_[index].shape = loader_.in_model(dims.data());
+  if (!stored.is_variable()) return bind_constant(operand, stored);
   records_[index].data = loader_.add_state(operand.memory().bytes, zero_pattern(operand)).ref;
   return loader_.memory_status();
 }
 
-Status Graph::bind_constant(Operand operand, Vector<uint8_t> bytes) {
+Status Graph::bind_constant(Operand operand, StoredTensor stored) {
+  const Vector<uint8_t> bytes = loader_.model().buffer(stored.buffer());
   TensorRecord& record = *operand.record_;
   const uint32_t needed = operand.memory().bytes;
   const auto given = static_cast<uint32_t>(bytes.size());
-  record.encoded = is_stored_encoded(operand);
+  record.encoded = is_stored_encoded(operand.index(), stored);
   MIDGE_REQUIRE(given > 0 || needed == 0 || record.encoded,
                 loader_.fail(Problem::kUnwrittenTensor, operand.index()));
   MIDGE_REQUIRE(given >= needed || record.encoded,
@@ -94,36 +100,47 @@ Status Graph::bind_constant(Operand operand, Vector<uint8_t> bytes) {
   return Status::kOk;
 }
 
-bool Graph::is_stored_encoded(Operand tensor) const {
-  return tensor.stored().sparsity().present() ||
-         loader_.compressed().find(index_, tensor.index()).present;
+bool Graph::is_stored_encoded(int32_t index, StoredTensor stored) const {
+  return stored.sparsity().present() || loader_.compressed().find(index_, index).present;
 }
 
 Status Graph::stored_shape(Operand tensor, Shape& shape) const {
   const Vector<int32_t> dims = tensor.stored().shape();
+  for (int32_t axis = 0; axis < dims.size() && !shape.is_too_deep(); ++axis)
+    shape.append(dims[axis]);
+  return shape.is_too_deep() ? check_shape(tensor, dims) : Status::kOk;
+}
+
+Status Graph::check_shape(Operand tensor, Vector<int32_t> dims) const {
   MIDGE_REQUIRE(dims.size() <= kMaxRank, loader_.exceeds("dimensions", kMaxRank, tensor.index()));
-  for (int32_t axis = 0; axis < dims.size(); ++axis) shape.append(dims[axis]);
+  // Only VAR_HANDLE makes a resource, whose data is then a record that the load trusts.
+  MIDGE_REQUIRE(tensor.type() != Type::kResource, loader_.fail(Problem::kType, tensor.index()));
+  // An empty axis counts as 1, so that the product over any of the axes fits too.
+  uint32_t size = greater(type_bits(tensor.type()) / 8, 1);
+  for (int32_t axis = 0; axis < dims.size(); ++axis) {
+    const auto dim = load_unaligned<int32_t>(dims.data(), axis);
+    MIDGE_REQUIRE(dim >= 0, loader_.fail(Problem::kShape, tensor.index()));
+    const uint64_t grown = uint64_t{size} * greater<uint32_t>(dim, 1);
+    MIDGE_REQUIRE(grown <= kMaxBytes, loader_.exceeds("bytes", kMaxBytes, tensor.index()));
+    size = static_cast<uint32_t>(grown);
+  }
   return Status::kOk;
 }
 
 Status Graph::set_shape(Operand tensor, const Shape& shape) const {
-  MIDGE_REQUIRE(!shape.is_too_deep(), loader_.exceeds("dimensions", kMaxRank, tensor.index()));
-  // Only VAR_HANDLE makes a resource, whose data is then a record that the load trusts.
-  MIDGE_REQUIRE(tensor.type() != Type::kResource, loader_.fail(Problem::kType, tensor.index()));
-  // An empty axis counts as 1, so that the product over any of the axes fits too.
-  int64_t size = greater(type_bits(tensor.type()) / 8, 1);
-  for (const int32_t dim : shape) {
-    MIDGE_REQUIRE(dim >= 0, loader_.fail(Problem::kShape, tensor.index()));
-    size *= greater<int32_t>(dim, 1);
-    MIDGE_REQUIRE(size <= kMaxBytes, loader_.exceeds("bytes", kMaxBytes, tensor.index()));
-  }
+  const auto* dims = reinterpret_cast<const uint8_t*>(shape.begin());
+  MIDGE_TRY(
+      check_shape(tensor, Vector<int32_t>(dims, shape.rank() + (shape.is_too_deep() ? 1 : 0))));
   TensorRecord& record = *tensor.record_;
   record.rank = static_cast<uint8_t>(shape.rank());
   if (shape.rank() == 0) return Status::kOk;
 
   const size_t bytes = shape.rank() * sizeof(int32_t);
   const Vector<int32_t> stored = tensor.stored().shape();
-  if (stored.size() == shape.rank() && memcmp(stored.data(), shape.begin(), bytes) == 0) {
+  bool is_stored = stored.size() == shape.rank();
+  for (int axis = 0; axis < shape.rank(); ++axis)
+    is_stored = is_stored && stored[axis] == shape[axis];
+  if (is_stored) {
     record.shape = loader_.in_model(stored.data());
     return Status::kOk;
   }
@@ -173,29 +190,43 @@ Status Graph::lower() {
   return Status::kOk;
 }
 
+// Its parts are kept out of line, so that their locals are off the stack during prepare.
 Status Graph::lower_operator(int32_t index) {
   Node node(*this, stored_.op(index));
   const Requirement requirement = requirement_of(loader_.model(), stored_, node.stored_);
   bool decodes = false;
-  for (int i = 0; i < node.input_count(); ++i) {
-    if (node.inputs_[i] != -1) MIDGE_TRY(bind(node.inputs_[i]));
-    decodes = decodes || node.input(i).is_encoded();
-  }
-  for (int i = 0; i < node.output_count(); ++i) MIDGE_TRY(declare(node.outputs_[i]));
+  MIDGE_TRY(bind_operands(node, decodes));
   if (requirement.id.code == builtin::kDensify) decodes = false;
   if (decodes) MIDGE_TRY(decode_inputs(node));
   MIDGE_TRY(prepare(node, requirement));
   loader_.report_layer(node);
-
-  for (int i = 0; i < node.input_count(); ++i) {
-    const Operand input = node.input(i);
-    MIDGE_REQUIRE(input.bound() <= node.accepted_bound_, node.variable_shape(input));
-    // An expanded constant is dropped, so that it does not fill the arena until its next reader.
-    if (decodes && input.memory().is_buffer() && is_stored_encoded(input))
-      input.record_->data = Ref();
-  }
+  MIDGE_TRY(release_inputs(node, decodes));
   const auto sequel = loader_.sequel().function;
   return sequel != nullptr && !is_called() ? sequel(node) : Status::kOk;
+}
+
+MIDGE_NOINLINE Status Graph::bind_operands(const Node& node, bool& has_encoded_input) {
+  for (int i = 0; i < node.input_count(); ++i) {
+    const int32_t index = node.inputs_[i];
+    if (index == -1) continue;
+    MIDGE_TRY(bind(index));
+    has_encoded_input = has_encoded_input || records_[index].encoded;
+  }
+  for (int i = 0; i < node.output_count(); ++i) MIDGE_TRY(declare(node.outputs_[i]));
+  return Status::kOk;
+}
+
+MIDGE_NOINLINE Status Graph::release_inputs(Node& node, bool has_decoded) {
+  for (int i = 0; i < node.input_count(); ++i) {
+    const Operand input = tensor(node.inputs_[i]);
+    MIDGE_REQUIRE(input.bound() <= node.accepted_bound_, node.variable_shape(input));
+    // An expanded constant is dropped, so that it does not fill the arena until its next reader.
+    if (has_decoded && input.memory().is_buffer() &&
+        is_stored_encoded(input.index(), input.stored())) {
+      input.record_->data = Ref();
+    }
+  }
+  return Status::kOk;
 }
 
 Status Graph::decode_inputs(const Node& node) {
@@ -231,21 +262,20 @@ Status Graph::prepare(Node& node, Requirement requirement) {
 bool Graph::should_fold(const Node& node, OperatorId id) const {
   if (node.input_count() == 0 || node.output_count() == 0) return false;
   if (has_side_effects(id) && !node.decoding()) return false;
-  int64_t input_bytes = 0;
+  uint32_t input_bytes = 0;
   for (int i = 0; i < node.input_count(); ++i) {
     const Operand input = node.input(i);
     if (input.present() && (!input.is_constant() || input.type() == Type::kResource)) return false;
-    input_bytes += input.memory().bytes;
+    input_bytes = lesser(input_bytes + input.memory().bytes, kMaxBytes);
   }
-  int64_t count = 0;
-  int64_t bytes = 0;
+  const uint64_t most_bytes = uint64_t{input_bytes} * loader_.request().fold_growth;
   for (int i = 0; i < node.output_count(); ++i) {
-    const int64_t elements = stored_count(node.output(i));
-    count += elements;
-    bytes += elements * type_bits(node.output(i).type()) / 8;
+    const Operand output = node.output(i);
+    const uint32_t count = stored_count(output);
+    const uint32_t element_bytes = (type_bits(output.type()) + 7) / 8;
+    if (count > kSmallCount && uint64_t{count} * element_bytes > most_bytes) return false;
   }
-  return count <= kSmallCount * node.output_count() ||
-         bytes <= input_bytes * loader_.request().fold_growth;
+  return true;
 }
 
 }  // namespace midge

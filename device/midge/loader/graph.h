@@ -45,12 +45,16 @@ class Graph {
   bool is_called() const { return caller_ != nullptr; }
   int32_t index() const { return index_; }
   const Subgraph& stored() const { return stored_; }
+  StoredTensor stored_tensor(int32_t index) const { return {tensors_[index]}; }
 
  private:
   Status declare(int32_t index);
   Status bind(int32_t index);
-  Status bind_constant(Operand operand, Vector<uint8_t> bytes);
-  bool is_stored_encoded(Operand tensor) const;
+  Status bind_constant(Operand operand, StoredTensor stored);
+  Status check_shape(Operand tensor, Vector<int32_t> dims) const;
+  bool is_stored_encoded(int32_t index, StoredTensor stored) const;
+  Status bind_operands(const Node& node, bool& has_encoded_input);
+  Status release_inputs(Node& node, bool has_decoded);
   Status lower_operator(int32_t index);
   Status decode_inputs(const Node& node);
   Status prepare(Node& node, Requirement requirement);
@@ -60,7 +64,7 @@ class Graph {
   const Graph* caller_ = nullptr;
   Subgraph stored_;
   TensorRecord* records_ = nullptr;
-  int32_t tensor_count_ = 0;
+  Tables tensors_;
   int32_t index_ = 0;
 };
 

@@ -1,9 +1,8 @@
-// A load and, when it fails, the search for the most useful reason.
+// A load and, when the arena is too small, the second one that measures.
 #include "midge/loader/load.h"
 
 #include "midge/base/attributes.h"
 #include "midge/loader/loader.h"
-#include "midge/loader/requirement.h"
 
 // An arena can be too small even to measure a model in. This much stack is used then.
 #ifndef MIDGE_MEASURING_STACK_BYTES
@@ -42,14 +41,6 @@ MIDGE_NOINLINE Status measure_on_stack(const LoadRequest& request, LoadedModel& 
   return attempt(request, loaded, workspace, {}, true);
 }
 
-bool lacks_operators(const LoadRequest& request, const File& file) {
-  const Model model(file);
-  for (Requirements all(model); all.next();) {
-    if (find_operator(request.operators, all.current()) == nullptr) return !file.damaged;
-  }
-  return false;
-}
-
 Status load_or_measure(const LoadRequest& request, LoadedModel& loaded) {
   const Span<uint8_t> arena = aligned_part(request.arena);
   const Span<uint8_t> shared = aligned_part(request.options.shared_arena);
@@ -82,12 +73,8 @@ Status load_model(const LoadRequest& request, LoadedModel& loaded) {
   if (status == Status::kArenaTooSmall) {
     error.found = static_cast<int32_t>(lesser<size_t>(request.arena.size(), INT32_MAX));
   }
-  // Missing operators come first, and all at once: nothing else can be mended without them.
-  const bool is_model = error.problem != Problem::kNotTflite && error.problem != Problem::kVersion;
-  if (is_model && request.options.signature == nullptr && lacks_operators(request, loaded.file)) {
-    error.problem = Problem::kMissingOperators;
-  }
   // A part that could not be read may have looked like any other fault.
+  const bool is_model = error.problem != Problem::kNotTflite && error.problem != Problem::kVersion;
   if (is_model && loaded.file.damaged) error.problem = Problem::kDamaged;
   return status_of(error.problem);
 }

@@ -46,7 +46,7 @@ struct LoadRequest {
 
   // An operator of constants is computed by the load if its result is small, or at most this many
   // times the size of its inputs.
-  int32_t fold_growth = 0;
+  uint32_t fold_growth = 0;
 
   // For the compiler, which rewrites portable steps before it chooses their variants.
   bool defer_tuning = false;

@@ -9,6 +9,7 @@
 
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/base/limits.h"
 #include "midge/base/numeric.h"
 #include "midge/loader/ref.h"
@@ -48,17 +49,19 @@ class LoadMemory {
 
   // Memory for the rest of the load, right below what the last call gave. Null once exhausted.
   template <class T>
-  T* push(uint64_t count) {
+  T* push(int32_t count) {
     static_assert(alignof(T) == 4, "successive calls must give adjacent memory");
-    const Span<uint8_t> block = is_shared() ? shared_ : arena_;
-    if (!has_room(count * sizeof(T), block.size() - temporary_ - (is_shared() ? 0 : stored_))) {
-      return nullptr;
-    }
-    temporary_ += static_cast<uint32_t>(count * sizeof(T));
-    return reinterpret_cast<T*>(block.end() - temporary_);
+    return static_cast<T*>(push_bytes(uint64_t{sizeof(T)} * count));
   }
 
  private:
+  MIDGE_NOINLINE void* push_bytes(uint64_t bytes) {
+    const Span<uint8_t> block = is_shared() ? shared_ : arena_;
+    if (!has_room(bytes, block.size() - temporary_ - (is_shared() ? 0 : stored_))) return nullptr;
+    temporary_ += static_cast<uint32_t>(bytes);
+    return block.end() - temporary_;
+  }
+
   bool is_shared() const { return shared_.data() != nullptr; }
 
   bool has_room(uint64_t wanted, size_t free) {

@@ -80,6 +80,7 @@ class Loader {
   Status allocate_records();
   Status load_entries();
   Status load_entry(int32_t subgraph);
+  Status close_entry(const Graph& graph, Ref ref);
   Status define_inputs(Graph& graph);
   Status settle_output(const Graph& graph, int index, Endpoint& endpoint);
   Status plan();

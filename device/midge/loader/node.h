@@ -15,6 +15,7 @@
 
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/kernels/isa.h"
 #include "midge/loader/error.h"
 #include "midge/loader/operand.h"
@@ -32,7 +33,8 @@ class Node {
 
   int input_count() const { return decoding() ? 1 : inputs_.size(); }
   int output_count() const { return decoding() ? 1 : outputs_.size(); }
-  Operand input(int index) const;  // Absent past the last one, or where the file leaves it out.
+  MIDGE_AT_LOAD Operand
+  input(int index) const;  // Absent past the last one, or where the file leaves it out.
   Operand output(int index) const;
   StoredTensor intermediate(int index) const;
   Table options() const { return stored_.options(); }
@@ -41,8 +43,8 @@ class Node {
   // --- Checks. Each returns kOk, or records what is wrong and returns its status.
 
   // The first `least_inputs` must be present.
-  Status expect_operands(int least_inputs, int most_inputs, int outputs);
-  Status expect_rank(Operand operand, int rank);
+  MIDGE_AT_LOAD Status expect_operands(int least_inputs, int most_inputs, int outputs);
+  MIDGE_AT_LOAD Status expect_rank(Operand operand, int rank);
   // These two pass over absent operands.
   template <class... Operands>
   Status expect_type(Type type, Operands... operands) {
@@ -56,7 +58,7 @@ class Node {
     return expect_each_quantized(all);
   }
   // A constant of up to kMaxRank int32 or int64 values.
-  Status read_integers(Operand operand, Shape& values);
+  MIDGE_AT_LOAD Status read_integers(Operand operand, Shape& values);
 
   // --- Failures, for MIDGE_REQUIRE. Any text must be a literal.
 
@@ -64,7 +66,7 @@ class Node {
   Status bad_shape(Operand operand) { return fail(Problem::kShape, operand); }
   Status bad_quantization(Operand operand) { return fail(Problem::kQuantization, operand); }
   Status bad_value(Operand operand, int64_t value);  // In a constant, such as an axis.
-  Status bad_option(const char* name, int64_t value);
+  MIDGE_AT_LOAD Status bad_option(const char* name, int64_t value);
   Status not_constant(Operand operand) { return fail(Problem::kNotConstant, operand); }
   Status variable_shape(Operand operand) { return fail(Problem::kVariableShape, operand); }
   // For what none of these fits: a sentence or two, with the cause and the fix.
@@ -74,7 +76,7 @@ class Node {
 
   // Gives it a shape, and memory for steps to write. A shape that passes has no product of
   // dimensions, and no size in bytes, above kMaxBytes.
-  Status define(Operand output, const Shape& shape);
+  MIDGE_AT_LOAD Status define(Operand output, const Shape& shape);
   // As the bytes of `source` from `offset` on, without a copy where that is safe. It keeps all of
   // `source` alive, so a small part of a large tensor is better copied.
   Status define_view(Operand output, const Shape& shape, Operand source, uint32_t offset = 0);
@@ -134,7 +136,7 @@ class Node {
   // --- For midge's own operators that reach beyond their node
 
   // May replace operands with aligned copies.
-  Status emit_erased(const KernelInfo& kernel, const void* params, Memory* operands);
+  MIDGE_AT_LOAD Status emit_erased(const KernelInfo& kernel, const void* params, Memory* operands);
   Graph& graph() const { return graph_; }
   Loader& loader() const;
   // True when the loader has called a decoder to expand another operator's input.
@@ -146,9 +148,10 @@ class Node {
   Node(Graph& graph, StoredOperator stored)
       : graph_(graph), stored_(stored), inputs_(stored.inputs()), outputs_(stored.outputs()) {}
 
-  Status expect_type_of_each(Type type, Span<const Operand> operands);
-  Status expect_each_quantized(Span<const Operand> operands);
-  Status fail(Problem problem, Operand operand, int64_t wanted = 0, int64_t found = 0);
+  MIDGE_AT_LOAD Status expect_type_of_each(Type type, Span<const Operand> operands);
+  MIDGE_AT_LOAD Status expect_each_quantized(Span<const Operand> operands);
+  MIDGE_AT_LOAD Status fail(Problem problem, Operand operand, int64_t wanted = 0,
+                            int64_t found = 0);
   Status give_shape(Operand output, const Shape& shape);
   Memory reserve_table(int64_t bytes, void*& elements);
   Status emit(Tune tune, const void* params, Memory* operands);

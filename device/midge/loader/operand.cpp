@@ -19,8 +19,10 @@ Shape Operand::shape() const {
 }
 
 int32_t Operand::count() const {
+  if (!present()) return 1;
+  const void* dims = graph_->loader().at<const void>(record_->shape);
   int32_t count = 1;
-  for (int axis = 0; axis < rank(); ++axis) count *= dim(axis);
+  for (int axis = 0; axis < record_->rank; ++axis) count *= load_unaligned<int32_t>(dims, axis);
   return count;
 }
 
@@ -60,7 +62,7 @@ Memory Operand::extent() const {
 }
 
 StoredTensor Operand::stored() const {
-  return present() ? graph_->stored().tensor(index_) : StoredTensor();
+  return present() ? graph_->stored_tensor(index_) : StoredTensor();
 }
 
 Memory Operand::memory() const {

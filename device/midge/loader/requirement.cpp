@@ -1,25 +1,25 @@
 #include "midge/loader/requirement.h"
 
-#include <string.h>
-
 #include "midge/model/builtin.h"
 
 namespace midge {
 namespace {
 
-Type type_at(const Subgraph& graph, Vector<int32_t> tensors, int32_t position) {
-  const int32_t index = position < tensors.size() ? tensors[position] : -1;
-  return index >= 0 && index < graph.tensor_count() ? graph.tensor(index).type() : Type::kUnknown;
+Type type_at(const Tables& tensors, Vector<int32_t> operands, int32_t position) {
+  const int32_t index = position < operands.size() ? operands[position] : -1;
+  return index >= 0 && index < tensors.size() ? StoredTensor{tensors[index]}.type()
+                                              : Type::kUnknown;
 }
 
 Scheme scheme_of(int32_t code, const Subgraph& graph, const StoredOperator& op) {
+  const Tables tensors = graph.tensors();
   const Vector<int32_t> inputs = op.inputs();
   // These two take the output's shape first.
   const bool transposed = code == builtin::kTransposeConv || code == builtin::kConv3dTranspose;
-  const Type value = code == builtin::kQuantize ? type_at(graph, op.outputs(), 0)
-                                                : type_at(graph, inputs, transposed ? 2 : 0);
+  const Type value = code == builtin::kQuantize ? type_at(tensors, op.outputs(), 0)
+                                                : type_at(tensors, inputs, transposed ? 2 : 0);
   // An LSTM without an input gate leaves out its first weights.
-  const Type weights = type_at(graph, inputs, inputs[1] == -1 ? 2 : 1);
+  const Type weights = type_at(tensors, inputs, inputs[1] == -1 ? 2 : 1);
   if (value == Type::kFloat32 && weights != Type::kBool && type_bits(weights) != 0 &&
       type_bits(weights) <= 8) {
     return Scheme::kHybrid;
@@ -38,7 +38,7 @@ bool is_before(Requirement a, Requirement b) {
 int compare(OperatorId a, OperatorId b) {
   if (a.code != b.code) return a.code < b.code ? -1 : 1;
   if (a.custom_name == nullptr || b.custom_name == nullptr) return 0;
-  return strcmp(a.custom_name, b.custom_name);
+  return compare_text(a.custom_name, b.custom_name);
 }
 
 Requirement requirement_of(const Model& model, const Subgraph& graph, const StoredOperator& op) {

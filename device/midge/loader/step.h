@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/base/limits.h"
 #include "midge/base/meta.h"
 #include "midge/base/numeric.h"
@@ -57,10 +58,15 @@ static_assert(sizeof(Step) == 16, "an arena must be the same size on every targe
 
 namespace detail {
 
+// One copy serves every operand of every kernel.
+MIDGE_NOINLINE inline void* locate(const AddressMap& addresses, Ref ref) {
+  return addresses.at<void>(ref);
+}
+
 template <class T>
 constexpr OperandUse kUseOf = {alignof(Conditional<kIsSame<T, void>, char, T>), true};
 template <class T>
-constexpr OperandUse kUseOf<const T> = {kUseOf<T>.alignment, false};
+inline constexpr OperandUse kUseOf<const T> = {kUseOf<T>.alignment, false};
 
 template <class Kernel>
 constexpr auto isa_of(int /*preferred*/) -> decltype(Isa{Kernel::kIsa}) {
@@ -94,7 +100,7 @@ struct Erased<Kernel, Result (*)(const Params&, Element*...)> {
   template <size_t... kIndex>
   static Result call(const Params& params, [[maybe_unused]] const AddressMap& addresses,
                      [[maybe_unused]] const Ref* operands, Indices<kIndex...> /*order*/) {
-    return Kernel::run(params, addresses.at<Element>(operands[kIndex])...);
+    return Kernel::run(params, static_cast<Element*>(locate(addresses, operands[kIndex]))...);
   }
 
   static Outcome run(const void* erased, const AddressMap& addresses, const Ref* operands) {

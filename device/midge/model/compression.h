@@ -23,7 +23,7 @@ class CompressedTensors {
 
   Compression find(int32_t subgraph, int32_t tensor) const {
     if (file_.size == 0) return {};
-    const Tables entries = Table(file_, 0).tables(1)[subgraph].tables(0);
+    const Tables entries = Table::root_of(file_).tables(1)[subgraph].tables(0);
     for (int32_t i = 0; i < entries.size(); ++i) {
       const Table entry = entries[i];
       if (entry.get<int32_t>(0) != tensor) continue;

@@ -1,14 +1,19 @@
 #include "midge/model/flatbuffer.h"
 
+#include "midge/base/attributes.h"
+#include "midge/base/numeric.h"
+
 namespace midge {
 namespace {
 
 constexpr uint32_t kOffsetBytes = 4;
 
 // Where the offset at `position` points, if a word fits there; otherwise 0.
-uint32_t follow(const File& file, uint32_t position) {
-  const uint64_t target = uint64_t{position} + load_unaligned<uint32_t>(file.data + position);
-  return file.holds(target, kOffsetBytes) ? static_cast<uint32_t>(target) : 0;
+MIDGE_ALWAYS_INLINE uint32_t follow(const File& file, uint32_t position) {
+  const auto offset = load_unaligned<uint32_t>(file.data + position);
+  if (offset <= file.size - position - kOffsetBytes) return position + offset;
+  file.damaged = true;
+  return 0;
 }
 
 }  // namespace
@@ -16,11 +21,12 @@ uint32_t follow(const File& file, uint32_t position) {
 // A table starts with the distance back to its vtable, which holds its own size, the table's size,
 // and then each field's offset within the table, all as 16-bit numbers.
 Table::Table(const File& file, uint32_t position) {
-  if (!file.holds(position, kOffsetBytes)) return;
   const uint32_t start = follow(file, position);
   if (start == 0) return;
   const uint32_t vtable = start - load_unaligned<uint32_t>(file.data + start);
-  if (!file.holds(vtable, 4) || !file.holds(vtable, load_unaligned<uint16_t>(file.data + vtable))) {
+  if (vtable > file.size - kOffsetBytes ||
+      load_unaligned<uint16_t>(file.data + vtable) > file.size - vtable) {
+    file.damaged = true;
     return;
   }
   file_ = &file;
@@ -33,7 +39,10 @@ uint32_t Table::find(int field, uint32_t bytes) const {
       file_->data + (position_ - load_unaligned<uint32_t>(file_->data + position_));
   if (2 * (field + 3) > load_unaligned<uint16_t>(vtable)) return 0;
   const uint32_t offset = load_unaligned<uint16_t>(vtable, field + 2);
-  return offset != 0 && file_->holds(position_ + offset, bytes) ? position_ + offset : 0;
+  if (offset == 0) return 0;
+  if (position_ + offset + bytes <= file_->size) return position_ + offset;
+  file_->damaged = true;
+  return 0;
 }
 
 Table::Extent Table::find_vector(int field, uint32_t element_bytes) const {
@@ -41,8 +50,10 @@ Table::Extent Table::find_vector(int field, uint32_t element_bytes) const {
   const uint32_t start = slot != 0 ? follow(*file_, slot) : 0;
   if (start == 0) return {0, 0};
   const auto count = load_unaligned<uint32_t>(file_->data + start);
-  if (!file_->holds(start + kOffsetBytes, uint64_t{count} * element_bytes)) return {0, 0};
-  return {start + kOffsetBytes, count};
+  if (uint64_t{count} * element_bytes <= file_->size - start - kOffsetBytes)
+    return {start + kOffsetBytes, count};
+  file_->damaged = true;
+  return {0, 0};
 }
 
 const char* Table::string(int field) const {
@@ -66,11 +77,14 @@ Tables Table::tables(int field) const {
 }
 
 Vector<uint8_t> Table::appended_bytes(int offset_field) const {
-  const auto offset = get<uint64_t>(offset_field);
-  const auto size = get<uint64_t>(offset_field + 1);
+  const auto capped = [this](int field) {
+    return static_cast<uint32_t>(lesser<uint64_t>(get<uint64_t>(field), UINT32_MAX));
+  };
+  const uint32_t offset = capped(offset_field);
+  const uint32_t size = capped(offset_field + 1);
   // The converter writes 1 as a placeholder.
   if (offset <= 1 || !file_->holds(offset, size)) return {};
-  return {file_->data + offset, static_cast<uint32_t>(size)};
+  return {file_->data + offset, size};
 }
 
 Table Tables::operator[](int32_t index) const {

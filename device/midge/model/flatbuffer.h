@@ -10,10 +10,10 @@ namespace midge {
 
 struct File {
   const uint8_t* data;
-  uint32_t size;
+  uint32_t size;  // At most kMaxBytes, so that no sum of two positions wraps.
   mutable bool damaged;
 
-  bool holds(uint64_t position, uint64_t bytes) const {
+  bool holds(uint32_t position, uint32_t bytes) const {
     if (bytes <= size && position <= size - bytes) return true;
     damaged = true;
     return false;
@@ -46,8 +46,7 @@ class Tables;
 class Table {
  public:
   Table() = default;
-  // The table that the offset at `position` points to.
-  Table(const File& file, uint32_t position);
+  static Table root_of(const File& file) { return file.holds(0, 4) ? Table(file, 0) : Table(); }
 
   bool present() const { return file_ != nullptr; }
 
@@ -72,6 +71,11 @@ class Table {
   Vector<uint8_t> appended_bytes(int offset_field) const;
 
  private:
+  friend class Tables;
+
+  // The table that the offset at `position`, which is within the file, points to.
+  Table(const File& file, uint32_t position);
+
   struct Extent {
     uint32_t position;
     uint32_t count;
@@ -87,6 +91,7 @@ class Table {
 // An array of tables. An index outside it marks the file as damaged.
 class Tables {
  public:
+  Tables() = default;
   Tables(const File* file, uint32_t position, uint32_t size)
       : file_(file), position_(position), size_(static_cast<int32_t>(size)) {}
 
@@ -94,9 +99,9 @@ class Tables {
   Table operator[](int32_t index) const;
 
  private:
-  const File* file_;
-  uint32_t position_;
-  int32_t size_;
+  const File* file_ = nullptr;
+  uint32_t position_ = 0;
+  int32_t size_ = 0;
 };
 
 }  // namespace midge

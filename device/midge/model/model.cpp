@@ -1,7 +1,5 @@
 #include "midge/model/model.h"
 
-#include <string.h>
-
 #include "midge/base/numeric.h"
 #include "midge/model/builtin.h"
 
@@ -24,12 +22,13 @@ Vector<uint8_t> StoredOperator::custom_options() const {
 }
 
 bool Model::has_identifier(const File& file) {
-  return file.size >= 8 && memcmp(file.data + 4, "TFL3", 4) == 0;
+  return file.size >= 8 &&
+         load_unaligned<uint32_t>(file.data + 4) == load_unaligned<uint32_t>("TFL3");
 }
 
 int32_t Model::find_signature(const char* name) const {
   for (int32_t i = 0; i < signature_count(); ++i) {
-    if (strcmp(signature(i).name(), name) == 0) return signature(i).subgraph();
+    if (compare_text(signature(i).name(), name) == 0) return signature(i).subgraph();
   }
   return -1;
 }
@@ -53,9 +52,14 @@ Vector<uint8_t> Model::buffer(int32_t index) const {
 Vector<uint8_t> Model::metadata(const char* name) const {
   const Tables entries = root_.tables(6);
   for (int32_t i = 0; i < entries.size(); ++i) {
-    if (strcmp(entries[i].string(0), name) == 0) return buffer(entries[i].get<int32_t>(1));
+    if (compare_text(entries[i].string(0), name) == 0) return buffer(entries[i].get<int32_t>(1));
   }
   return {};
+}
+
+int compare_text(const char* a, const char* b) {
+  for (; *a == *b && *a != '\0'; ++a) ++b;
+  return static_cast<uint8_t>(*a) - static_cast<uint8_t>(*b);
 }
 
 const char* operator_name(OperatorId id) {

@@ -47,8 +47,9 @@ struct StoredOperator {
 struct Subgraph {
   Table table;
 
-  int32_t tensor_count() const { return table.tables(0).size(); }
-  StoredTensor tensor(int32_t index) const { return {table.tables(0)[index]}; }
+  Tables tensors() const { return table.tables(0); }
+  int32_t tensor_count() const { return tensors().size(); }
+  StoredTensor tensor(int32_t index) const { return {tensors()[index]}; }
   Vector<int32_t> inputs() const { return table.vector<int32_t>(1); }
   Vector<int32_t> outputs() const { return table.vector<int32_t>(2); }
   int32_t operator_count() const { return table.tables(3).size(); }
@@ -70,7 +71,7 @@ class Model {
  public:
   static constexpr uint32_t kVersion = 3;
 
-  explicit Model(const File& file) : root_(file, 0) {}
+  explicit Model(const File& file) : root_(Table::root_of(file)) {}
 
   static bool has_identifier(const File& file);
 
@@ -90,6 +91,9 @@ class Model {
  private:
   Table root_;
 };
+
+// strcmp(), of which embedded C libraries have a version that takes 700 bytes.
+int compare_text(const char* a, const char* b);
 
 // The operator's name as users know it: "CONV_2D", or a custom operator's own.
 const char* operator_name(OperatorId id);

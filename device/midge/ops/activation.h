@@ -14,7 +14,7 @@ enum class Activation : uint8_t { kNone, kRelu, kReluN1To1, kRelu6, kTanh, kSign
 // The range that `activation` holds `output` to. An 8-bit or 16-bit output with a scale is taken as
 // quantised, and must have passed expect_quantized().
 template <class T>
-Status clamp_for(Node& node, Activation activation, Operand output, Clamp<T>& range) {
+MIDGE_AT_LOAD Status clamp_for(Node& node, Activation activation, Operand output, Clamp<T>& range) {
   MIDGE_REQUIRE(activation <= Activation::kRelu6,
                 node.bad_option("fused activation", static_cast<int>(activation)));
   range = {lowest<T>(), highest<T>()};

@@ -6,20 +6,15 @@
 namespace midge {
 namespace {
 
-template <class Portable, class Types>
-const ConvVariant<Types>& best_kernel(const Node& node, const typename Portable::Params& p,
-                                      const ConvConstants<Types>& constants) {
-  if constexpr (kIsSame<Portable, Conv<ConvInt8>>) {
-    if (p.weight_zero != 0) return kConvVariant<AsymmetricConv, Types>;
-  }
-  const IsaSet isas = node.loader().request().defer_tuning ? IsaSet() : node.isas();
-  return choose_conv_kernel<Portable>(isas, node.may_pack_weights(), p, constants);
-}
+template <class Types>
+using Choose = const ConvVariant<Types>& (*)(IsaSet, bool, const ConvParams<typename Types::Value>&,
+                                             const ConvConstants<Types>&);
 
 template <class Types>
-Status emit_kernel(Node& node, const ConvLayer& layer, const ConvVariant<Types>& variant,
-                   const ConvParams<typename Types::Value>& p,
-                   const ConvConstants<Types>& constants) {
+MIDGE_AT_LOAD Status emit_kernel(Node& node, const ConvLayer& layer,
+                                 const ConvVariant<Types>& variant,
+                                 const ConvParams<typename Types::Value>& p,
+                                 const ConvConstants<Types>& constants) {
   const Memory table = node.table<uint8_t>(
       variant.table_bytes(p), [&](uint8_t* bytes) { variant.pack(p, constants, bytes); });
   const int64_t scratch_bytes = variant.scratch_bytes(p);
@@ -29,21 +24,17 @@ Status emit_kernel(Node& node, const ConvLayer& layer, const ConvVariant<Types>&
                        table,
                        layer.output,
                        scratch_bytes > 0 ? node.scratch(scratch_bytes) : Memory()};
-  return node.emit_erased(*variant.kernel, &p, operands);
+  if (!variant.is_dense) return node.emit_erased(*variant.kernel, &p, operands);
+  const auto dense = DenseParams<typename Types::Value>::of(p);
+  return node.emit_erased(*variant.kernel, &dense, operands);
 }
 
 const void* constant_data(const Node& node, Memory memory) {
   return memory.is_constant() ? node.loader().at<const void>(memory.ref) : nullptr;
 }
 
-}  // namespace
-
-bool may_copy_weights(const Node& node) {
-  return kPacksAtLoad && (node.may_pack_weights() || node.loader().request().defer_tuning);
-}
-
-template <template <class> class Family, class Types>
-Status emit_conv_layer(Node& node, const ConvLayer& layer) {
+template <class Types>
+MIDGE_AT_LOAD Status emit_chosen(Node& node, const ConvLayer& layer, Choose<Types> choose) {
   using Value = typename Types::Value;
   MIDGE_TRY(expect_layer_types(node, layer, TypeOf<Value>::kValue,
                                TypeOf<typename Types::Weight>::kValue,
@@ -68,7 +59,31 @@ Status emit_conv_layer(Node& node, const ConvLayer& layer) {
     p.output_zero = static_cast<int16_t>(layer.output.zero_point());
   }
   MIDGE_TRY(clamp_for(node, layer.activation, layer.output, p.clamp));
-  return emit_kernel(node, layer, best_kernel<Family<Types>>(node, p, constants), p, constants);
+  const IsaSet isas = node.loader().request().defer_tuning ? IsaSet() : node.isas();
+  return emit_kernel(node, layer, choose(isas, node.may_pack_weights(), p, constants), p,
+                     constants);
+}
+
+}  // namespace
+
+bool may_copy_weights(const Node& node) {
+  return kPacksAtLoad && (node.may_pack_weights() || node.loader().request().defer_tuning);
+}
+
+template <template <class> class Family, class Types>
+Status emit_conv_layer(Node& node, const ConvLayer& layer) {
+  return emit_chosen<Types>(node, layer, &choose_conv_kernel<Family<Types>, false, Types>);
+}
+
+Status emit_int8_dense_layer(Node& node, const ConvLayer& layer) {
+  if (layer.weight_zero != 0) {
+    const Choose<ConvInt8> asymmetric = [](IsaSet, bool, const auto&, const auto&) -> const auto& {
+      return kConvVariant<AsymmetricConv, ConvInt8>;
+    };
+    return emit_chosen(node, layer, asymmetric);
+  }
+  if (kPacksAtLoad && may_copy_weights(node)) return emit_conv_layer<Conv, ConvInt8>(node, layer);
+  return emit_chosen<ConvInt8>(node, layer, &choose_conv_kernel<Conv<ConvInt8>, true, ConvInt8>);
 }
 
 template Status emit_conv_layer<Conv, ConvFloat32>(Node&, const ConvLayer&);

@@ -92,6 +92,11 @@ Status emit_dense(Node& node, ConvLayer& layer) {
 }
 
 template <>
+Status emit_dense<int8_t>(Node& node, ConvLayer& layer) {
+  return emit_int8_dense_layer(node, layer);
+}
+
+template <>
 Status emit_dense<uint8_t>(Node& node, ConvLayer& layer) {
   return layer.output.type() == Type::kInt16
              ? emit_mat_vec_layer<MatVec<ConvUint8>, RealStage<int16_t, int32_t>>(node, layer)

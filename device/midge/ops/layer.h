@@ -69,7 +69,8 @@ Status widen_weights(Node& node, WeightedLayer& layer);
 
 // Fills in what `constants` says about scales.
 template <class Types>
-Status read_scales(Node& node, const WeightedLayer& layer, ConvConstants<Types>& constants) {
+MIDGE_AT_LOAD Status read_scales(Node& node, const WeightedLayer& layer,
+                                 ConvConstants<Types>& constants) {
   MIDGE_TRY(node.expect_quantized(layer.input.operand, layer.output));
   float largest = 0;
   MIDGE_TRY(expect_weight_scales(node, layer, largest));

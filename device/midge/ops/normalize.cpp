@@ -42,17 +42,19 @@ GapExponential gap_exponential(float beta, float scale) {
   return {to_q5, (int32_t{31} << kFractionBits) >> greater<int32_t>(to_q5.shift, 0)};
 }
 
-template <class In, class Out>
+template <class T>
 Status emit_softmax_8(Node& node, const Rows& rows, float beta) {
-  using Kernel = Softmax8<In, Out>;
-  MIDGE_TRY(node.expect_type(TypeOf<Out>::kValue, rows.output));
-  MIDGE_TRY(expect_fixed_quantization(node, rows.output, 8 * sizeof(Out), lowest<Out>()));
+  using Kernel = Softmax8<T>;
+  const bool to_int16 = rows.output.type() == Type::kInt16;
+  if (!to_int16) MIDGE_TRY(node.expect_type(TypeOf<T>::kValue, rows.output));
+  MIDGE_TRY(expect_fixed_quantization(node, rows.output, to_int16 ? 16 : 8,
+                                      to_int16 ? INT16_MIN : lowest<T>()));
   // The table then takes no more memory than working in place saves.
   constexpr int32_t kTableBytes = Kernel::kGaps * sizeof(int32_t);
   const Memory scratch = rows.input.count() >= kTableBytes ? node.scratch(kTableBytes) : Memory();
-  return emit_tuned<Kernel>(node,
-                            {rows.count, rows.depth, gap_exponential(beta, rows.input.scale())},
-                            rows.input, rows.output, scratch);
+  return emit_tuned<Kernel>(
+      node, {rows.count, rows.depth, gap_exponential(beta, rows.input.scale()), to_int16},
+      rows.input, rows.output, scratch);
 }
 
 Status emit_softmax_16(Node& node, const Rows& rows, float beta) {
@@ -81,8 +83,7 @@ Status prepare_softmax(Node& node) {
     return emit_softmax_16(node, rows, beta);
   } else {
     MIDGE_TRY(node.expect_quantized(rows.input));
-    return rows.output.type() == Type::kInt16 ? emit_softmax_8<T, int16_t>(node, rows, beta)
-                                              : emit_softmax_8<T, T>(node, rows, beta);
+    return emit_softmax_8<T>(node, rows, beta);
   }
 }
 MIDGE_INSTANTIATE(softmax, float32, int8, uint8, int16)

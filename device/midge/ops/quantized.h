@@ -11,6 +11,12 @@
 
 namespace midge {
 
+// For an exponent in [-126, 127]. ldexpf() would link errno, and with it a kilobyte of RAM.
+inline float power_of_two(int exponent) {
+  const uint32_t bits = static_cast<uint32_t>(127 + exponent) << 23;
+  return load_unaligned<float>(&bits);
+}
+
 // Whether tensors of type T normally have a scale and a zero point.
 template <class T>
 constexpr bool kIsQuantized = kIsSame<T, int8_t> || kIsSame<T, uint8_t> || kIsSame<T, int16_t>;
@@ -30,7 +36,8 @@ inline Status expect_symmetric_if_16_bit(Node& node, Operand operand) {
 
 // For the outputs whose quantisation the format fixes. Old converters wrote 1/255 for 1/256.
 inline bool has_fixed_quantization(Operand output, int fraction_bits, int32_t zero) {
-  return fabsf(ldexpf(output.scale(), fraction_bits) - 1) < 0.005F && output.zero_point() == zero;
+  return fabsf(output.scale() * power_of_two(fraction_bits) - 1) < 0.005F &&
+         output.zero_point() == zero;
 }
 inline Status expect_fixed_quantization(Node& node, Operand output, int fraction_bits,
                                         int32_t zero) {
@@ -46,7 +53,7 @@ Requantize<T> requantize_to(Operand output, Multiplier multiplier) {
 
 // to_multiplier(double(a) / b * 2^exponent), without the code of double arithmetic.
 inline Multiplier ratio(float a, float b, int exponent = 0) {
-  return to_multiplier(a, ldexpf(1, exponent), b);
+  return to_multiplier(a, power_of_two(exponent), b);
 }
 
 // For the operators whose factor TFLM 90b983c2 works out in float, and so rounds to 24 bits. Later

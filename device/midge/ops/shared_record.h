@@ -1,8 +1,6 @@
 // Lets operators in different subgraphs find the same piece of state.
 #pragma once
 
-#include <string.h>
-
 #include "midge/loader/loader.h"
 
 namespace midge {
@@ -19,7 +17,7 @@ struct SharedRecord {
 inline Ref shared_record(Loader& loader, const char* container, const char* name,
                          int32_t subgraph) {
   const auto equals = [&loader](Ref stored, const char* text) {
-    return strcmp(stored ? loader.at<const char>(stored) : "", text) == 0;
+    return compare_text(stored ? loader.at<const char>(stored) : "", text) == 0;
   };
   for (Ref ref = loader.shared_records(); ref; ref = loader.at<SharedRecord>(ref)->next) {
     const SharedRecord& known = *loader.at<SharedRecord>(ref);

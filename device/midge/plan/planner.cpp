@@ -172,6 +172,10 @@ class Planner {
 
 int64_t plan_buffers(Span<Buffer> buffers, Span<int32_t> workspace) {
   const int64_t upwards = Planner(buffers, workspace.data(), false).run();
+  bool has_heirs = false;
+  for (const Buffer& buffer : buffers)
+    has_heirs = has_heirs || (buffer.is_used() && buffer.heir != kNoBuffer);
+  if (!has_heirs) return upwards;
   const int64_t both_ways = Planner(buffers, workspace.data(), true).run();
   return both_ways <= upwards ? both_ways : Planner(buffers, workspace.data(), false).run();
 }

@@ -11,8 +11,10 @@
 namespace midge::arm_dsp {
 
 struct PairConv : InPlaceKernel<PairConv> {
-  static bool accepts(const Params& /*p*/, const Constants& constants) {
-    return only_shifts_right(constants);
+  static constexpr bool kServesDenseLayers = false;
+
+  static bool accepts(const Params& p, const Constants& constants) {
+    return !is_one_patch(p) && only_shifts_right(constants);
   }
   static int64_t scratch_bytes(const Params& p) { return PatchLayout(p).scratch_bytes; }
   static int32_t pixels_in_flight(const Params& p) { return patches_in_flight(p); }

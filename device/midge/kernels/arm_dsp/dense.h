@@ -1,4 +1,4 @@
-// One patch times int8 weights that are read in place: a dense layer with a single row.
+// One patch at a time times int8 weights that are read in place: a dense layer.
 #pragma once
 
 #include <stdint.h>
@@ -11,7 +11,8 @@ namespace midge::arm_dsp {
 
 struct Dense : InPlaceKernel<Dense> {
   static bool accepts(const Params& p, const Constants& constants) {
-    return is_one_patch(p) && only_shifts_right(constants);
+    return (is_one_patch(p) || (p.window.is_pointwise() && p.groups == 1)) &&
+           only_shifts_right(constants);
   }
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
                   const void* table, int8_t* output, void* scratch);
@@ -41,8 +42,11 @@ MIDGE_NOINLINE inline void multiply_patch(const Int8Params& p, const int8_t* pat
 
 inline void Dense::run(const Params& p, const int8_t* input, const int8_t* weights,
                        const int32_t* bias, const void* table, int8_t* output, void* /*scratch*/) {
-  multiply_patch(p, input, {weights, bias, static_cast<const uint8_t*>(table)}, p.out_channels,
-                 output);
+  const Filters filters = {weights, bias, static_cast<const uint8_t*>(table)};
+  for (int32_t row = 0; row < p.window.output_pixels(); ++row) {
+    multiply_patch(p, input + row * p.in_channels, filters, p.out_channels,
+                   output + row * p.out_channels);
+  }
   apply_clamp(p, output);
 }
 #endif

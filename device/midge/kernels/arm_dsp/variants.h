@@ -29,7 +29,7 @@ namespace midge {
 // would not be worth their flash.
 template <>
 struct Variants<Conv<ConvInt8>, Isa::kArmDsp>
-    : KernelList<arm_dsp::PackedDense, arm_dsp::PackedConv, arm_dsp::Dense, arm_dsp::PairConv> {
+    : KernelList<arm_dsp::PackedDense, arm_dsp::PackedConv, arm_dsp::PairConv, arm_dsp::Dense> {
   static constexpr bool kEndsSearch = true;
 };
 
@@ -74,10 +74,14 @@ struct Variants<Binary<QuantizedMultiply<int8_t>>, Isa::kArmDsp>
     : KernelList<arm_dsp::MultiplyInt8> {};
 
 template <>
-struct Variants<AveragePool<int8_t>, Isa::kArmDsp> : KernelList<arm_dsp::AveragePoolInt8> {};
+struct Variants<AveragePool<int8_t>, Isa::kArmDsp> : KernelList<arm_dsp::AveragePoolInt8> {
+  static constexpr bool kEndsSearch = true;
+};
 
 template <>
-struct Variants<MaxPool<int8_t>, Isa::kArmDsp> : KernelList<arm_dsp::MaxPoolInt8> {};
+struct Variants<MaxPool<int8_t>, Isa::kArmDsp> : KernelList<arm_dsp::MaxPoolInt8> {
+  static constexpr bool kEndsSearch = true;
+};
 
 template <>
 struct Variants<Reduce<QuantizedSum<int8_t>>, Isa::kArmDsp> : KernelList<arm_dsp::SumInt8> {};
