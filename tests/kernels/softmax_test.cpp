@@ -10,7 +10,7 @@ namespace {
 template <class In, class Out = In>
 class SoftmaxCase {
  public:
-  using Portable = Conditional<kIsFloat<In>, SoftmaxFloat, Softmax8<In, Out>>;
+  using Portable = Conditional<kIsFloat<In>, SoftmaxFloat, Softmax8<In>>;
   using Params = typename Portable::Params;
 
   explicit SoftmaxCase(Random& random) : random_(random), memory_(random) {
@@ -22,6 +22,7 @@ class SoftmaxCase {
       step_ = draw_factor(random, -9, 1);
       const Multiplier to_q5 = to_multiplier(ldexp(step_, 26));
       p_.exponential = {to_q5, (31 << 26) >> to_q5.shift};
+      p_.to_int16 = kIsSame<Out, int16_t>;
     }
     input_ = memory_.array<In>(count());
     const int32_t centre = draw_zero_point<In>(random);

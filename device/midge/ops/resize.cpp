@@ -3,6 +3,7 @@
 
 #include "midge/loader/loader.h"
 #include "midge/ops/movement.h"
+#include "midge/ops/tuned.h"
 
 namespace midge {
 namespace {
@@ -55,7 +56,7 @@ Status prepare_resize_bilinear(Node& node) {
   MIDGE_TRY(node.expect_type(TypeOf<T>::kValue, node.input(0)));
   MIDGE_REQUIRE(!params.align_corners || !params.half_pixel_centers,
                 node.unsupported("It has both align_corners and half_pixel_centers. Choose one."));
-  return node.emit<Kernel>(params, node.input(0), node.output(0));
+  return emit_tuned<Kernel>(node, params, node.input(0), node.output(0));
 }
 MIDGE_INSTANTIATE(resize_bilinear, float32, int8, uint8, int16)
 

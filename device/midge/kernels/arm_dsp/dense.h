@@ -14,6 +14,13 @@ struct Dense : InPlaceKernel<Dense> {
     return (is_one_patch(p) || (p.window.is_pointwise() && p.groups == 1)) &&
            only_shifts_right(constants);
   }
+  // It has no tiles, so a lone multiplier is stored once.
+  static int64_t table_bytes(const Params& p) {
+    return int64_t{p.multiplier_count()} * ScaleTable::kEntryBytes;
+  }
+  static void pack(const Params& p, const Constants& constants, void* table) {
+    ScaleTable::fill(p, constants, table, p.multiplier_count());
+  }
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
                   const void* table, int8_t* output, void* scratch);
 };

@@ -36,7 +36,7 @@ struct MultipliedDepthwise : InPlaceKernel<MultipliedDepthwise> {
     return ScaleTable::bytes(p) + p.out_channels * p.depth();
   }
   static void pack(const Params& p, const Constants& constants, void* table) {
-    ScaleTable::fill(p, constants, table);
+    ScaleTable::fill(p, constants, table, ScaleTable::entries(p));
     int8_t* weight = static_cast<int8_t*>(table) + ScaleTable::bytes(p);
     for (int32_t channel = 0; channel < p.out_channels; ++channel) {
       for (int32_t tap = 0; tap < p.window.taps(); ++tap) {

@@ -24,11 +24,11 @@ struct ScaleTable {
     return {bias, load_unaligned<int32_t>(entry), output_addend(output_zero), entry[4]};
   }
 
-  MIDGE_NOINLINE static void fill(const Int8Params& p, const Int8Constants& constants,
-                                  void* table) {
+  MIDGE_NOINLINE static void fill(const Int8Params& p, const Int8Constants& constants, void* table,
+                                  int32_t count) {
     auto* entry = static_cast<uint8_t*>(table);
     Multiplier by = {};
-    for (int32_t i = 0; i < entries(p); ++i, entry += kEntryBytes) {
+    for (int32_t i = 0; i < count; ++i, entry += kEntryBytes) {
       if (i < p.multiplier_count()) by = constants.multiplier(i);
       store_unaligned(entry, doubled_mantissa(by));
       entry[4] = first_shift(by);
@@ -42,7 +42,7 @@ struct InPlaceKernel : ConvKernel<Kernel, ConvInt8> {
 
   static int64_t table_bytes(const Int8Params& p) { return ScaleTable::bytes(p); }
   static void pack(const Int8Params& p, const Int8Constants& constants, void* table) {
-    ScaleTable::fill(p, constants, table);
+    ScaleTable::fill(p, constants, table, ScaleTable::entries(p));
   }
 };
 
