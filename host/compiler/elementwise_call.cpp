@@ -1,7 +1,9 @@
 #include "compiler/elementwise_call.h"
 
-#include <string_view>
+#include <map>
+#include <string>
 
+#include "analysis/kernel_name.h"
 #include "midge/kernels/broadcast.h"
 
 namespace midge::host {
@@ -9,17 +11,22 @@ namespace {
 
 // These are templates over their arithmetic, so only their names say which family they are of.
 // The Params of a Binary start with a Broadcast, and those of the other two with a count.
-bool is_named(const Call& call, std::string_view name) {
-  const Call& portable = call.portable ? *call.portable : call;
-  return std::string_view(portable.kernel->reflection->type_signature()).find(name) !=
-         std::string_view::npos;
+const std::string& family_of(const Call& call) {
+  thread_local std::map<const KernelInfo*, std::string> families;
+  const KernelInfo* kernel = call.portable ? call.portable->kernel : call.kernel;
+  const auto [entry, is_new] = families.try_emplace(kernel);
+  if (is_new) {
+    const std::string name = kernel_name(*kernel);
+    entry->second = name.substr(0, name.find('<'));
+  }
+  return entry->second;
 }
-bool is_binary(const Call& call) { return is_named(call, " midge::Binary<"); }
+bool is_binary(const Call& call) { return family_of(call) == "Binary"; }
 
 }  // namespace
 
 bool is_elementwise(const Call& call) {
-  return is_binary(call) || is_named(call, " midge::Unary<") || is_named(call, " midge::Lookup8");
+  return is_binary(call) || family_of(call) == "Unary" || family_of(call) == "Lookup8";
 }
 
 int32_t outer_size(const Call& call) {
