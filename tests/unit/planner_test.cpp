@@ -71,6 +71,12 @@ TEST(Planner, GrowsDownwardsForAnHeirOfTheLargestBuffer) {
   EXPECT_TRUE(is_sound(buffers, 3232));
 }
 
+TEST(Planner, LeavesRoomBelowThePeakForTheHeirsThatFollow) {
+  std::vector<Buffer> buffers = chain({1600, 3200, 800, 1600, 1600}, {1600, 32, 800, 32});
+  EXPECT_EQ(plan(buffers), 3232);
+  EXPECT_TRUE(is_sound(buffers, 3232));
+}
+
 TEST(Planner, AnInputThatIsNeededLaterIsNotOverlapped) {
   std::vector<Buffer> buffers = chain({1600, 1600}, {0});
   buffers[0].last = 2;

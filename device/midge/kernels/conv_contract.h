@@ -157,7 +157,7 @@ struct ConvKernel {
   // See window_output_lead(). It is window.output_pixels() for a kernel that keeps no order.
   static int32_t pixels_in_flight(const Params& /*p*/) { return 1; }
 
-  static int32_t output_lead(const Params& p, int operand) {
+  MIDGE_AT_LOAD static int32_t output_lead(const Params& p, int operand) {
     if (operand != 0) return kNoOverlap;
     return window_output_lead(p.window, p.in_channels * int64_t{sizeof(Value)},
                               p.out_channels * int64_t{sizeof(Value)}, Kernel::pixels_in_flight(p));

@@ -155,7 +155,7 @@ struct Densify {
   // NOLINTNEXTLINE(misc-no-recursion): at most kMaxLevels deep.
   static void place(const Params& p, int32_t depth, int32_t node, const uint8_t* values,
                     const void* const* arrays, uint8_t* output) {
-    if (depth == p.depth) {
+    if (depth == p.depth || depth == kMaxLevels) {
       memcpy(output, values + node * p.leaf_bytes, p.leaf_bytes);
       return;
     }

@@ -10,7 +10,8 @@ constexpr int kMostOperandsToFold = 32;
 
 LoadedModel& restart(LoadedModel& loaded, const LoadRequest& request, uint8_t* arena) {
   const auto size = static_cast<uint32_t>(lesser<size_t>(request.model.size(), kMaxBytes));
-  loaded = LoadedModel();
+  loaded.first_entry = loaded.selected = loaded.first_state = loaded.tensors = Ref();
+  loaded.arena_bytes = loaded.shared_arena_bytes = 0;
   loaded.file = {request.model.data(), request.model.data() != nullptr ? size : 0, false};
   loaded.operators = request.operators;
   // No step is ever given the model to write to.

@@ -75,11 +75,10 @@ Status Node::expect_type_of_each(Type type, Span<const Operand> operands) {
 Status Node::expect_each_quantized(Span<const Operand> operands) {
   for (const Operand& operand : operands) {
     if (!operand.present()) continue;
-    const Quantization quantization = operand.stored().quantization();
-    const float scale = quantization.scales()[0];
-    const int64_t zero = quantization.zero_points()[0];
-    const int64_t half = int64_t{1} << (clamp(type_bits(operand.type()), 1, 16) - 1);
-    const int64_t least = operand.type() == Type::kUint8 ? 0 : -half;
+    const float scale = operand.scale();
+    const int32_t zero = operand.zero_point();
+    const int32_t half = int32_t{1} << (clamp(type_bits(operand.type()), 1, 16) - 1);
+    const int32_t least = operand.type() == Type::kUint8 ? 0 : -half;
     MIDGE_REQUIRE(scale > 0 && scale <= FLT_MAX && zero >= least && zero < least + 2 * half,
                   bad_quantization(operand));
   }
@@ -115,8 +114,11 @@ Status Node::define_view(Operand output, const Shape& shape, Operand source, uin
   const uint32_t bytes = output.memory().bytes;
   MIDGE_REQUIRE(uint64_t{offset} + bytes <= source.memory().bytes, bad_shape(output));
   const Memory part = view(source, offset, bytes);
+  // A view of a bounded tensor shares its extent.
+  output.record_->bound = source.bound();
   // State may change while the output is still needed.
-  if (source.is_constant() || (!source.is_state() && loader().shares_memory())) {
+  if (source.is_constant() || source.is_bounded() ||
+      (!source.is_state() && loader().shares_memory())) {
     output.record_->data = part.ref;
     return loader().memory_status();
   }

@@ -26,6 +26,8 @@ int32_t Operand::count() const {
   return count;
 }
 
+float Operand::scale() const { return stored().quantization().scales()[0]; }
+
 int32_t Operand::zero_point() const {
   return saturate<int32_t>(stored().quantization().zero_points()[0]);
 }

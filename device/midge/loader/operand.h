@@ -28,7 +28,7 @@ class Operand {
   int32_t count() const;
 
   // The first scale and zero point, or 0. Node::expect_quantized() checks them.
-  float scale() const { return stored().quantization().scales()[0]; }
+  float scale() const;
   int32_t zero_point() const;
 
   // Whether the values are known now: from the file, or computed from such values and shapes.

@@ -52,14 +52,14 @@ struct ConvLayer : WeightedLayer {
 };
 
 // Checks the types of a layer's operands, and the size of its bias.
-Status expect_layer_types(Node& node, const WeightedLayer& layer, Type input, Type weights,
-                          Type bias, Type output);
+MIDGE_AT_LOAD Status expect_layer_types(Node& node, const WeightedLayer& layer, Type input,
+                                        Type weights, Type bias, Type output);
 
 // Checks that there is one finite scale, or one for each channel, and gives the greatest.
-Status expect_weight_scales(Node& node, const WeightedLayer& layer, float& largest);
+MIDGE_AT_LOAD Status expect_weight_scales(Node& node, const WeightedLayer& layer, float& largest);
 
 // Sets weight_zero, if the weights have a single zero point.
-Status read_weight_zero(Node& node, WeightedLayer& layer);
+MIDGE_AT_LOAD Status read_weight_zero(Node& node, WeightedLayer& layer);
 
 // Gives a 16-bit layer a 64-bit bias. `requested` is the type of sum that its options name.
 Status widen_bias(Node& node, Type requested, WeightedLayer& layer);

@@ -11,7 +11,7 @@ namespace {
 
 enum Option { kPadding, kStrideX, kStrideY, kWidth, kHeight, kActivation };
 
-Status define_pooled(Node& node, Window& w) {
+MIDGE_AT_LOAD Status define_pooled(Node& node, Window& w) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   const Operand input = node.input(0);
   MIDGE_TRY(node.expect_rank(input, 4));

@@ -39,10 +39,8 @@ Status define_reshaped(Node& node, const Shape& shape, bool keeps_rows) {
   const Operand input = node.input(0);
   const Operand output = node.output(0);
   MIDGE_TRY(node.expect_type(input.type(), output));
-  if (!input.is_bounded() || !keeps_rows) return node.define_view(output, shape, input);
-  MIDGE_TRY(define_by_rows(node, output, shape, input));
-  MIDGE_TRY(node.emit_copy(input, output));
-  return node.emit_copy(input.extent(), output.extent());
+  if (keeps_rows) node.accept_bounded();
+  return node.define_view(output, shape, input);
 }
 
 }  // namespace

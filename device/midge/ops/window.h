@@ -21,8 +21,8 @@ constexpr Window column_of_pixels(int32_t rows) {
 }
 
 // Checks an unfitted axis, and sets its output and padding.
-Status fit_window(Node& node, Padding padding, WindowAxis& axis);
-Status fit_window(Node& node, Padding padding, Window& window);
+MIDGE_AT_LOAD Status fit_window(Node& node, Padding padding, WindowAxis& axis);
+MIDGE_AT_LOAD Status fit_window(Node& node, Padding padding, Window& window);
 
 // The same for a transposed convolution. It is padded as the convolution that it undoes, whose
 // input has the size `output`.

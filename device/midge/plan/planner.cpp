@@ -1,6 +1,7 @@
-// The largest buffer is placed first, and each later one in the lowest gap that is free for its
-// lifetime. An heir has to lie below the buffer that it overlaps, so when no gap is free, the block
-// may also grow downwards. That usually wins, but not always, so both ways are tried.
+// Buffers are placed one by one, each in the lowest gap that is free for its lifetime. Two orders
+// are tried. The largest first is the classic one, and TFLM's. The other suits overlaps, where an
+// heir has to lie below its input: it starts from the largest buffer and works outwards in time,
+// and when no gap is free it may grow the block downwards.
 #include "midge/plan/planner.h"
 
 #include "midge/base/limits.h"
@@ -18,19 +19,6 @@ constexpr int64_t kTooLarge = int64_t{kMaxBytes} + 1;
 
 int32_t aligned(uint32_t bytes) { return static_cast<int32_t>(round_up(bytes, kBufferAlignment)); }
 
-template <class Before>
-void shell_sort(int32_t* items, int32_t count, Before before) {
-  for (int32_t gap = count; gap > 1;) {
-    gap = gap < 5 ? 1 : gap / 9 * 4 + 1;
-    for (int32_t i = gap; i < count; ++i) {
-      const int32_t item = items[i];
-      int32_t at = i;
-      for (; at >= gap && before(item, items[at - gap]); at -= gap) items[at] = items[at - gap];
-      items[at] = item;
-    }
-  }
-}
-
 class Planner {
  public:
   Planner(Span<Buffer> buffers, int32_t* order, bool grows_down)
@@ -41,10 +29,7 @@ class Planner {
     for (size_t id = 0; id < buffers_.size(); ++id) {
       if (buffers_[id].is_used()) order_[count++] = static_cast<int32_t>(id);
     }
-    if (count > kBatchSize) {
-      shell_sort(order_, count,
-                 [this](int32_t a, int32_t b) { return buffers_[a].first < buffers_[b].first; });
-    }
+    if (count > kBatchSize) sort(order_, count, kByTime);
     while (placed_end_ < count) {
       if (placed_end_ > 0) retire_before(buffers_[order_[placed_end_]].first);
       if (!place_batch(lesser(kBatchSize, count - placed_end_))) return kTooLarge;
@@ -61,12 +46,41 @@ class Planner {
     int32_t below;
   };
 
+  // `order` is one of these, or the step from which to work outwards. Ties go by size.
+  static constexpr int32_t kBySize = -1;
+  static constexpr int32_t kByTime = -2;
+
+  int32_t rank(int32_t id, int32_t order) const {
+    const Buffer& buffer = buffers_[id];
+    if (order < 0) return order == kByTime ? buffer.first : 0;
+    // Scratch goes last, into the gaps.
+    return buffer.first == buffer.last ? INT32_MAX
+                                       : greater(buffer.first - order, order - buffer.first);
+  }
+
+  bool is_before(int32_t a, int32_t b, int32_t order) const {
+    const int32_t earlier = rank(b, order) - rank(a, order);
+    if (earlier != 0) return earlier > 0;
+    return buffers_[a].bytes != buffers_[b].bytes ? buffers_[a].bytes > buffers_[b].bytes : a > b;
+  }
+
+  // Shell sort, which needs no memory and little code.
+  void sort(int32_t* ids, int32_t count, int32_t order) const {
+    for (int32_t gap = count; gap > 1;) {
+      gap = gap < 5 ? 1 : gap / 9 * 4 + 1;
+      for (int32_t i = gap; i < count; ++i) {
+        const int32_t id = ids[i];
+        int32_t at = i;
+        for (; at >= gap && is_before(id, ids[at - gap], order); at -= gap) ids[at] = ids[at - gap];
+        ids[at] = id;
+      }
+    }
+  }
+
   bool place_batch(int32_t count) {
-    shell_sort(order_ + placed_end_, count, [this](int32_t a, int32_t b) {
-      const uint32_t size_a = buffers_[a].bytes;
-      const uint32_t size_b = buffers_[b].bytes;
-      return size_a != size_b ? size_a > size_b : a > b;
-    });
+    int32_t* const batch = order_ + placed_end_;
+    sort(batch, count, kBySize);
+    if (grows_down_) sort(batch, count, buffers_[batch[0]].first);
     return place_next(count);
   }
 
@@ -176,8 +190,8 @@ int64_t plan_buffers(Span<Buffer> buffers, Span<int32_t> workspace) {
   for (const Buffer& buffer : buffers)
     has_heirs = has_heirs || (buffer.is_used() && buffer.heir != kNoBuffer);
   if (!has_heirs) return upwards;
-  const int64_t both_ways = Planner(buffers, workspace.data(), true).run();
-  return both_ways <= upwards ? both_ways : Planner(buffers, workspace.data(), false).run();
+  const int64_t outwards = Planner(buffers, workspace.data(), true).run();
+  return outwards <= upwards ? outwards : Planner(buffers, workspace.data(), false).run();
 }
 
 int64_t plan_buffers_in_order(Span<Buffer> buffers, Span<int32_t> order, bool may_grow_down) {

@@ -16,7 +16,9 @@ struct PairConv : InPlaceKernel<PairConv> {
   static bool accepts(const Params& p, const Constants& constants) {
     return !is_one_patch(p) && only_shifts_right(constants);
   }
-  static int64_t scratch_bytes(const Params& p) { return PatchLayout(p).scratch_bytes; }
+  MIDGE_AT_LOAD static int64_t scratch_bytes(const Params& p) {
+    return PatchLayout(p).scratch_bytes;
+  }
   static int32_t pixels_in_flight(const Params& p) { return patches_in_flight(p); }
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
                   const void* table, int8_t* output, void* scratch);

@@ -15,7 +15,7 @@ struct TapDepthwise : InPlaceKernel<TapDepthwise> {
   static bool accepts(const Params& /*p*/, const Constants& constants) {
     return only_shifts_right(constants);
   }
-  static int64_t scratch_bytes(const Params& p) { return TapList::bytes(p.window); }
+  MIDGE_AT_LOAD static int64_t scratch_bytes(const Params& p) { return TapList::bytes(p.window); }
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
                   const void* table, int8_t* output, void* scratch);
 };
@@ -35,7 +35,7 @@ struct MultipliedDepthwise : InPlaceKernel<MultipliedDepthwise> {
   static int64_t table_bytes(const Params& p) {
     return ScaleTable::bytes(p) + p.out_channels * p.depth();
   }
-  static void pack(const Params& p, const Constants& constants, void* table) {
+  MIDGE_AT_LOAD static void pack(const Params& p, const Constants& constants, void* table) {
     ScaleTable::fill(p, constants, table, ScaleTable::entries(p));
     int8_t* weight = static_cast<int8_t*>(table) + ScaleTable::bytes(p);
     for (int32_t channel = 0; channel < p.out_channels; ++channel) {
@@ -44,7 +44,7 @@ struct MultipliedDepthwise : InPlaceKernel<MultipliedDepthwise> {
       }
     }
   }
-  static int64_t scratch_bytes(const Params& p) { return PairConv::scratch_bytes(p); }
+  MIDGE_AT_LOAD static int64_t scratch_bytes(const Params& p) { return PairConv::scratch_bytes(p); }
   static int32_t pixels_in_flight(const Params& p) { return PairConv::pixels_in_flight(p); }
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
                   const void* table, int8_t* output, void* scratch);

@@ -15,7 +15,7 @@ struct Depthwise3x3 : InPlaceKernel<Depthwise3x3> {
     return StripLayout::suits(p) && only_shifts_right(constants) &&
            lesser(StripLayout(p.window.x).pixels(), p.window.output_pixels()) >= 10;
   }
-  static int64_t scratch_bytes(const Params& p) {
+  MIDGE_AT_LOAD static int64_t scratch_bytes(const Params& p) {
     return StripLayout(p.window.x).bytes() + kStripChannels * int64_t{sizeof(StripFilter)};
   }
   static int32_t pixels_in_flight(const Params& p) { return StripLayout(p.window.x).pixels(); }
@@ -45,7 +45,9 @@ struct PackedDepthwise3x3 : ConvKernel<PackedDepthwise3x3, ConvInt8> {
                                               p.input_zero, packed.finish(packed_rounding(p)));
     }
   }
-  static int64_t scratch_bytes(const Params& p) { return StripLayout(p.window.x).bytes(); }
+  MIDGE_AT_LOAD static int64_t scratch_bytes(const Params& p) {
+    return StripLayout(p.window.x).bytes();
+  }
   static int32_t pixels_in_flight(const Params& p) { return StripLayout(p.window.x).pixels(); }
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
                   const void* table, int8_t* output, void* scratch);

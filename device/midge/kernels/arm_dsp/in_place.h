@@ -24,8 +24,8 @@ struct ScaleTable {
     return {bias, load_unaligned<int32_t>(entry), output_addend(output_zero), entry[4]};
   }
 
-  MIDGE_NOINLINE static void fill(const Int8Params& p, const Int8Constants& constants, void* table,
-                                  int32_t count) {
+  MIDGE_AT_LOAD static void fill(const Int8Params& p, const Int8Constants& constants, void* table,
+                                 int32_t count) {
     auto* entry = static_cast<uint8_t*>(table);
     Multiplier by = {};
     for (int32_t i = 0; i < count; ++i, entry += kEntryBytes) {
