@@ -1,0 +1,150 @@
+#include "extract/network.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "analysis/lower.h"
+#include "analysis/session.h"
+#include "extract/layer_reader.h"
+
+namespace midge::host {
+namespace {
+
+ExtractedLayer read_layer(const Program& program, const ProgramLayer& layer,
+                          const Interpreter& finished) {
+  static const std::map<std::string, ExtractedLayer (*)(LayerReader&)> kReaders = {
+      {"ADD", read_add},
+      {"AVERAGE_POOL_2D", read_average_pool},
+      {"CONV_2D", read_conv},
+      {"DEPTHWISE_CONV_2D", read_depthwise},
+      {"FULLY_CONNECTED", read_dense},
+      {"MAX_POOL_2D", read_max_pool},
+      {"MUL", read_multiply},
+      {"PAD", read_pad},
+      {"PADV2", read_pad},
+      {"SOFTMAX", read_softmax},
+      {"SVDF", read_svdf},
+      {"TRANSPOSE", read_transpose},
+      {"TRANSPOSE_CONV", read_transpose_conv}};
+  const auto found = kReaders.find(layer.name);
+  require(found != kReaders.end(), "this operator is not one that can be extracted");
+  LayerReader reader(program, layer, finished);
+  return found->second(reader);
+}
+
+// Shape arithmetic, for one, has been done by the load.
+bool is_folded(const ProgramLayer& layer) {
+  return !layer.outputs.empty() &&
+         std::all_of(layer.outputs.begin(), layer.outputs.end(),
+                     [](const ProgramTensor& tensor) { return tensor.is_constant; });
+}
+
+// Whether the output is the first input's bytes under another shape.
+bool only_reshapes(const ProgramLayer& layer, const Interpreter& finished) {
+  if (layer.name != "TRANSPOSE") {
+    return layer.name == "RESHAPE" || layer.name == "SQUEEZE" || layer.name == "EXPAND_DIMS";
+  }
+  // On Helium, arm_transpose_s8() would take the identity for a swap of the last two axes.
+  const Array order = values_of(finished.tensor(layer.inputs[1].index));
+  const auto rank = static_cast<int>(order.count());
+  for (int axis = 0; axis < rank; ++axis) {
+    if ((static_cast<int>(order.component(axis)) + rank) % rank != axis) return false;
+  }
+  return true;
+}
+
+// Narrow integers take their whole range and floats [-1, 1). Wider integers may be indices, so they
+// stay 0. The standard fixes the generator's sequence, but not what its distributions make of it.
+Array seeded_values(const Tensor& tensor, std::mt19937& random) {
+  Array array = values_of(tensor);
+  std::fill(array.bytes.begin(), array.bytes.end(), 0);
+  if (array.type == Type::kFloat32) {
+    for (size_t i = 0; i < array.count(); ++i) array.set_component(i, random() / 0x1p31 - 1);
+  } else if (is_integer(array.type) && type_bits(array.type) <= 16) {
+    for (uint8_t& byte : array.bytes) byte = static_cast<uint8_t>(random() >> 24);
+  }
+  return array;
+}
+
+std::vector<Endpoint> set_inputs(Session& session, const Program& program,
+                                 const std::vector<Array>& given) {
+  std::vector<Endpoint> inputs;
+  std::mt19937 random;
+  for (size_t i = 0; i < program.inputs.size(); ++i) {
+    const Tensor tensor = session.interpreter().input(static_cast<int>(i));
+    Array values = given.empty() ? seeded_values(tensor, random) : given[i];
+    session.check(tensor.write(values.bytes.data(), values.bytes.size()));
+    inputs.push_back({program.inputs[i].index, std::move(values)});
+  }
+  return inputs;
+}
+
+// Follows tensors back through reshapes to whatever computes them.
+class Wiring {
+ public:
+  void add(const std::vector<ProgramTensor>& computed) {
+    for (const ProgramTensor& tensor : computed) sources_[tensor.index] = tensor.index;
+  }
+  void add_reshape(const ProgramLayer& layer) {
+    sources_[layer.outputs[0].index] = source_of(layer.inputs[0].index);
+  }
+  int source_of(int tensor) const {
+    const auto found = sources_.find(tensor);
+    require(found != sources_.end(), "it takes a tensor that no layer or input supplies");
+    return found->second;
+  }
+
+ private:
+  std::map<int, int> sources_;
+};
+
+}  // namespace
+
+Network extract_network(Bytes model, const Options& options, const std::vector<Array>& inputs) {
+  const Program program = lower(model, IsaSet(), options, Purpose::kCompiler);
+  Options keeping = options;
+  keeping.kernels = Kernels::kPortable;
+  keeping.keep = Keep::kEverything;
+  Session session(model, keeping);
+  Network network;
+  network.inputs = set_inputs(session, program, inputs);
+  session.invoke();
+  const Interpreter& finished = session.interpreter();
+
+  Wiring wiring;
+  wiring.add(program.inputs);
+  for (const ProgramLayer& layer : program.layers) {
+    // The IF or WHILE that holds a layer of another subgraph answers for it.
+    if (layer.position.subgraph != 0 || is_folded(layer)) continue;
+    wiring.add(layer.outputs);
+    try {
+      if (only_reshapes(layer, finished)) {
+        wiring.add_reshape(layer);
+        continue;
+      }
+      ExtractedLayer extracted = read_layer(program, layer, finished);
+      for (Port& port : extracted.inputs) {
+        if (!port.is_constant) port.tensor = wiring.source_of(port.tensor);
+      }
+      network.layers.push_back(std::move(extracted));
+    } catch (const Unextractable& reason) {
+      network.problems.push_back(
+          fmt::format("layer {}, {}: {}", layer.position.index, layer.name, reason.what()));
+    }
+  }
+
+  for (size_t i = 0; i < program.outputs.size(); ++i) {
+    Endpoint output = {program.outputs[i].index, values_of(finished.output(static_cast<int>(i)))};
+    try {
+      output.tensor = wiring.source_of(output.tensor);
+    } catch (const Unextractable& reason) {
+      network.problems.push_back(fmt::format("output {}: {}", i, reason.what()));
+    }
+    network.outputs.push_back(std::move(output));
+  }
+  return network;
+}
+
+}  // namespace midge::host
