@@ -59,10 +59,8 @@ def compiler_flags(name: str, built: list[str] | None) -> list[str] | None:
 
 def tidy(name: str, flags: list[str]) -> list[str]:
     """Returns the findings, each with its excerpt and notes."""
-    # Path-sensitive analysis is slow, so it is kept for the code that no sanitizer sees on a chip.
-    checks = [] if name.startswith("device/") else ["--checks=-clang-analyzer-*"]
     # CMake names no standard if it is the compiler's default, and GCC's is newer than Clang's.
-    command = ["clang-tidy-14", "--quiet", *checks, name, "--", "-std=gnu++17", *flags]
+    command = ["clang-tidy-14", "--quiet", name, "--", "-std=gnu++17", *flags]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     if done.returncode == 0:
         return []

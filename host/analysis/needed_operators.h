@@ -16,7 +16,7 @@ struct NeededOperator {
 };
 
 // Each entry that the model needs, once. The model need not load.
-std::vector<NeededOperator> needed_operators(Bytes model);
+std::vector<NeededOperator> needed_operators(Bytes bytes);
 
 // The files of `tree` that define these entries.
 std::vector<std::string> sources_of(const std::vector<NeededOperator>& operators,

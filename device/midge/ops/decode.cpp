@@ -40,8 +40,10 @@ Status start(Node& node, Decoding& d) {
 template <class Emit>
 Status with_word(const Decoding& d, Emit emit) {
   const int bits = type_bits(d.output.type());
-  if (bits <= 16) return bits == 8 ? emit(uint8_t()) : emit(uint16_t());
-  return bits == 32 ? emit(uint32_t()) : emit(uint64_t());
+  if (bits == 8) return emit(uint8_t{});
+  if (bits == 16) return emit(uint16_t{});
+  if (bits == 32) return emit(uint32_t{});
+  return emit(uint64_t{});
 }
 
 Status expect_codes(Node& node, const Decoding& d, uint32_t bits_each) {

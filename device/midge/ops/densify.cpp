@@ -71,9 +71,10 @@ class SparseLayout {
                     node_.bad_value(input_, axis));
       seen |= 1U << axis;
       depth_of[axis] = depth;
-      if (axis < shape.rank())
+      if (axis < shape.rank()) {
         p_.levels[depth] = {shape[axis], shape.product(axis + 1, shape.rank()) * p_.leaf_bytes, 0,
                             0};
+      }
     }
     for (int32_t i = 0; i < blocked.size(); ++i) {
       MIDGE_REQUIRE(blocked[i] >= 0 && blocked[i] < shape.rank(),
@@ -117,9 +118,10 @@ class SparseLayout {
   }
 
   uint8_t add_array(IndexArray array) {
-    if (array.count > 0)
+    if (array.count > 0) {
       arrays_[array_count_] = {node_.loader().in_model(array.data),
                                static_cast<uint32_t>(array.count) * array.width};
+    }
     ++array_count_;
     return array.width;
   }

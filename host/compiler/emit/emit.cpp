@@ -248,7 +248,7 @@ void check_name(const std::string& name) {
 }
 
 std::map<std::string, std::string> emit_folder(const Program& program, const std::string& name) {
-  using namespace fmt::literals;
+  using fmt::literals::operator""_a;
   const std::string macro = upper_case(name);
   const std::string version = MIDGE_VERSION;
   const SourceTree tree;
