@@ -53,6 +53,7 @@ class Player {
   explicit Player(const Program& program)
       : program_(program),
         lost_(program.buffers.size()),
+        lost_unread_(program.buffers.size()),
         unread_(program.buffers.size()),
         is_scratch_(program.buffers.size(), true) {
     for (const Call& call : program.calls) {
@@ -130,6 +131,7 @@ class Player {
     if (lost_[slot.id].any_within(begin(slot), end(slot)))
       report(slot, "is read after it was overwritten");
     unread_[slot.id] = false;
+    lost_unread_[slot.id] = {};
   }
 
   void write(const Slot& slot) {
@@ -139,11 +141,14 @@ class Player {
     // buffers are the exception: they may be given rows that no window reaches.
     const bool continues =
         unread_[slot.id] && !is_scratch_[slot.id] && program_.buffers[slot.id].workspace < 0;
-    if (!lost_[slot.id].take(begin(slot), end(slot)).empty() && continues) {
+    lost_[slot.id].take(begin(slot), end(slot));
+    if (!lost_unread_[slot.id].take(begin(slot), end(slot)).empty() && continues) {
       report(slot, "was overwritten between two steps that fill it");
     }
     for (const Marks::Piece& piece : owners_.take(begin(slot), end(slot))) {
-      if (piece.buffer != slot.id) lost_[piece.buffer].put(piece);
+      if (piece.buffer == slot.id) continue;
+      lost_[piece.buffer].put(piece);
+      if (unread_[piece.buffer]) lost_unread_[piece.buffer].put(piece);
     }
     owners_.put({begin(slot), end(slot), slot.id});
     unread_[slot.id] = true;
@@ -159,6 +164,7 @@ class Player {
   const Program& program_;
   Marks owners_;
   std::vector<Marks> lost_;
+  std::vector<Marks> lost_unread_;  // Not what a loop's earlier turn had finished with.
   std::vector<bool> unread_;
   std::vector<bool> is_scratch_;
   size_t at_ = 0;
