@@ -14,6 +14,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 add_subdirectory(device)
+add_subdirectory(device/tflm)
 if(MIDGE_TOOLS)
   add_subdirectory(host)
 endif()

@@ -2,7 +2,7 @@ include(libraries.cmake)
 
 # The command carries the runtime and the emulated boards' support as source, to cross-compile them
 # and to copy them into generated code.
-file(GLOB_RECURSE device_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/device/*)
+file(GLOB_RECURSE device_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/device/midge/*)
 file(GLOB firmware_files CONFIGURE_DEPENDS emulator/firmware/*)
 set(source_table ${CMAKE_CURRENT_BINARY_DIR}/source_table.cpp)
 # Rewritten when the list changes, since removing a file makes no other one newer.

@@ -24,7 +24,7 @@ function(embed base pattern)
   set(table "${table}" PARENT_SCOPE)
 endfunction()
 
-embed(${ROOT}/device "*")
+embed(${ROOT}/device "midge/*")
 embed(${ROOT}/host/emulator "firmware/*")
 
 file(WRITE ${OUTPUT} "#include \"sources/embedded.h\"

@@ -11,8 +11,8 @@ struct SourceFile {
   std::string_view text;
 };
 
-// Every file under device/, and those of host/emulator/firmware/ as "firmware/NAME", as they were
-// when this program was built.
+// Every file of device/midge/, and those of host/emulator/firmware/ as "firmware/NAME", as they
+// were when this program was built.
 Span<const SourceFile> embedded_sources();
 
 }  // namespace midge::host

@@ -1,0 +1,26 @@
+// Assertions. Under NDEBUG the DCHECK forms evaluate their operands, but never abort.
+#pragma once
+
+#include <stdlib.h>
+
+#define TFLITE_ABORT abort()
+
+#define TFLITE_CHECK(condition) ((condition) ? static_cast<void>(0) : TFLITE_ABORT)
+#ifdef NDEBUG
+#define TFLITE_DCHECK(condition) static_cast<void>(condition)
+#else
+#define TFLITE_DCHECK(condition) TFLITE_CHECK(condition)
+#endif
+
+#define TFLITE_CHECK_EQ(a, b) TFLITE_CHECK((a) == (b))
+#define TFLITE_CHECK_NE(a, b) TFLITE_CHECK((a) != (b))
+#define TFLITE_CHECK_LT(a, b) TFLITE_CHECK((a) < (b))
+#define TFLITE_CHECK_LE(a, b) TFLITE_CHECK((a) <= (b))
+#define TFLITE_CHECK_GT(a, b) TFLITE_CHECK((a) > (b))
+#define TFLITE_CHECK_GE(a, b) TFLITE_CHECK((a) >= (b))
+#define TFLITE_DCHECK_EQ(a, b) TFLITE_DCHECK((a) == (b))
+#define TFLITE_DCHECK_NE(a, b) TFLITE_DCHECK((a) != (b))
+#define TFLITE_DCHECK_LT(a, b) TFLITE_DCHECK((a) < (b))
+#define TFLITE_DCHECK_LE(a, b) TFLITE_DCHECK((a) <= (b))
+#define TFLITE_DCHECK_GT(a, b) TFLITE_DCHECK((a) > (b))
+#define TFLITE_DCHECK_GE(a, b) TFLITE_DCHECK((a) >= (b))

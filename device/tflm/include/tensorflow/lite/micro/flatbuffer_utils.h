@@ -1,0 +1,32 @@
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace tflite {
+
+// A custom operator's options: the numbers of a FlexBuffer map, in the order of their sorted keys.
+// One that is missing, damaged or not a number reads as 0.
+class FlexbufferWrapper {
+ public:
+  FlexbufferWrapper(const uint8_t* buffer, size_t bytes);
+
+  size_t size() const { return count_; }
+  int64_t ElementAsInt64(size_t index) const;
+  double ElementAsDouble(size_t index) const;
+  uint64_t ElementAsUInt64(size_t index) const {
+    return static_cast<uint64_t>(ElementAsInt64(index));
+  }
+  int32_t ElementAsInt32(size_t index) const { return static_cast<int32_t>(ElementAsInt64(index)); }
+  bool ElementAsBool(size_t index) const { return ElementAsInt64(index) != 0; }
+  float ElementAsFloat(size_t index) const { return static_cast<float>(ElementAsDouble(index)); }
+
+ private:
+  int type_at(size_t index) const;
+
+  const uint8_t* values_ = nullptr;
+  size_t count_ = 0;
+  size_t width_ = 1;
+};
+
+}  // namespace tflite

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "tensorflow/lite/micro/micro_error_reporter.h"

@@ -1,0 +1,265 @@
+// A MicroInterpreter from its construction to the end of AllocateTensors().
+#include <string.h>
+
+#include "message.h"
+#include "midge/base/numeric.h"
+#include "missing_operators.h"
+#include "model_file.h"
+#include "registration.h"
+#include "tensor_slot.h"
+#include "tensorflow/lite/micro/micro_interpreter.h"
+#include "user_layer.h"
+
+namespace tflite {
+namespace {
+
+using midge::Span;
+using midge::TextWriter;
+using midge::tflm::file_of;
+using midge::tflm::report;
+using midge::tflm::TensorSlot;
+using Purpose = RecordedAllocationType;
+
+midge::tflm::TensorIndices indices(midge::Vector<int32_t> tensors) {
+  return {tensors.data(), static_cast<uint32_t>(tensors.size())};
+}
+
+// A shape that the file leaves out may turn out to be any.
+int room_for_dims(int stored_rank) { return stored_rank > 0 ? stored_rank : midge::kMaxRank; }
+
+size_t dims_bytes(int rank) { return (1 + static_cast<size_t>(rank)) * sizeof(int); }
+
+void report_no_room(ErrorReporter* reporter, size_t given_bytes) {
+  report(reporter, [&](TextWriter& out) {
+    out << "The arena of " << static_cast<int32_t>(given_bytes)
+        << " bytes is too small even to work out what the model needs. Run once with the largest "
+           "arena that you can spare, and print arena_used_bytes().\n";
+  });
+}
+
+}  // namespace
+
+MicroInterpreter::MicroInterpreter(const Model* model, const MicroOpResolver& resolver,
+                                   const Storage& storage, const Companions& companions)
+    : model_(model),
+      companions_(companions),
+      own_allocator_(
+          storage.arena, storage.size,
+          storage.preserves_tensors ? MemoryPlannerType::kLinear : MemoryPlannerType::kGreedy),
+      allocator_(storage.allocator != nullptr ? storage.allocator : &own_allocator_) {
+  context_.reporter_ = companions.reporter;
+  context_.view_.profiler = companions.profiler;
+  const midge::File file = file_of(model);
+  if (!midge::Model::has_identifier(file)) {
+    model_ = nullptr;  // The load will say so.
+    return;
+  }
+  const midge::Model stored(file);
+  inputs_ = indices(stored.subgraph(0).inputs());
+  outputs_ = indices(stored.subgraph(0).outputs());
+
+  // Some programs destroy the resolver before AllocateTensors(), and some add to it until then.
+  if (midge::tflm::lacks_operators(resolver, stored)) {
+    awaited_ = &resolver;
+    next_waiting_ = resolver.first_waiting_;
+    resolver.first_waiting_ = this;
+  } else {
+    failed_ = !take_operators(resolver);
+  }
+}
+
+void MicroInterpreter::stop_waiting() {
+  if (awaited_ == nullptr) return;
+  MicroInterpreter** link = &awaited_->first_waiting_;
+  while (*link != this) link = &(*link)->next_waiting_;
+  *link = next_waiting_;
+  awaited_ = nullptr;
+}
+
+// Only the first failure is reported.
+void* MicroInterpreter::allocate(size_t bytes, RecordedAllocationType purpose) {
+  void* memory = allocator_->allocate(bytes, purpose);
+  if (memory == nullptr && !failed_) report_no_room(companions_.reporter, allocator_->given_bytes_);
+  failed_ = failed_ || memory == nullptr;
+  return memory;
+}
+
+// Copies what the model needs of the resolver into the arena.
+bool MicroInterpreter::take_operators(const MicroOpResolver& resolver) {
+  using midge::tflm::find_in;
+  using midge::tflm::is_user_kernel;
+  const midge::File file = file_of(model_);
+  const midge::Model model(file);
+  size_t count = 0;
+  size_t kernel_count = 0;
+  for (midge::Requirements all(model); all.next(); ++count) {
+    const TFLMRegistration* registration = find_in(resolver, all.current().id);
+    if (!midge::tflm::meets(registration, all.current())) {
+      report(companions_.reporter, [&](TextWriter& out) {
+        midge::tflm::explain_lacking_operators(resolver, model, out);
+      });
+      return false;
+    }
+    if (is_user_kernel(*registration)) ++kernel_count;
+  }
+
+  const size_t list_bytes = count * sizeof(midge::Operator);
+  auto* entry = static_cast<midge::Operator*>(
+      list_bytes <= sizeof(short_list_) ? short_list_
+                                        : allocate(list_bytes, Purpose::kNodeAndRegistrationArray));
+  auto* kernel = static_cast<TFLMRegistration*>(
+      allocate(kernel_count * sizeof(TFLMRegistration), Purpose::kNodeAndRegistrationArray));
+  if (entry == nullptr || kernel == nullptr) return false;
+  operators_ = {entry, count};
+  context_.kernels_ = {kernel, kernel_count};
+  for (midge::Requirements all(model); all.next(); ++entry) {
+    const midge::Requirement needed = all.current();
+    const TFLMRegistration& registration = *find_in(resolver, needed.id);
+    if (is_user_kernel(registration)) {
+      *entry = {needed.id, resolver.prepare_user_kernel_, midge::Scheme::kAny};
+      *kernel = registration;
+      // The model's copy of the name lasts.
+      (kernel++)->custom_name = needed.id.custom_name;
+    } else {
+      *entry = *midge::find_operator(midge::tflm::entries_of(registration), needed);
+    }
+  }
+  return true;
+}
+
+TfLiteStatus MicroInterpreter::AllocateTensors() {
+  if (attempted_) return initialization_status();
+  attempted_ = true;
+  if (const MicroOpResolver* resolver = awaited_) {
+    stop_waiting();
+    failed_ = !take_operators(*resolver);
+  }
+  const bool described = describe_tensors();
+  failed_ = failed_ || !described || !load() || !point_at_tensors();
+  if (failed_) {
+    context_.first_layer_ = nullptr;
+    point_at_stand_ins();
+    return kTfLiteError;
+  }
+  return Reset();
+}
+
+// These come before the load, so that the size that it asks for leaves nothing out.
+bool MicroInterpreter::describe_tensors() {
+  if (model_ == nullptr) return true;
+  const midge::File file = file_of(model_);
+  const midge::Model model(file);
+  const size_t count = inputs_size() + outputs_size();
+  const auto stored = [&](size_t i) {
+    return model.subgraph(0).tensor(i < inputs_size() ? inputs_[i] : outputs_[i - inputs_size()]);
+  };
+  size_t quantization_bytes = 0;
+  size_t other_bytes = count * sizeof(TfLiteTensor);
+  for (size_t i = 0; i < count; ++i) {
+    quantization_bytes += midge::tflm::quantization_bytes(stored(i));
+    other_bytes += dims_bytes(room_for_dims(stored(i).shape().size()));
+  }
+  auto* quantization = static_cast<uint8_t*>(
+      allocate(quantization_bytes + other_bytes, Purpose::kPersistentTfLiteTensorData));
+  if (quantization == nullptr) return false;
+  endpoints_ = reinterpret_cast<TfLiteTensor*>(quantization + quantization_bytes);
+  auto* dims = reinterpret_cast<uint8_t*>(endpoints_ + count);
+  for (size_t i = 0; i < count; ++i) {
+    midge::tflm::describe(endpoints_[i], stored(i), dims, quantization);
+    quantization += midge::tflm::quantization_bytes(stored(i));
+    dims += dims_bytes(room_for_dims(stored(i).shape().size()));
+  }
+  if (!preserve_all_tensors()) return true;
+
+  size_t all = 0;
+  for (int32_t i = 0; i < model.subgraph_count(); ++i) all += model.subgraph(i).tensor_count();
+  preserved_ =
+      static_cast<TensorSlot*>(allocate(all * sizeof(TensorSlot), Purpose::kTfLiteEvalTensorData));
+  return preserved_ != nullptr;
+}
+
+bool MicroInterpreter::load() {
+  const midge::File file = file_of(model_);
+  midge::tflm::OptionsWithContext options;
+  options.context = &context_;
+  if (preserve_all_tensors()) options.keep = midge::Keep::kEverything;
+  const auto load_in = [&](Span<uint8_t> arena, Span<uint8_t> buffers) {
+    options.shared_arena = buffers;
+    return net_.load({file.data, file.size}, operators_, arena, options);
+  };
+
+  MicroAllocator& allocator = *allocator_;
+  const Span<uint8_t> space = allocator.free_space();
+  midge::Status status = midge::Status::kOk;
+  if (allocator_ == &own_allocator_ || allocator.has_buffer_arena()) {
+    status = load_in(space, allocator.buffer_arena_);
+  } else {
+    // Other models may follow, so the buffers go at the far end. A load without room finds where.
+    const Span<uint8_t> rest = {space.data(), space.size() + allocator.buffer_bytes_};
+    status = load_in({}, rest);
+    const size_t buffers = midge::round_up<size_t>(net_.shared_arena_bytes(), 16);
+    const size_t needed = net_.arena_bytes() + midge::greater(buffers, allocator.buffer_bytes_);
+    if (status == midge::Status::kArenaTooSmall && net_.arena_bytes() != 0 && needed <= rest.size())
+      status = load_in({rest.data(), net_.arena_bytes()}, {rest.end() - buffers, buffers});
+  }
+
+  const size_t buffer_bytes = midge::greater(midge::round_up<size_t>(net_.shared_arena_bytes(), 16),
+                                             allocator.buffer_bytes_);
+  if (status == midge::Status::kOk) {
+    allocator.allocate(net_.arena_bytes(), Purpose::kOpData);
+    allocator.buffer_bytes_ = buffer_bytes;
+  } else if (status != midge::Status::kArenaTooSmall) {
+    report(companions_.reporter, [&](TextWriter& out) { midge::tflm::explain(net_, out); });
+  } else if (net_.arena_bytes() == 0) {
+    report_no_room(companions_.reporter, allocator.given_bytes_);
+  } else {
+    report_arena(allocator.lasting_bytes_ + net_.arena_bytes(), buffer_bytes);
+  }
+  return status == midge::Status::kOk;
+}
+
+void MicroInterpreter::report_arena(size_t lasting_bytes, size_t buffer_bytes) const {
+  report(companions_.reporter, [&](TextWriter& out) {
+    // An arena that is not aligned now may be misaligned in another way when it has grown.
+    const auto lasting = static_cast<int32_t>(lasting_bytes + (allocator_->misaligned_ ? 15 : 0));
+    const auto buffers = static_cast<int32_t>(buffer_bytes);
+    if (allocator_->has_buffer_arena()) {
+      out << "An arena is too small. Make the persistent one " << lasting
+          << " bytes and the non-persistent one " << buffers << " bytes.\n";
+    } else {
+      out << "The arena of " << static_cast<int32_t>(allocator_->given_bytes_)
+          << " bytes is too small. Make it " << lasting + buffers << " bytes.\n";
+    }
+  });
+}
+
+bool MicroInterpreter::point_at_tensors() {
+  const int inputs = net_.input_count();
+  for (int i = 0; i < inputs + net_.output_count(); ++i) {
+    const midge::Tensor loaded = i < inputs ? net_.input(i) : net_.output(i - inputs);
+    // Only a file with a stale shape gets here.
+    if (loaded.rank() > room_for_dims(endpoints_[i].dims->size)) {
+      void* dims = allocate(dims_bytes(loaded.rank()), Purpose::kPersistentTfLiteTensorData);
+      if (dims == nullptr) return false;
+      endpoints_[i].dims = static_cast<TfLiteIntArray*>(dims);
+    }
+    midge::tflm::point_at(endpoints_[i], loaded);
+  }
+  return true;
+}
+
+// Many programs ignore the failure, and go on to fill their inputs.
+void MicroInterpreter::point_at_stand_ins() {
+  if (endpoints_ == nullptr) return;
+  const Span<TfLiteTensor> tensors = {endpoints_, inputs_size() + outputs_size()};
+  size_t largest = 0;
+  for (TfLiteTensor& tensor : tensors) {
+    if (tensor.bytes > allocator_->free_space().size()) tensor.bytes = 0;
+    largest = midge::greater(largest, tensor.bytes);
+  }
+  void* memory = allocator_->AllocatePersistentBuffer(largest);
+  memset(memory, 0, largest);
+  for (TfLiteTensor& tensor : tensors) tensor.data.data = tensor.bytes != 0 ? memory : nullptr;
+}
+
+}  // namespace tflite
