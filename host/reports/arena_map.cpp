@@ -1,0 +1,85 @@
+#include "reports/arena_map.h"
+
+#include <algorithm>
+#include <map>
+
+#include "compiler/memory/lifetimes.h"
+#include "execution/layer_clock.h"
+#include "reports/layers.h"
+
+namespace midge::host {
+namespace {
+
+std::vector<Moment> list_moments(const Program& program, const std::vector<Buffer>& lifetimes) {
+  std::map<LayerKey, const ProgramLayer*> layers;
+  for (const ProgramLayer& layer : program.layers) {
+    layers[{layer.position.subgraph, layer.position.index}] = &layer;
+  }
+  std::vector<Moment> moments(program.calls.size() + 2);
+  for (size_t i = 0; i < program.calls.size(); ++i) {
+    moments[i + 1].layer = layers[{program.calls[i].layer.subgraph, program.calls[i].layer.index}];
+  }
+  const std::vector<int64_t> needs = needs_by_moment(lifetimes);
+  for (size_t i = 0; i < needs.size(); ++i) moments[i].live_bytes = needs[i];
+  return moments;
+}
+
+// The position of the first of `tensors` that lies in a buffer, or -1.
+int find_in_buffer(const std::vector<ProgramTensor>& tensors, int buffer) {
+  const auto found = std::find_if(tensors.begin(), tensors.end(), [&](const ProgramTensor& tensor) {
+    return tensor.slot.is_buffer() && tensor.slot.id == buffer;
+  });
+  return found == tensors.end() ? -1 : static_cast<int>(found - tensors.begin());
+}
+
+std::pair<BlockKind, std::string> identify_block(const Program& program, int buffer,
+                                                 const Moment& first, const Moment& last) {
+  if (const int input = find_in_buffer(program.inputs, buffer); input >= 0) {
+    return {BlockKind::kInput, "input " + std::to_string(input)};
+  }
+  if (const int output = find_in_buffer(program.outputs, buffer); output >= 0) {
+    return {BlockKind::kOutput, "output " + std::to_string(output)};
+  }
+  if (first.layer == nullptr) return {BlockKind::kTensor, "a copy"};
+  if (first.layer == last.layer) {
+    return {BlockKind::kScratch, "scratch of " + layer_title(*first.layer)};
+  }
+  return {BlockKind::kTensor, "result of " + layer_title(*first.layer)};
+}
+
+}  // namespace
+
+const char* kind_name(BlockKind kind) {
+  constexpr const char* kNames[] = {"input", "output", "tensor", "scratch"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+std::string ArenaMap::peak_title() const {
+  if (moments[peak].layer != nullptr) return layer_title(*moments[peak].layer);
+  return peak == 0 ? "the inputs" : "the outputs";
+}
+
+ArenaMap map_arena(const Program& program) {
+  const std::vector<Buffer> lifetimes = find_lifetimes(program);
+  ArenaMap map;
+  map.moments = list_moments(program, lifetimes);
+  for (size_t id = 0; id < lifetimes.size(); ++id) {
+    const Buffer& life = lifetimes[id];
+    if (!life.is_used() || life.bytes == 0) continue;
+    auto [kind, title] = identify_block(program, static_cast<int>(id), map.moments[life.first],
+                                        map.moments[life.last]);
+    const uint32_t offset = program.buffers[id].offset;
+    map.blocks.push_back({kind, std::move(title), offset, life.bytes, life.first, life.last});
+    map.buffer_bytes = std::max<uint32_t>(map.buffer_bytes, offset + planned_size(life.bytes));
+  }
+  // A layer is the more useful answer where it ties with the inputs.
+  const auto is_less = [](const Moment& a, const Moment& b) {
+    return std::pair(a.live_bytes, a.layer != nullptr) <
+           std::pair(b.live_bytes, b.layer != nullptr);
+  };
+  map.peak =
+      std::max_element(map.moments.begin(), map.moments.end(), is_less) - map.moments.begin();
+  return map;
+}
+
+}  // namespace midge::host

@@ -1,0 +1,45 @@
+// Whether a model will run on a target and fit, worked out without building anything.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/arena.h"
+#include "emulator/target.h"
+#include "reports/finding.h"
+
+namespace midge::host {
+
+struct CheckRequest {
+  const Target* target = nullptr;
+  std::optional<uint64_t> ram;  // For the arena.
+  std::optional<uint64_t> flash;
+  std::vector<std::string> sources;  // The paths of the firmware's files.
+};
+
+// What one way of running the model takes.
+struct Needs {
+  std::string key;      // For scripts: "interpreter", "compiled" or "compiled_for_ram".
+  std::string title;    // For people.
+  std::string command;  // That generates the code. Empty for the interpreter.
+  uint64_t arena_bytes = 0;
+  uint64_t estimated_flash_bytes = 0;
+};
+
+struct CheckReport {
+  std::vector<Needs> needs;  // The interpreter's first. Empty if the model does not load.
+  std::string peak;          // Where the interpreter's buffers need the most, and how much.
+  uint64_t peak_bytes = 0;
+  Findings findings;  // The most severe first.
+
+  size_t count(Severity severity) const;
+  bool passed() const { return count(Severity::kWarning) == findings.size(); }
+};
+
+// The limits are held against the interpreter, and compiled code is offered where that would fit.
+// Throws Error if the model's file is damaged or a source cannot be read.
+CheckReport check_model(Bytes model, const CheckRequest& request);
+
+}  // namespace midge::host

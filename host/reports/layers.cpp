@@ -1,0 +1,81 @@
+#include "reports/layers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/kernel_name.h"
+#include "compiler/memory/lifetimes.h"
+#include "execution/layer_clock.h"
+#include "io/array.h"
+
+namespace midge::host {
+
+std::vector<LayerSummary> summarize_layers(const Program& program) {
+  const std::vector<int64_t> needs = needs_by_moment(find_lifetimes(program));
+  std::map<LayerKey, LayerSummary> work;
+  for (size_t i = 0; i < program.calls.size(); ++i) {
+    const Call& call = program.calls[i];
+    LayerSummary& summary = work[{call.layer.subgraph, call.layer.index}];
+    const std::string name = kernel_name(*call.kernel);
+    if (std::count(summary.kernels.begin(), summary.kernels.end(), name) == 0) {
+      summary.kernels.push_back(name);
+    }
+    summary.has_tuned_kernel = summary.has_tuned_kernel || is_tuned(*call.kernel);
+    if (i + 1 < needs.size()) {
+      summary.live_bytes = std::max<uint64_t>(summary.live_bytes, needs[i + 1]);
+    }
+  }
+
+  std::vector<LayerSummary> summaries;
+  for (const ProgramLayer& layer : program.layers) {
+    LayerSummary summary = work[{layer.position.subgraph, layer.position.index}];
+    summary.layer = &layer;
+    for (const ProgramTensor& input : layer.inputs) {
+      if (input.is_constant) summary.constant_bytes += input.bytes;
+    }
+    summaries.push_back(std::move(summary));
+  }
+  return summaries;
+}
+
+uint64_t total_macs(const Program& program) {
+  uint64_t macs = 0;
+  for (const ProgramLayer& layer : program.layers) macs += layer.macs;
+  return macs;
+}
+
+std::string layer_number(Layer layer) {
+  return layer.subgraph == 0 ? std::to_string(layer.index)
+                             : fmt::format("{}:{}", layer.subgraph, layer.index);
+}
+
+std::string layer_title(const ProgramLayer& layer) {
+  return fmt::format("layer {} ({})", layer_number(layer.position), layer.name);
+}
+
+uint64_t element_count(const ProgramTensor& tensor) {
+  return element_count(Dims(tensor.shape.begin(), tensor.shape.end()));
+}
+
+std::string type_and_shape(const ProgramTensor& tensor) {
+  return fmt::format("{} {}", type_name(tensor.type),
+                     dims_text({tensor.shape.begin(), tensor.shape.end()}));
+}
+
+std::string quantisation_text(const ProgramTensor& tensor) {
+  if (tensor.scale == 0 || !is_integer(tensor.type)) return "";
+  return fmt::format("scale {:.6g}, zero point {}", tensor.scale, tensor.zero_point);
+}
+
+std::string weights_text(const ProgramLayer& layer) {
+  if (layer.macs == 0) return "";
+  for (const ProgramTensor& input : layer.inputs) {
+    if (!input.is_constant || input.shape.size() < 2) continue;
+    return std::string(type_name(input.type)) + (input.scale_count > 1 ? " per channel" : "");
+  }
+  return "";
+}
+
+}  // namespace midge::host
