@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include "analysis/error.h"
+#include "cli/command.h"
+#include "cli/job_flags.h"
+#include "cli/json.h"
+#include "compiler/emit/emit.h"
+#include "io/generated_file.h"
+#include "io/model_file.h"
+#include "io/text.h"
+#include "reports/embed.h"
+
+namespace midge::host {
+namespace {
+
+class EmbedCommand final : public Command {
+ public:
+  Usage usage() override {
+    return {
+        "embed",
+        "Write a header with a model's bytes, its operator list and its arena size",
+        {model_option(&model_),
+         {"-o,--output FILE", &file_, "The header to write, in place of standard output"},
+         Option("--target TARGET", &target_, "Size the arena for one chip, not for all")
+             .one_of(target_names()),
+         Option("--api API", &api_, "The API that the firmware uses").one_of({"native", "tflm"}),
+         {"--name NAME", &name_, "The start of each C++ name"},
+         {"--json", &json_, "Print the report as JSON"}},
+        {"midge embed model.tflite -o model.h",
+         "midge embed model.tflite --api tflm --target cortex-m4 --name kws -o kws.h"}};
+  }
+
+  int run() override {
+    try {
+      check_name(name_);
+    } catch (const Error& error) {
+      throw UsageError(std::string("--name: ") + error.what());
+    }
+    const std::vector<uint8_t> model = read_model(model_);
+    const EmbeddedModel embedded =
+        embed_model({model.data(), model.size()}, name_, api_ == "tflm" ? Api::kTflm : Api::kNative,
+                    target_.empty() ? nullptr : &find_target(target_));
+    if (!file_.empty()) write_generated_file(file_, embedded.header);
+
+    if (json_) {
+      Json report = {{"model_bytes", model.size()},
+                     {"arena_bytes", embedded.arena_bytes},
+                     {"operators", embedded.operators}};
+      if (file_.empty()) report["header"] = embedded.header;
+      print_json(report);
+    } else if (file_.empty()) {
+      fmt::print("{}", embedded.header);
+    } else {
+      fmt::print("Wrote {}: a model of {} bytes, {}, and an arena of {} bytes for {}.\n",
+                 printable(file_), grouped(model.size()),
+                 counted(embedded.operators.size(), "operator"), grouped(embedded.arena_bytes),
+                 target_.empty() ? "any target" : target_);
+    }
+    return kExitSuccess;
+  }
+
+ private:
+  std::string model_;
+  std::string file_;
+  std::string target_;
+  std::string api_ = "native";
+  std::string name_ = "model";
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> embed_command() { return std::make_unique<EmbedCommand>(); }
+
+}  // namespace midge::host
