@@ -12,26 +12,13 @@ namespace {
 
 constexpr std::string_view kAdd = "Add";
 
-// clang-format off
+#define MIDGE_TFLM_BUILTIN(method, ...) #method,
+#define MIDGE_TFLM_NAMED MIDGE_TFLM_BUILTIN
+#define MIDGE_TFLM_CUSTOM MIDGE_TFLM_BUILTIN
+#define MIDGE_TFLM_SIGNAL MIDGE_TFLM_BUILTIN
 constexpr std::string_view kMethods[] = {
-    "Abs", "Add", "AddN", "ArgMax", "ArgMin", "AssignVariable", "AveragePool2D", "BatchMatMul",
-    "BatchToSpaceNd", "BroadcastArgs", "BroadcastTo", "CallOnce", "Cast", "Ceil", "CircularBuffer",
-    "Concatenation", "Conv2D", "Cos", "CumSum", "Decode", "Delay", "DepthToSpace",
-    "DepthwiseConv2D", "Dequantize", "DetectionPostprocess", "Div", "DynamicUpdateSlice", "Elu",
-    "EmbeddingLookup", "Energy", "Equal", "Exp", "ExpandDims", "FftAutoScale", "Fill",
-    "FilterBank", "FilterBankLog", "FilterBankSpectralSubtraction", "FilterBankSquareRoot",
-    "Floor", "FloorDiv", "FloorMod", "Framer", "FullyConnected", "Gather", "GatherNd", "Greater",
-    "GreaterEqual", "HardSwish", "If", "Irfft", "L2Normalization", "L2Pool2D", "LeakyRelu", "Less",
-    "LessEqual", "Log", "LogSoftmax", "LogicalAnd", "LogicalNot", "LogicalOr", "Logistic",
-    "MaxPool2D", "Maximum", "Mean", "Minimum", "MirrorPad", "Mul", "Neg", "NotEqual", "OverlapAdd",
-    "PCAN", "Pack", "Pad", "PadV2", "Prelu", "Quantize", "ReadVariable", "ReduceAll", "ReduceMax",
-    "ReduceMin", "Relu", "Relu6", "Reshape", "ResizeBilinear", "ResizeNearestNeighbor",
-    "ReverseV2", "Rfft", "Round", "Rsqrt", "SelectV2", "Shape", "Sin", "Slice", "Softmax",
-    "SpaceToBatchNd", "SpaceToDepth", "Split", "SplitV", "Sqrt", "Square", "SquaredDifference",
-    "Squeeze", "Stacker", "StridedSlice", "Sub", "Sum", "Svdf", "Tanh", "Transpose",
-    "TransposeConv", "UnidirectionalSequenceLSTM", "Unpack", "VarHandle", "While", "Window",
-    "ZerosLike"};
-// clang-format on
+#include "tflm/include/midge_tflm/methods.def"
+};
 
 // The most that tflite::MicroInterpreter keeps in the arena beside what the load does: a copy of
 // the operator list, and a TfLiteTensor with its shape and quantisation for each input and output.

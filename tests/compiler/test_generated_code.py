@@ -97,7 +97,7 @@ CHIPS = {
 @pytest.mark.parametrize("target", CHIPS)
 def test_has_no_warnings_and_needs_no_ram_set_up(midge, tmp_path, target):
     folder = generate(midge, "residual_int8", tmp_path / "net", "net", target, "--optimize", "ram")
-    clang = ["clang-14", "--target=arm-none-eabi", "-isystem", "/usr/lib/arm-none-eabi/include"]
+    clang = ["clang", "--target=arm-none-eabi", "-isystem", "/usr/lib/arm-none-eabi/include"]
     for compiler in ["arm-none-eabi-gcc"], clang:
         run(*compiler, *CHIPS[target], *STRICT, f"-I{folder}", "-c", *sources(folder), cwd=tmp_path)
         sizes = (

@@ -23,11 +23,11 @@ struct StripLayout {
   }
 
   // The centre of every window must be inside the image, so that outputs never replace padding.
+  static constexpr bool centred(const WindowAxis& axis) {
+    return axis.kernel == 3 && axis.dilation == 1 && axis.padding <= 1 &&
+           axis.origin(axis.output - 1) + 1 < axis.input;
+  }
   static constexpr bool suits(const Int8Params& p) {
-    const auto centred = [](const WindowAxis& axis) {
-      return axis.kernel == 3 && axis.dilation == 1 && axis.padding <= 1 &&
-             axis.origin(axis.output - 1) + 1 < axis.input;
-    };
     return p.out_channels == p.in_channels && centred(p.window.y) && centred(p.window.x) &&
            p.window.x.stride <= 2 && p.window.x.output >= 3;
   }
