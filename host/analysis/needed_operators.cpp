@@ -26,6 +26,16 @@ NeededOperator describe(Requirement requirement) {
   return needed;
 }
 
+// As a function, or on a line that passes its name to a macro such as MIDGE_INSTANTIATE.
+bool defines(const std::string& source, const std::string& stem) {
+  if (source.find("Status prepare_" + stem + "(Node") != std::string::npos) return true;
+  const std::string argument = "(" + stem + ",";
+  for (size_t at = 0; (at = source.find("\nMIDGE_", at)) != std::string::npos; ++at) {
+    if (source.compare(source.find('(', at), argument.size(), argument) == 0) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<NeededOperator> needed_operators(Bytes bytes) {
@@ -49,9 +59,7 @@ std::vector<std::string> sources_of(const std::vector<NeededOperator>& operators
   for (const std::string& path : tree.paths_under("midge/ops/")) {
     const std::string& text = tree.text(path);
     const auto is_defined_here = [&text](const NeededOperator& needed) {
-      return !needed.stem.empty() &&
-             (text.find("Status prepare_" + needed.stem + "(Node") != std::string::npos ||
-              text.find("MIDGE_INSTANTIATE(" + needed.stem + ",") != std::string::npos);
+      return !needed.stem.empty() && defines(text, needed.stem);
     };
     const bool is_source = path.size() > 4 && path.compare(path.size() - 4, 4, ".cpp") == 0;
     if (is_source && std::any_of(operators.begin(), operators.end(), is_defined_here)) {

@@ -1,0 +1,21 @@
+#include "analysis/needed_operators.h"
+
+#include <gtest/gtest.h>
+
+#include "midge/loader/catalog.h"
+
+namespace midge::host {
+namespace {
+
+// Firmware for an emulated board is built from these files alone.
+TEST(NeededOperators, EveryOperatorHasItsSourceFile) {
+  const SourceTree tree;
+  for (const CatalogRow& row : catalog()) {
+    NeededOperator needed;
+    needed.stem = row.name;
+    EXPECT_EQ(sources_of({needed}, tree).size(), 1U) << row.name;
+  }
+}
+
+}  // namespace
+}  // namespace midge::host
