@@ -13,3 +13,7 @@ def test_agrees_with_the_peers(midge, name):
     outcomes = [trial(name, seed, midge, flags) for seed, flags in RUNS]
     if failures := [outcome.failure for outcome in outcomes if outcome.failure]:
         pytest.fail("\n".join(failures), pytrace=False)
+
+
+def test_relu6_rescales_when_only_the_ends_of_the_range_agree(midge):
+    assert trial("elementwise/relu6/int16", 5001, midge).failure is None

@@ -37,8 +37,10 @@ Status prepare_signed_relu6(Node& node) {
   const Rescale<T, T> exact = clamp_between<T>(node.input(0), node.output(0), 0, 6);
   const Rescale<T, T> quirky = clamp_between<T>(node.input(0), node.input(0), 0, 6);
   const auto is_close_at = [&](T x) { return abs(exact(x) - quirky(x)) <= kSlack; };
-  const bool close =
-      is_close_at(lowest<T>()) && is_close_at(quirky(highest<T>())) && is_close_at(highest<T>());
+  // Both are straight between their clamps, so they differ most where one of them levels off.
+  const Rescale<T, T> inverse = clamp_between<T>(node.output(0), node.input(0), 0, 6);
+  const bool close = is_close_at(lowest<T>()) && is_close_at(highest<T>()) &&
+                     is_close_at(quirky(highest<T>())) && is_close_at(inverse(highest<T>()));
   return emit_unary(node, close ? quirky : exact);
 }
 
