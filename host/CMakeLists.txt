@@ -1,4 +1,7 @@
 include(libraries.cmake)
+if(NOT TARGET midge_session)
+  add_subdirectory(session)
+endif()
 
 # The command carries the runtime and the emulated boards' support as source, to cross-compile them
 # and to copy them into generated code.
@@ -15,13 +18,13 @@ add_custom_command(OUTPUT ${source_table}
   COMMENT "Embedding the device sources" VERBATIM)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER host_sources EXCLUDE REGEX "^(cli|emulator/firmware)/")
+list(FILTER host_sources EXCLUDE REGEX "^(cli|emulator/firmware|session)/")
 add_library(midge_host STATIC ${host_sources} ${source_table})
 target_include_directories(midge_host PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(midge_host PUBLIC cxx_std_17)
 target_compile_definitions(midge_host PUBLIC MIDGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(midge_host
-  PUBLIC midge_runtime fmt::fmt nlohmann_json::nlohmann_json
+  PUBLIC midge_session fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE c::csv c::exif c::samplerate c::sndfile c::stb c::uv c::xxhash)
 set_target_properties(midge_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
 midge_enable_warnings(midge_host)

@@ -9,6 +9,7 @@
 #include "compiler/compiler.h"
 #include "emulator/target.h"
 #include "midge/options.h"
+#include "midge/session.h"
 
 namespace midge::host {
 
@@ -23,6 +24,14 @@ struct Job {
   std::optional<CompileOptions> compilation;
 
   Span<const uint8_t> model_bytes() const { return {model.data(), model.size()}; }
+
+  SessionOptions session_options() const {
+    SessionOptions options;
+    options.kernels = kernels;
+    options.signature = signature;
+    options.input_shapes = input_shapes;
+    return options;
+  }
 };
 
 // A job's choices as a load takes them. It points into itself and into the job.

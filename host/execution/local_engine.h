@@ -1,14 +1,14 @@
 #pragma once
 
-#include "analysis/session.h"
 #include "execution/engine.h"
+#include "midge/session.h"
 
 namespace midge::host {
 
 // Runs a job with the interpreter, in this process.
 class LocalEngine final : public Engine {
  public:
-  explicit LocalEngine(const Job& job) : session_(job.model_bytes(), LoadOptions(job).get()) {}
+  explicit LocalEngine(const Job& job) : session_(job.model_bytes(), job.session_options()) {}
 
   Results run(const Batch& batch, const Progress& progress) override;
 

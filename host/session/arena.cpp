@@ -1,12 +1,10 @@
-#include "analysis/arena.h"
-
-#include <fmt/core.h>
+#include "arena.h"
 
 #include <algorithm>
 #include <new>
 
-#include "analysis/error.h"
 #include "midge/base/limits.h"
+#include "midge/error.h"
 
 namespace midge::host {
 
@@ -18,14 +16,15 @@ void Arena::grow_until(size_t model_bytes, const std::function<size_t(Span<uint8
     blocks_.reset();
     blocks_.reset(new (std::nothrow) Block[blocks]);
     if (!blocks_) {
-      throw Error(
-          fmt::format("The model needs {} bytes of memory, which are not to be had.", size));
+      throw Error("The model needs " + std::to_string(size) +
+                  " bytes of memory, which are not to be had.");
     }
     const size_t wanted =
         attempt({reinterpret_cast<uint8_t*>(blocks_.get()), blocks * sizeof(Block)});
     if (wanted == 0) return;
     if (size >= kMaxBytes) {
-      throw Error(fmt::format("The model passes midge's limit of {} bytes of arena.", kMaxBytes));
+      throw Error("The model passes midge's limit of " + std::to_string(kMaxBytes) +
+                  " bytes of arena.");
     }
     size = wanted > size ? wanted : std::min<size_t>(4 * size, kMaxBytes);
   }

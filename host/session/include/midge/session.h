@@ -1,0 +1,59 @@
+// The API for machines with an operating system, in C++17: include this, and link midge::session.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "midge/error.h"
+#include "midge/interpreter.h"
+
+namespace midge::host {
+
+// What midge::Options says, in values that own their memory.
+struct SessionOptions {
+  Kernels kernels = Kernels::kPacked;
+  Keep keep = Keep::kOutputs;
+  std::string signature;                             // Empty to load all of them.
+  std::map<int, std::vector<int32_t>> input_shapes;  // By input, where they are not the file's.
+  uint32_t loop_limit = Options().loop_limit;
+  std::vector<Operator> operators;  // Your own, which are tried before midge's.
+
+  SessionOptions() = default;
+  SessionOptions(const Options& options);  // NOLINT
+};
+
+// A loaded model with every operator. It keeps alive all that the model needs, so it can be
+// returned from the function that made it. Tensors stay valid when it is moved; a Session that was
+// moved from can only be assigned to or destroyed.
+class Session {
+ public:
+  using SharedModel = std::shared_ptr<const std::vector<uint8_t>>;
+
+  // Each throws Error, with the cause and the fix, if the model cannot be loaded.
+  explicit Session(Span<const uint8_t> model, SessionOptions options = {});  // Copies the bytes.
+  explicit Session(SharedModel model, SessionOptions options = {});
+  static Session from_file(const std::string& path, SessionOptions options = {});
+
+  Session(Session&& other) noexcept;
+  Session& operator=(Session&& other) noexcept;
+  ~Session();
+
+  Tensor input(int index = 0) const { return interpreter().input(index); }
+  Tensor output(int index = 0) const { return interpreter().output(index); }
+  void invoke(LayerHook* hook = nullptr) { check(interpreter().invoke(hook)); }
+
+  // For everything else, as in session.check(session.interpreter().reset()).
+  Interpreter& interpreter();
+  const Interpreter& interpreter() const;
+  // Throws Error, with the interpreter's explanation, unless `status` is kOk.
+  void check(Status status) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace midge::host

@@ -1,0 +1,106 @@
+#include "midge/session.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+#include "arena.h"
+#include "midge/base/limits.h"
+#include "midge/operators.h"
+
+namespace midge::host {
+namespace {
+
+std::vector<uint8_t> read_bytes(const std::string& path) {
+  const auto failure = [&] {
+    return Error("Cannot read the model " + path + ": " + std::generic_category().message(errno) +
+                 ". Check the path.");
+  };
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) throw failure();
+  std::vector<uint8_t> bytes;
+  uint8_t block[16384];
+  // The load refuses what passes the limit, so an endless file need not be read further.
+  while (bytes.size() <= kMaxBytes && std::feof(file.get()) == 0) {
+    const size_t count = std::fread(block, 1, sizeof block, file.get());
+    if (std::ferror(file.get()) != 0) throw failure();
+    bytes.insert(bytes.end(), block, block + count);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+SessionOptions::SessionOptions(const Options& options)
+    : kernels(options.kernels),
+      keep(options.keep),
+      signature(options.signature != nullptr ? options.signature : ""),
+      loop_limit(options.loop_limit) {
+  for (const InputShape& shape : options.input_shapes) {
+    input_shapes[shape.input].assign(shape.dims.begin(), shape.dims.end());
+  }
+}
+
+struct Session::State {
+  SharedModel model;
+  SessionOptions options;
+  Arena arena;
+  Interpreter interpreter;
+
+  Status load();
+};
+
+Status Session::State::load() {
+  std::vector<InputShape> shapes;
+  for (const auto& [input, dims] : options.input_shapes) {
+    shapes.push_back({input, {dims.data(), dims.size()}});
+  }
+  Options view;
+  view.kernels = options.kernels;
+  view.keep = options.keep;
+  view.signature = options.signature.empty() ? nullptr : options.signature.c_str();
+  view.input_shapes = {shapes.data(), shapes.size()};
+  view.loop_limit = options.loop_limit;
+
+  std::vector<Operator>& operators = options.operators;
+  operators.insert(operators.end(), all_operators().begin(), all_operators().end());
+
+  Status status = Status::kNotLoaded;
+  arena.grow_until(model->size(), [&](Span<uint8_t> memory) {
+    status = interpreter.load({model->data(), model->size()}, {operators.data(), operators.size()},
+                              memory, view);
+    return status == Status::kArenaTooSmall ? std::max<size_t>(interpreter.arena_bytes(), 1) : 0;
+  });
+  return status;
+}
+
+Session::Session(Span<const uint8_t> model, SessionOptions options)
+    : Session(std::make_shared<std::vector<uint8_t>>(model.begin(), model.end()),
+              std::move(options)) {}
+
+Session::Session(SharedModel model, SessionOptions options) : state_(std::make_unique<State>()) {
+  if (!model) throw Error("The model is a null pointer. Pass the bytes of a .tflite file.");
+  state_->model = std::move(model);
+  state_->options = std::move(options);
+  check(state_->load());
+}
+
+Session Session::from_file(const std::string& path, SessionOptions options) {
+  return Session(std::make_shared<std::vector<uint8_t>>(read_bytes(path)), std::move(options));
+}
+
+Session::Session(Session&& other) noexcept = default;
+Session& Session::operator=(Session&& other) noexcept = default;
+Session::~Session() = default;
+
+Interpreter& Session::interpreter() { return state_->interpreter; }
+const Interpreter& Session::interpreter() const { return state_->interpreter; }
+
+void Session::check(Status status) const {
+  if (status == Status::kOk) return;
+  throw Error(collect_text([this](auto write, void* text) { interpreter().explain(write, text); }));
+}
+
+}  // namespace midge::host
