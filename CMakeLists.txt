@@ -7,6 +7,7 @@ include(cmake/warnings.cmake)
 
 cmake_dependent_option(MIDGE_TOOLS "Build the midge command" ON
   "PROJECT_IS_TOP_LEVEL;NOT CMAKE_CROSSCOMPILING" OFF)
+cmake_dependent_option(MIDGE_PYTHON "Build the Python module" OFF MIDGE_TOOLS OFF)
 option(MIDGE_TESTS "Build the tests" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -15,8 +16,14 @@ endif()
 
 add_subdirectory(device)
 add_subdirectory(device/tflm)
+if(MIDGE_TOOLS OR CMAKE_SYSTEM_NAME MATCHES "^(Linux|Darwin|Windows|Android|FreeBSD)$")
+  add_subdirectory(host/session)
+endif()
 if(MIDGE_TOOLS)
   add_subdirectory(host)
+endif()
+if(MIDGE_PYTHON)
+  add_subdirectory(python)
 endif()
 if(MIDGE_TESTS)
   enable_testing()
