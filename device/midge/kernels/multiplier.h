@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "midge/base/attributes.h"
+#include "midge/base/memory.h"
 #include "midge/base/numeric.h"
 #include "midge/kernels/kernel.h"
 
@@ -57,6 +58,19 @@ inline Multiplier normalised_multiplier(uint32_t mantissa, int32_t shift) {
   if (shift > 30) return {INT32_MAX, 30};
   return {static_cast<int32_t>(mantissa), shift};
 }
+
+// A finite float above zero, as digits * 2^exponent. Unless it is subnormal it has 24 digits.
+struct FloatParts {
+  MIDGE_ALWAYS_INLINE explicit FloatParts(float value) {
+    const auto bits = load_unaligned<uint32_t>(&value);
+    const uint32_t raised = greater<uint32_t>(bits >> 23, 1) - 1;
+    digits = bits - (raised << 23);
+    exponent = static_cast<int32_t>(raised) - 149;
+  }
+
+  uint32_t digits;
+  int32_t exponent;
+};
 }  // namespace detail
 
 // The Multiplier nearest to a factor. One that is not positive gives zero.
@@ -71,13 +85,11 @@ inline Multiplier to_multiplier(double factor) {
 // each channel, and on a chip without double hardware this long division is several times faster.
 MIDGE_NOINLINE inline Multiplier to_multiplier(float a, float b, float c) {
   if (a == 0 || b == 0) return {0, 0};
-  int exponents[3] = {};
-  const auto mantissa = [&exponents](float value, int which) {
-    return static_cast<uint32_t>(frexpf(value, &exponents[which]) * 16777216.0F);
-  };
-  uint64_t dividend = uint64_t{mantissa(a, 0)} * mantissa(b, 1);
-  const uint32_t divisor = mantissa(c, 2);
-  int32_t shift = exponents[0] + exponents[1] - exponents[2] + 1;
+  const detail::FloatParts x(a), y(b), z(c);
+  uint64_t dividend = uint64_t{x.digits} * y.digits;
+  uint32_t divisor = z.digits;
+  int32_t shift = x.exponent + y.exponent - z.exponent + 25;
+  for (; divisor < 1U << 23; ++shift) divisor *= 2;
   // Bring dividend / divisor into [2^24, 2^25), so that the quotient below has 57 bits.
   for (; dividend < uint64_t{divisor} << 24; --shift) dividend *= 2;
 

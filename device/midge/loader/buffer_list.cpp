@@ -11,9 +11,8 @@ constexpr int32_t kMostBuffersSincePart = 64;
 Memory BufferList::add(uint32_t bytes) {
   Buffer* buffer = memory_.push<Buffer>(1);
   if (buffer == nullptr) return {};
-  newest_ = buffer;
-  *buffer = Buffer();
-  buffer->bytes = bytes;
+  if (count_ == 0) oldest_ = buffer;
+  *buffer = {bytes};
   return {Ref(Region::kBuffer, count_++), bytes};
 }
 
@@ -24,9 +23,10 @@ Memory BufferList::view(Memory whole, uint32_t offset, uint32_t bytes) {
   const Place place = place_of(whole);
   const Memory memory = add(bytes);
   if (memory.ref) {
-    newest_->last = kViewMark;
-    newest_->heir = place.buffer;
-    newest_->offset = static_cast<int32_t>(place.offset + offset);
+    Buffer& newest = at(count_ - 1);
+    newest.last = kViewMark;
+    newest.heir = place.buffer;
+    newest.offset = static_cast<int32_t>(place.offset + offset);
   }
   return memory;
 }
@@ -142,14 +142,15 @@ void BufferList::close_loop(int32_t start) {
 }
 
 int64_t BufferList::plan(bool apart) {
+  const Span<Buffer> buffers(count_ > 0 ? &at(count_ - 1) : nullptr, count_);
   for (int32_t id = 0; id < count_ / 2; ++id) {
-    const Buffer swapped = newest_[id];
-    newest_[id] = at(id);
+    const Buffer swapped = buffers[id];
+    buffers[id] = at(id);
     at(id) = swapped;
   }
-  planned_ = true;
+  oldest_ = buffers.data();
+  direction_ = 1;
 
-  const Span<Buffer> buffers(newest_, count_);
   for (Buffer& buffer : buffers) {
     if (is_view(buffer) || buffer.heir == kNoBuffer) continue;
     // The heir may have been embedded since.

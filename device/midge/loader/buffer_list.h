@@ -64,15 +64,15 @@ class BufferList {
   // Before the plan, the offset of a whole buffer says whether it is pinned.
   static constexpr int32_t kPinnedMark = 1;
 
-  Buffer& at(int32_t id) const { return planned_ ? newest_[id] : newest_[count_ - 1 - id]; }
+  MIDGE_ALWAYS_INLINE Buffer& at(int32_t id) const { return oldest_[id * direction_]; }
   Place place_of(int32_t id) const;
   void offer_overlap(const KernelInfo& kernel, const void* params, const Memory* operands);
 
   LoadMemory& memory_;
-  Buffer* newest_ = nullptr;  // The list grows downwards, and plan() turns it round.
+  Buffer* oldest_ = nullptr;
+  int32_t direction_ = -1;  // The list grows downwards, and plan() turns it round.
   int32_t count_ = 0;
   int32_t now_ = 0;
-  bool planned_ = false;
 };
 
 }  // namespace midge

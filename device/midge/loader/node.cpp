@@ -74,15 +74,19 @@ Status Node::expect_type_of_each(Type type, Span<const Operand> operands) {
 
 Status Node::expect_each_quantized(Span<const Operand> operands) {
   for (const Operand& operand : operands) {
-    if (!operand.present()) continue;
-    const float scale = operand.scale();
-    const int32_t zero = operand.zero_point();
-    const int32_t half = int32_t{1} << (clamp(type_bits(operand.type()), 1, 16) - 1);
-    const int32_t least = operand.type() == Type::kUint8 ? 0 : -half;
-    MIDGE_REQUIRE(scale > 0 && scale <= FLT_MAX && zero >= least && zero < least + 2 * half,
-                  bad_quantization(operand));
+    Affine unused;
+    if (operand.present()) MIDGE_TRY(read_affine(operand, unused));
   }
   return Status::kOk;
+}
+
+Status Node::read_affine(Operand operand, Affine& affine) {
+  affine = operand.affine();
+  const auto [scale, zero] = affine;
+  const int32_t half = int32_t{1} << (clamp(type_bits(operand.type()), 1, 16) - 1);
+  const int32_t least = operand.type() == Type::kUint8 ? 0 : -half;
+  const bool valid = scale > 0 && scale <= FLT_MAX && zero >= least && zero < least + 2 * half;
+  return valid ? Status::kOk : bad_quantization(operand);
 }
 
 Status Node::read_integers(Operand operand, Shape& values) {

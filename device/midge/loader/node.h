@@ -57,6 +57,8 @@ class Node {
     const Operand all[] = {operands...};
     return expect_each_quantized(all);
   }
+  // The same for one operand, and gives them: each read of the file takes time.
+  MIDGE_AT_LOAD Status read_affine(Operand operand, Affine& affine);
   // A constant of up to kMaxRank int32 or int64 values.
   MIDGE_AT_LOAD Status read_integers(Operand operand, Shape& values);
 

@@ -1,5 +1,6 @@
 #include "midge/loader/operand.h"
 
+#include "midge/base/attributes.h"
 #include "midge/base/numeric.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
@@ -19,18 +20,23 @@ Shape Operand::shape() const {
 }
 
 int32_t Operand::count() const {
-  if (!present()) return 1;
+  int axis = rank();
+  if (axis == 0) return 1;
   const void* dims = graph_->loader().at<const void>(record_->shape);
   int32_t count = 1;
-  for (int axis = 0; axis < record_->rank; ++axis) count *= load_unaligned<int32_t>(dims, axis);
+  do {
+    count *= load_unaligned<int32_t>(dims, --axis);
+  } while (axis != 0);
   return count;
 }
 
-float Operand::scale() const { return stored().quantization().scales()[0]; }
-
-int32_t Operand::zero_point() const {
-  return saturate<int32_t>(stored().quantization().zero_points()[0]);
+MIDGE_NOINLINE Affine Operand::affine() const {
+  const Quantization quantization = stored().quantization();
+  return {quantization.scales()[0], saturate<int32_t>(quantization.zero_points()[0])};
 }
+
+float Operand::scale() const { return affine().scale; }
+int32_t Operand::zero_point() const { return affine().zero_point; }
 
 const void* Operand::data() const {
   return is_constant() ? graph_->loader().at<const void>(record_->data) : nullptr;

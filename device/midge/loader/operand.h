@@ -11,6 +11,12 @@ namespace midge {
 
 class Graph;
 
+// real = scale * (stored - zero_point). A tensor that is not quantised has zeros.
+struct Affine {
+  float scale;
+  int32_t zero_point;
+};
+
 // One of an operator's tensors, during the load. An input has its true shape; an output has only
 // its type and quantisation until Node::define() gives it one. An absent operand is a scalar of
 // unknown type without memory.
@@ -27,7 +33,8 @@ class Operand {
   Shape shape() const;
   int32_t count() const;
 
-  // The first scale and zero point, or 0. Node::expect_quantized() checks them.
+  // The first scale and zero point. Node::expect_quantized() checks them.
+  Affine affine() const;
   float scale() const;
   int32_t zero_point() const;
 

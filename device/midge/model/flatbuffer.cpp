@@ -16,10 +16,26 @@ MIDGE_ALWAYS_INLINE uint32_t follow(const File& file, uint32_t position) {
   return 0;
 }
 
-}  // namespace
-
 // A table starts with the distance back to its vtable, which holds its own size, the table's size,
 // and then each field's offset within the table, all as 16-bit numbers.
+MIDGE_ALWAYS_INLINE uint32_t find_field(const File& file, uint32_t table, int field,
+                                        uint32_t bytes) {
+  const uint8_t* vtable = file.data + (table - load_unaligned<uint32_t>(file.data + table));
+  const int entry = field + 2;
+  if (entry >= load_unaligned<uint16_t>(vtable) / 2) return 0;
+  const uint32_t offset = load_unaligned<uint16_t>(vtable, entry);
+  if (offset == 0) return 0;
+  if (table + offset + bytes <= file.size) return table + offset;
+  file.damaged = true;
+  return 0;
+}
+
+uint32_t position_in(const File& file, const uint8_t* address) {
+  return static_cast<uint32_t>(address - file.data);
+}
+
+}  // namespace
+
 Table::Table(const File& file, uint32_t position) {
   const uint32_t start = follow(file, position);
   if (start == 0) return;
@@ -34,46 +50,36 @@ Table::Table(const File& file, uint32_t position) {
 }
 
 uint32_t Table::find(int field, uint32_t bytes) const {
-  if (file_ == nullptr) return 0;
-  const uint8_t* vtable =
-      file_->data + (position_ - load_unaligned<uint32_t>(file_->data + position_));
-  if (2 * (field + 3) > load_unaligned<uint16_t>(vtable)) return 0;
-  const uint32_t offset = load_unaligned<uint16_t>(vtable, field + 2);
-  if (offset == 0) return 0;
-  if (position_ + offset + bytes <= file_->size) return position_ + offset;
-  file_->damaged = true;
-  return 0;
+  return file_ != nullptr ? find_field(*file_, position_, field, bytes) : 0;
 }
 
-Table::Extent Table::find_vector(int field, uint32_t element_bytes) const {
-  const uint32_t slot = find(field, kOffsetBytes);
+Vector<uint8_t> Table::find_vector(int field, uint32_t size_shift) const {
+  if (file_ == nullptr) return {};
+  const uint32_t slot = find_field(*file_, position_, field, kOffsetBytes);
   const uint32_t start = slot != 0 ? follow(*file_, slot) : 0;
-  if (start == 0) return {0, 0};
+  if (start == 0) return {};
   const auto count = load_unaligned<uint32_t>(file_->data + start);
-  if (uint64_t{count} * element_bytes <= file_->size - start - kOffsetBytes)
-    return {start + kOffsetBytes, count};
+  if (count <= (file_->size - start - kOffsetBytes) >> size_shift) {
+    return {file_->data + start + kOffsetBytes, count};
+  }
   file_->damaged = true;
-  return {0, 0};
+  return {};
 }
 
 const char* Table::string(int field) const {
-  const Extent text = find_vector(field, 1);
-  if (text.position == 0 || !file_->holds(text.position, text.count + 1)) return "";
-  if (file_->data[text.position + text.count] != 0) {
-    file_->damaged = true;
-    return "";
+  const Vector<uint8_t> text = vector<uint8_t>(field);
+  if (text.data() == nullptr) return "";
+  const uint8_t* end = text.data() + text.size();
+  if (position_in(*file_, end) < file_->size && *end == 0) {
+    return reinterpret_cast<const char*>(text.data());
   }
-  return reinterpret_cast<const char*>(file_->data + text.position);
+  file_->damaged = true;
+  return "";
 }
 
 Table Table::table(int field) const {
   const uint32_t slot = find(field, kOffsetBytes);
   return slot != 0 ? Table(*file_, slot) : Table();
-}
-
-Tables Table::tables(int field) const {
-  const Extent extent = find_vector(field, kOffsetBytes);
-  return {file_, extent.position, extent.count};
 }
 
 Vector<uint8_t> Table::appended_bytes(int offset_field) const {
@@ -88,7 +94,9 @@ Vector<uint8_t> Table::appended_bytes(int offset_field) const {
 }
 
 Table Tables::operator[](int32_t index) const {
-  if (index >= 0 && index < size_) return {*file_, position_ + kOffsetBytes * index};
+  if (offsets_.has(index)) {
+    return {*file_, position_in(*file_, offsets_.data()) + kOffsetBytes * index};
+  }
   if (file_ != nullptr) file_->damaged = true;
   return {};
 }

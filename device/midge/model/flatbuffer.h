@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/base/memory.h"
 
 namespace midge {
@@ -30,8 +31,11 @@ class Vector {
   int32_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   const uint8_t* data() const { return data_; }
-  T operator[](int32_t index) const {
-    return index >= 0 && index < size_ ? load_unaligned<T>(data_, index) : T();
+  bool has(int32_t index) const {
+    return static_cast<uint32_t>(index) < static_cast<uint32_t>(size_);
+  }
+  MIDGE_ALWAYS_INLINE T operator[](int32_t index) const {
+    return has(index) ? load_unaligned<T>(data_, index) : T();
   }
 
  private:
@@ -58,10 +62,11 @@ class Table {
   bool flag(int field, bool fallback = false) const { return get<uint8_t>(field, fallback) != 0; }
 
   template <class T>
-  Vector<T> vector(int field) const {
-    const Extent extent = find_vector(field, sizeof(T));
-    return extent.position != 0 ? Vector<T>(file_->data + extent.position, extent.count)
-                                : Vector<T>();
+  MIDGE_ALWAYS_INLINE Vector<T> vector(int field) const {
+    constexpr uint32_t kSizeShift = sizeof(T) == 8 ? 3 : sizeof(T) / 2;
+    static_assert(sizeof(T) == 1 << kSizeShift, "a FlatBuffer has no other numbers");
+    const Vector<uint8_t> found = find_vector(field, kSizeShift);
+    return {found.data(), static_cast<uint32_t>(found.size())};
   }
   const char* string(int field) const;  // "" if absent.
   Table table(int field) const;
@@ -76,13 +81,9 @@ class Table {
   // The table that the offset at `position`, which is within the file, points to.
   Table(const File& file, uint32_t position);
 
-  struct Extent {
-    uint32_t position;
-    uint32_t count;
-  };
-
   uint32_t find(int field, uint32_t bytes) const;
-  Extent find_vector(int field, uint32_t element_bytes) const;
+  // Its size counts elements, of 2^size_shift bytes each.
+  Vector<uint8_t> find_vector(int field, uint32_t size_shift) const;
 
   const File* file_ = nullptr;
   uint32_t position_ = 0;
@@ -92,16 +93,18 @@ class Table {
 class Tables {
  public:
   Tables() = default;
-  Tables(const File* file, uint32_t position, uint32_t size)
-      : file_(file), position_(position), size_(static_cast<int32_t>(size)) {}
+  Tables(const File* file, Vector<uint32_t> offsets) : file_(file), offsets_(offsets) {}
 
-  int32_t size() const { return size_; }
+  int32_t size() const { return offsets_.size(); }
   Table operator[](int32_t index) const;
 
  private:
   const File* file_ = nullptr;
-  uint32_t position_ = 0;
-  int32_t size_ = 0;
+  Vector<uint32_t> offsets_;
 };
+
+MIDGE_ALWAYS_INLINE Tables Table::tables(int field) const {
+  return {file_, vector<uint32_t>(field)};
+}
 
 }  // namespace midge

@@ -57,7 +57,7 @@ Status read_convolution(Node& node, bool depthwise, ConvLayer& layer) {
 }
 
 bool has_unequal_scales(const WeightedLayer& layer) {
-  const Vector<float> scales = layer.weight_scales();
+  const Vector<float> scales = layer.weights.scales;
   for (int32_t i = 1; i < scales.size(); ++i) {
     if (scales[i] != scales[0]) return true;
   }

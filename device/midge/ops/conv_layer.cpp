@@ -51,14 +51,17 @@ MIDGE_AT_LOAD Status emit_chosen(Node& node, const ConvLayer& layer, Choose<Type
   constants.biases = constant_data(node, layer.bias.values);
   constants.known = constants.weights != nullptr &&
                     (constants.biases != nullptr || !layer.bias.operand.present());
+  LayerScales scales;
+  scales.output = {};
   if constexpr (!kIsFloat<Value>) {
-    MIDGE_TRY(read_scales(node, layer, constants));
-    p.per_channel = layer.weight_scales().size() > 1;
-    p.input_zero = static_cast<int16_t>(layer.input.operand.zero_point());
+    MIDGE_TRY(read_scales(node, layer, scales));
+    scales.describe(layer, constants);
+    p.per_channel = layer.weights.scales.size() > 1;
+    p.input_zero = static_cast<int16_t>(scales.input.zero_point);
     p.weight_zero = static_cast<int16_t>(layer.weight_zero);
-    p.output_zero = static_cast<int16_t>(layer.output.zero_point());
+    p.output_zero = static_cast<int16_t>(scales.output.zero_point);
   }
-  MIDGE_TRY(clamp_for(node, layer.activation, layer.output, p.clamp));
+  MIDGE_TRY(clamp_for(node, layer.activation, scales.output, p.clamp));
   const IsaSet isas = node.loader().request().defer_tuning ? IsaSet() : node.isas();
   return emit_kernel(node, layer, choose(isas, node.may_pack_weights(), p, constants), p,
                      constants);

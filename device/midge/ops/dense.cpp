@@ -17,7 +17,6 @@ Status read_dense(Node& node, ConvLayer& layer) {
   const Operand input = node.input(0);
   const Operand weights = node.input(1);
   MIDGE_TRY(node.expect_rank(weights, 2));
-  MIDGE_REQUIRE(weights.count() > 0, node.bad_shape(weights));
   const Table options = node.options();
   const auto format = options.get<uint8_t>(kWeightsFormat);
   MIDGE_REQUIRE(format == 0, node.bad_option("weights format", format));
@@ -28,10 +27,12 @@ Status read_dense(Node& node, ConvLayer& layer) {
   layer.output = node.output(0);
   layer.in_channels = weights.dim(1);
   layer.out_channels = weights.dim(0);
+  MIDGE_REQUIRE(layer.in_channels > 0 && layer.out_channels > 0, node.bad_shape(weights));
   layer.activation = options.get<Activation>(kActivation);
   layer.float_scale_product = true;
-  MIDGE_REQUIRE(input.count() % layer.in_channels == 0, node.bad_shape(input));
-  layer.rows = input.count() / layer.in_channels;
+  const int32_t count = input.count();
+  MIDGE_REQUIRE(count % layer.in_channels == 0, node.bad_shape(input));
+  layer.rows = count / layer.in_channels;
   layer.window = column_of_pixels(layer.rows);
   if (input.type() != Type::kFloat32) MIDGE_TRY(read_weight_zero(node, layer));
 
@@ -122,7 +123,7 @@ Status emit_dense<scheme::int4>(Node& node, ConvLayer& layer) {
     return emit_packed<ConvInt16, RealStage<int16_t, int64_t>>(node, layer);
   }
   // TFLM runs only this kind, and rounds differently from LiteRT.
-  if (layer.weights.type == Type::kInt4 && layer.weight_scales().size() == 1) {
+  if (layer.weights.type == Type::kInt4 && layer.weights.scales.size() == 1) {
     return emit_mat_vec_layer<PackedMatVec<ConvInt8, 4>, StageFor<ConvInt8>>(node, layer);
   }
   return emit_packed<ConvInt8, RealStage<int8_t, int32_t>>(node, layer);

@@ -39,7 +39,7 @@ Status emit_hybrid_layer(Node& node, ConvLayer& layer) {
     p.out_channels = layer.out_channels;
     p.groups = layer.groups;
     const ConvConstants<ConvHybrid> constants = {
-        true, weights.data(), bias.data(), layer.weight_scales().data(), 0, 0, 0};
+        true, weights.data(), bias.data(), layer.weights.scales.data(), 0, 0, 0};
 
     Status status = Status::kOk;
     using Family = HybridFamily<kIsSame<Portable, DepthwiseFilters>>;

@@ -1,8 +1,16 @@
 #include "midge/ops/layer.h"
 
+#include <float.h>
+
 #include "midge/kernels/widen.h"
 
 namespace midge {
+
+LayerWeights::LayerWeights(Operand tensor) : LayerOperand(tensor) {
+  const Quantization quantization = tensor.stored().quantization();
+  scales = quantization.scales();
+  is_symmetric = scales.size() != 1 || quantization.zero_points()[0] == 0;
+}
 
 Status expect_layer_types(Node& node, const WeightedLayer& layer, Type input, Type weights,
                           Type bias, Type output) {
@@ -16,7 +24,7 @@ Status expect_layer_types(Node& node, const WeightedLayer& layer, Type input, Ty
 }
 
 Status expect_weight_scales(Node& node, const WeightedLayer& layer, float& largest) {
-  const Vector<float> scales = layer.weight_scales();
+  const Vector<float> scales = layer.weights.scales;
   bool valid = scales.size() == 1 || scales.size() == layer.out_channels;
   largest = 0;
   for (int32_t i = 0; i < scales.size(); ++i) {
@@ -26,11 +34,27 @@ Status expect_weight_scales(Node& node, const WeightedLayer& layer, float& large
   return valid ? Status::kOk : node.bad_quantization(layer.weights.operand);
 }
 
+Status read_scales(Node& node, const WeightedLayer& layer, LayerScales& scales) {
+  MIDGE_TRY(node.read_affine(layer.input.operand, scales.input));
+  MIDGE_TRY(node.read_affine(layer.output, scales.output));
+  float weight_scale = 0;
+  MIDGE_TRY(expect_weight_scales(node, layer, weight_scale));
+  float input_scale = scales.input.scale;
+  if (layer.float_scale_product && layer.weights.scales.size() == 1) {
+    input_scale = lesser(input_scale * weight_scale, FLT_MAX);
+    weight_scale = 1;
+  }
+  scales.largest = to_multiplier(input_scale, weight_scale, scales.output.scale);
+  if (scales.largest.mantissa == 0) scales.largest.shift = -31;
+  return Status::kOk;
+}
+
 Status read_weight_zero(Node& node, WeightedLayer& layer) {
-  const Operand weights = layer.weights.operand;
-  if (layer.weight_scales().size() != 1) return Status::kOk;
-  layer.weight_zero = weights.zero_point();
-  return layer.weight_zero != 0 ? node.expect_quantized(weights) : Status::kOk;
+  if (layer.weights.is_symmetric) return Status::kOk;
+  Affine affine = {};
+  MIDGE_TRY(node.read_affine(layer.weights.operand, affine));
+  layer.weight_zero = affine.zero_point;
+  return Status::kOk;
 }
 
 Status widen_bias(Node& node, Type requested, WeightedLayer& layer) {

@@ -1,7 +1,6 @@
 // What the operators that multiply by weights have in common, whichever kernel runs them.
 #pragma once
 
-#include <float.h>
 #include <stdint.h>
 
 #include "midge/kernels/conv_contract.h"
@@ -26,9 +25,17 @@ struct LayerOperand {
   Type type = Type::kUnknown;
 };
 
+struct LayerWeights : LayerOperand {
+  LayerWeights() = default;
+  MIDGE_AT_LOAD LayerWeights(Operand tensor);
+
+  Vector<float> scales;
+  bool is_symmetric = true;  // False if it has one scale, and a zero point other than 0.
+};
+
 struct WeightedLayer {
   LayerOperand input;
-  LayerOperand weights;
+  LayerWeights weights;
   LayerOperand bias;
   Operand output;
   int32_t out_channels = 0;
@@ -41,8 +48,6 @@ struct WeightedLayer {
   // For a dynamic-range layer: how many parts of its input get a scale of their own, and how.
   int32_t rows = 0;
   bool asymmetric = false;
-
-  Vector<float> weight_scales() const { return weights.operand.stored().quantization().scales(); }
 };
 
 struct ConvLayer : WeightedLayer {
@@ -67,26 +72,23 @@ Status widen_bias(Node& node, Type requested, WeightedLayer& layer);
 // Expands int4 weights into scratch memory, at each invocation.
 Status widen_weights(Node& node, WeightedLayer& layer);
 
-// Fills in what `constants` says about scales.
-template <class Types>
-MIDGE_AT_LOAD Status read_scales(Node& node, const WeightedLayer& layer,
-                                 ConvConstants<Types>& constants) {
-  MIDGE_TRY(node.expect_quantized(layer.input.operand, layer.output));
-  float largest = 0;
-  MIDGE_TRY(expect_weight_scales(node, layer, largest));
-  const Vector<float> scales = layer.weight_scales();
-  constants.weight_scales = scales.data();
-  constants.input_scale = layer.input.operand.scale();
-  constants.output_scale = layer.output.scale();
-  if (layer.float_scale_product && scales.size() == 1) {
-    static constexpr float kOne = 1;
-    constants.input_scale = lesser(constants.input_scale * largest, FLT_MAX);
-    constants.weight_scales = &kOne;
-    largest = kOne;
+// The checked quantisation of an integer layer.
+struct LayerScales {
+  Affine input;
+  Affine output;
+  Multiplier largest;  // Of the channels' multipliers. If that is zero, its shift is -31.
+
+  // Fills in what `constants` says about scales. They then point into this.
+  template <class Types>
+  void describe(const WeightedLayer& layer, ConvConstants<Types>& constants) const {
+    constants.weight_scales = layer.weights.scales.data();
+    constants.input_scale = input.scale;
+    constants.output_scale = output.scale;
+    constants.max_shift = largest.shift;
+    constants.multipliers = layer.weights.scales.size() == 1 ? &largest : nullptr;
   }
-  const Multiplier top = to_multiplier(constants.input_scale, largest, constants.output_scale);
-  constants.max_shift = top.mantissa != 0 ? top.shift : -31;
-  return Status::kOk;
-}
+};
+
+MIDGE_AT_LOAD Status read_scales(Node& node, const WeightedLayer& layer, LayerScales& scales);
 
 }  // namespace midge

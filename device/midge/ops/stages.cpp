@@ -20,7 +20,7 @@ Status quantize_input(Node& node, WeightedLayer& layer, StageMemory& memory) {
 Status find_weight_scales(Node& node, const WeightedLayer& layer, StageMemory& memory) {
   float largest = 0;
   MIDGE_TRY(expect_weight_scales(node, layer, largest));
-  const Vector<float> scales = layer.weight_scales();
+  const Vector<float> scales = layer.weights.scales;
   memory.factors = {node.loader().in_model(scales.data()),
                     static_cast<uint32_t>(scales.size() * sizeof(float))};
   return Status::kOk;

@@ -25,7 +25,7 @@ inline Status set_up(Node& node, WeightedLayer& layer, FloatStage& stage, StageM
 inline Status set_up(Node& node, WeightedLayer& layer, HybridStage& stage, StageMemory& memory) {
   // Old converters stored the same signed bytes under this type.
   if (layer.weights.type == Type::kUint8) layer.weights.type = Type::kInt8;
-  stage.per_channel = layer.weight_scales().size() > 1;
+  stage.per_channel = layer.weights.scales.size() > 1;
   MIDGE_TRY(find_weight_scales(node, layer, memory));
   MIDGE_TRY(clamp_for(node, layer.activation, layer.output, stage.clamp));
   return quantize_input(node, layer, memory);
@@ -34,17 +34,19 @@ inline Status set_up(Node& node, WeightedLayer& layer, HybridStage& stage, Stage
 template <class Value, class Sum>
 Status set_up(Node& node, WeightedLayer& layer, MultiplierStage<Value, Sum>& stage,
               StageMemory& memory) {
-  ConvConstants<ConvInt8> scales = {};
+  LayerScales scales;
   MIDGE_TRY(read_scales(node, layer, scales));
-  const int32_t count = layer.weight_scales().size();
+  ConvConstants<ConvInt8> constants = {};
+  scales.describe(layer, constants);
+  const int32_t count = layer.weights.scales.size();
   memory.factors = node.table<uint8_t>(MultiplierTable::bytes(count), [&](uint8_t* table) {
-    MultiplierTable::fill(scales, count, table);
+    MultiplierTable::fill(constants, count, table);
   });
   stage.multiplier_count = count;
-  stage.input_zero = static_cast<int16_t>(layer.input.operand.zero_point());
-  stage.output_zero = static_cast<int16_t>(layer.output.zero_point());
+  stage.input_zero = static_cast<int16_t>(scales.input.zero_point);
+  stage.output_zero = static_cast<int16_t>(scales.output.zero_point);
   stage.narrow_sums = layer.narrow_sums;
-  return clamp_for(node, layer.activation, layer.output, stage.clamp);
+  return clamp_for(node, layer.activation, scales.output, stage.clamp);
 }
 
 template <class Value, class Sum>
@@ -55,7 +57,7 @@ Status set_up(Node& node, WeightedLayer& layer, RealStage<Value, Sum>& stage, St
   stage.output_scale = layer.output.scale();
   stage.input_zero = static_cast<int16_t>(layer.input.operand.zero_point());
   stage.output_zero = static_cast<int16_t>(layer.output.zero_point());
-  stage.per_channel = layer.weight_scales().size() > 1;
+  stage.per_channel = layer.weights.scales.size() > 1;
   return clamp_for(node, layer.activation, layer.output, stage.clamp);
 }
 

@@ -38,10 +38,14 @@ struct MultipliedDepthwise : InPlaceKernel<MultipliedDepthwise> {
   MIDGE_AT_LOAD static void pack(const Params& p, const Constants& constants, void* table) {
     ScaleTable::fill(p, constants, table, ScaleTable::entries(p));
     int8_t* weight = static_cast<int8_t*>(table) + ScaleTable::bytes(p);
-    for (int32_t channel = 0; channel < p.out_channels; ++channel) {
-      for (int32_t tap = 0; tap < p.window.taps(); ++tap) {
-        *weight++ = constants.weight(tap * p.out_channels + channel);
-      }
+    const auto* stored = static_cast<const int8_t*>(constants.weights);
+    const int32_t channels = p.out_channels;
+    const int32_t count = channels * p.window.taps();
+    for (int32_t channel = 0; channel < channels; ++channel) {
+      int32_t at = channel;
+      do {
+        *weight++ = stored[at];
+      } while ((at += channels) < count);
     }
   }
   MIDGE_AT_LOAD static int64_t scratch_bytes(const Params& p) { return PairConv::scratch_bytes(p); }
