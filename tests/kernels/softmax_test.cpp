@@ -19,7 +19,7 @@ class SoftmaxCase {
     if constexpr (kIsFloat<In>) {
       step_ = p_.beta = draw_factor(random, -2, 6);
     } else {
-      step_ = draw_factor(random, -9, 1);
+      step_ = draw_factor(random, -9, 3);
       const Multiplier to_q5 = to_multiplier(ldexp(step_, 26));
       p_.exponential = {to_q5, (31 << 26) >> to_q5.shift};
       p_.to_int16 = kIsSame<Out, int16_t>;

@@ -37,9 +37,14 @@ constexpr int32_t shift_left_saturating(int32_t value, int32_t bits) {
 
 constexpr int32_t kSqrtHalf = 1518500250;  // In Q0.
 
-// e^x in Q0, for x <= 0 with kIntegerBits of at most 5.
-template <int kIntegerBits>
-int32_t exp_of_negative(int32_t x) {
+struct MultiplyQ31 {
+  constexpr int32_t operator()(int32_t a, int32_t b) const { return multiply_q31(a, b); }
+};
+
+// e^x in Q0, for x <= 0 with kIntegerBits of at most 5. A caller may have a quicker `multiply`,
+// whose second factor is never negative here.
+template <int kIntegerBits, class Multiply = MultiplyQ31>
+int32_t exp_of_negative(int32_t x, Multiply multiply = {}) {
   constexpr int32_t kQuarter = int32_t{1} << (29 - kIntegerBits);
   constexpr int32_t kThird = 715827883;
   constexpr int32_t kExpOfMinusEighth = 1895147668;
@@ -50,16 +55,18 @@ int32_t exp_of_negative(int32_t x) {
 
   // x is d - 1/8 less some whole quarters, with |d| <= 1/8. Four terms of Taylor's series give e^d.
   const int32_t d = ((x & (kQuarter - 1)) - kQuarter / 2) * (1 << kIntegerBits);
-  const int32_t d2 = multiply_q31(d, d);
-  const int32_t d3 = multiply_q31(d2, d);
-  const int32_t d4 = multiply_q31(d2, d2);
-  const int32_t tail = multiply_q31(shift_right_rounding(d4, 2) + d3, kThird) + d2;
-  const int32_t series = d + shift_right_rounding(tail, 1);
-  int32_t result = kExpOfMinusEighth + multiply_q31(kExpOfMinusEighth, series);
+  const int32_t distance = greater(d, -d);
+  const int32_t d2 = multiply(distance, distance);
+  const int32_t d3 = multiply(d, d2);
+  const int32_t d4 = multiply(d2, d2);
+  // Neither d4 nor the tail is negative, so adding a half rounds them away from zero.
+  const int32_t tail = multiply(((d4 + 2) >> 2) + d3, kThird) + d2;
+  const int32_t series = d + ((tail + 1) >> 1);
+  int32_t result = kExpOfMinusEighth + multiply(series, kExpOfMinusEighth);
 
   const int32_t* factor = kFactors;
   for (int32_t quarters = ~x / kQuarter; quarters != 0; quarters >>= 1, ++factor) {
-    if ((quarters & 1) != 0) result = multiply_q31(result, *factor);
+    if ((quarters & 1) != 0) result = multiply(result, *factor);
   }
   return result;
 }

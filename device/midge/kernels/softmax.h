@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/base/numeric.h"
 #include "midge/kernels/fixed_point.h"
 #include "midge/kernels/kernel.h"
@@ -70,19 +71,25 @@ struct GapExponential {
   MIDGE_FIELDS(to_q5, widest)
 
   // In Q0.
-  int32_t operator()(int32_t gap) const {
+  MIDGE_NOINLINE int32_t operator()(int32_t gap) const {
     return gap <= widest ? exp_of_negative<5>(rescale(-gap, to_q5)) : 0;
   }
   // The same in Q12, to be summed.
-  static constexpr int32_t term(int32_t exponential) {
-    return shift_right_rounding(exponential, kSumIntegerBits);
+  static constexpr uint32_t term(uint32_t exponential) {
+    return (exponential + (1U << (kSumIntegerBits - 1))) >> kSumIntegerBits;
+  }
+  template <class T>
+  uint64_t sum(T largest, const T* row, int32_t depth) const {
+    uint64_t sum = 0;
+    for (int32_t i = 0; i < depth; ++i) sum += term((*this)(largest - row[i]));
+    return sum;
   }
 };
 
 // The output, of type T or int16, has a range that stands for [0, 1). `depth` is at least 1.
 //
-// `scratch` is null, or has room for the exponentials of all 256 gaps, which pays once there are
-// many more elements than that.
+// `scratch` is null, or has room for a variant to keep the exponentials of all 256 gaps, which pays
+// once there are many more elements than that.
 template <class T>
 struct Softmax8 {
   static constexpr int32_t kGaps = 256;
@@ -99,26 +106,16 @@ struct Softmax8 {
     return p.to_int16 ? kNoOverlap : 0;
   }
 
-  static void run(const Params& p, const T* input, void* output, int32_t* scratch) {
-    if (scratch != nullptr) {
-      for (int32_t gap = 0; gap < kGaps; ++gap) scratch[gap] = p.exponential(gap);
-    }
-    const auto exponential = [&p, scratch](int32_t gap) {
-      return scratch != nullptr ? scratch[gap] : p.exponential(gap);
-    };
-    const int32_t depth = p.depth;
-    const bool to_int16 = p.to_int16;
-    for (int32_t first = 0; first < p.rows * depth; first += depth) {
-      const T largest = largest_of(input + first, depth);
-      uint64_t sum = 0;
-      for (int32_t i = first; i < first + depth; ++i) {
-        sum += GapExponential::term(exponential(largest - input[i]));
-      }
-      const Reciprocal share = share_of(sum, to_int16 ? 16 : 8);
-      for (int32_t i = first; i < first + depth; ++i) {
-        const int32_t product = multiply_q31(share.mantissa, exponential(largest - input[i]));
-        const int32_t steps = shift_right_rounding(product, share.exponent);
-        if (to_int16) {
+  static void run(const Params& p, const T* input, void* output, int32_t* /*scratch*/) {
+    const GapExponential& exponential = p.exponential;
+    for (int32_t first = 0; first < p.rows * p.depth; first += p.depth) {
+      const T largest = largest_of(input + first, p.depth);
+      const Reciprocal share =
+          share_of(exponential.sum(largest, input + first, p.depth), p.to_int16 ? 16 : 8);
+      for (int32_t i = first; i < first + p.depth; ++i) {
+        const int32_t steps =
+            rescale(exponential(largest - input[i]), {share.mantissa, -share.exponent});
+        if (p.to_int16) {
           static_cast<int16_t*>(output)[i] = saturate<int16_t>(steps + INT16_MIN);
         } else {
           static_cast<T*>(output)[i] = saturate<T>(steps + lowest<T>());
@@ -129,12 +126,12 @@ struct Softmax8 {
 
   // What turns an exponential into steps of the output. TFLM stops, or overflows, on the large sums
   // of long and even rows.
-  static Reciprocal share_of(uint64_t sum, int32_t output_bits) {
+  MIDGE_NOINLINE static Reciprocal share_of(uint64_t sum, int32_t output_bits) {
     int32_t bits = GapExponential::kSumIntegerBits - output_bits;
     for (; sum > UINT32_MAX; sum /= 2) ++bits;
     Reciprocal share = reciprocal(static_cast<uint32_t>(sum));
     share.exponent += bits;
-    return share.exponent <= 31 ? share : Reciprocal{0, 0};
+    return share.exponent <= 31 ? share : Reciprocal{0, 31};
   }
 };
 
@@ -155,9 +152,7 @@ struct LogSoftmax8 {
     const int32_t depth = p.depth;
     for (int32_t row = 0; row < p.rows; ++row, input += depth, output += depth) {
       const T largest = largest_of(input, depth);
-      uint64_t sum = 0;
-      for (int32_t i = 0; i < depth; ++i)
-        sum += GapExponential::term(exponential(largest - input[i]));
+      uint64_t sum = exponential.sum(largest, input, depth);
       int32_t integer_bits = GapExponential::kSumIntegerBits;
       for (; sum > INT32_MAX; sum /= 2) ++integer_bits;
       const int32_t log_of_sum = logarithm(static_cast<int32_t>(sum), integer_bits);

@@ -165,11 +165,13 @@ Memory Node::state(int64_t bytes, uint32_t pattern) {
 
 Memory Node::reserve_table(int64_t bytes, void*& elements) {
   // Vector loads are fastest when they do not straddle cache lines.
-  const uint32_t slack = may_pack_weights() && bytes >= kLargeTableBytes ? kCacheLineBytes : 0;
+  const bool aligns = kPacksAtLoad && may_pack_weights() && bytes >= kLargeTableBytes;
+  const uint32_t slack = aligns ? kCacheLineBytes : 0;
   const uint32_t size = loader().checked_size(bytes);
   Ref ref = folding_ ? loader().keep(size + slack) : loader().reserve(size + slack);
-  if (ref && slack != 0)
-    ref = ref.plus((0 - reinterpret_cast<uintptr_t>(loader().at<void>(ref))) % slack);
+  if (ref && aligns) {
+    ref = ref.plus((0 - reinterpret_cast<uintptr_t>(loader().at<void>(ref))) % kCacheLineBytes);
+  }
   if (loader().memory_status() == Status::kOk) elements = loader().at<void>(ref);
   return {ref, size};
 }

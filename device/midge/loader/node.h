@@ -27,6 +27,14 @@ namespace midge {
 class Graph;
 class Loader;
 
+// A microcontroller has no RAM for a second copy of the weights, so its firmware leaves out the
+// kernels that would need one, and Kernels::kPacked means Kernels::kTuned there.
+#if defined(MIDGE_REFLECTION) || MIDGE_BUILDS_X86 || MIDGE_BUILDS_NEON
+constexpr bool kPacksAtLoad = true;
+#else
+constexpr bool kPacksAtLoad = false;
+#endif
+
 class Node {
  public:
   // --- What the file says

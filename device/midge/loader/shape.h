@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/base/limits.h"
 #include "midge/base/numeric.h"
 
@@ -25,12 +26,9 @@ class Shape {
   const int32_t* end() const { return dims_ + rank_; }
 
   // Too many dimensions, or one that does not fit, make a shape that Node::define() refuses.
-  void append(int64_t dim) {
-    if (rank_ == kMaxRank) {
-      too_deep_ = true;
-    } else {
-      dims_[rank_++] = saturate<int32_t>(dim);
-    }
+  template <class Integer>
+  void append(Integer dim) {
+    append_32(saturate<int32_t>(static_cast<int64_t>(dim)));
   }
   bool is_too_deep() const { return too_deep_; }
 
@@ -51,6 +49,14 @@ class Shape {
   bool operator!=(const Shape& other) const { return !(*this == other); }
 
  private:
+  MIDGE_NOINLINE void append_32(int32_t dim) {
+    if (rank_ == kMaxRank) {
+      too_deep_ = true;
+    } else {
+      dims_[rank_++] = dim;
+    }
+  }
+
   int32_t dims_[kMaxRank] = {};
   uint8_t rank_ = 0;
   bool too_deep_ = false;

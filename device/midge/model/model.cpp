@@ -42,9 +42,8 @@ OperatorId Model::operator_id(const StoredOperator& op) const {
 }
 
 Vector<uint8_t> Model::buffer(int32_t index) const {
-  const Tables buffers = root_.tables(4);
-  if (index == 0 && buffers.size() == 0) return {};
-  const Table entry = buffers[index];
+  if (index == 0 && buffers_.size() == 0) return {};
+  const Table entry = buffers_[index];
   const Vector<uint8_t> inline_bytes = entry.vector<uint8_t>(0);
   return inline_bytes.empty() ? entry.appended_bytes(1) : inline_bytes;
 }

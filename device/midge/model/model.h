@@ -71,7 +71,7 @@ class Model {
  public:
   static constexpr uint32_t kVersion = 3;
 
-  explicit Model(const File& file) : root_(Table::root_of(file)) {}
+  explicit Model(const File& file) : root_(Table::root_of(file)), buffers_(root_.tables(4)) {}
 
   static bool has_identifier(const File& file);
 
@@ -90,6 +90,7 @@ class Model {
 
  private:
   Table root_;
+  Tables buffers_;
 };
 
 // strcmp(), of which embedded C libraries have a version that takes 700 bytes.

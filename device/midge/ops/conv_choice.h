@@ -2,18 +2,11 @@
 #pragma once
 
 #include "midge/kernels/conv.h"
+#include "midge/loader/node.h"
 #include "midge/loader/step.h"
 #include "midge/ops/window.h"
 
 namespace midge {
-
-// A microcontroller has no RAM for a second copy of the weights, so its firmware leaves out the
-// kernels that would need one, and Kernels::kPacked means Kernels::kTuned there.
-#if defined(MIDGE_REFLECTION) || MIDGE_BUILDS_X86 || MIDGE_BUILDS_NEON
-constexpr bool kPacksAtLoad = true;
-#else
-constexpr bool kPacksAtLoad = false;
-#endif
 
 // A dense layer has no window to speak of, and an arena holds one Params for each layer.
 template <class Value>

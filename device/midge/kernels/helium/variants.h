@@ -10,6 +10,7 @@
 #include "midge/kernels/helium/mat_vec.h"
 #include "midge/kernels/helium/packed_depthwise.h"
 #include "midge/kernels/helium/shallow_conv.h"
+#include "midge/kernels/helium/softmax.h"
 #include "midge/kernels/helium/wide_conv.h"
 #include "midge/kernels/scalar/arithmetic.h"
 #include "midge/kernels/scalar/depthwise.h"
@@ -75,5 +76,9 @@ struct Variants<AveragePool<int8_t>, Isa::kHelium>
 template <>
 struct Variants<Reduce<QuantizedSum<int8_t>>, Isa::kHelium>
     : LastKernelList<scalar::Mean<helium::Folder>> {};
+
+template <>
+struct Variants<Softmax8<int8_t>, Isa::kHelium>
+    : LastKernelList<scalar::Softmax<int8_t, helium::SoftmaxPasses>> {};
 
 }  // namespace midge

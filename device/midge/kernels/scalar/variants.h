@@ -12,6 +12,7 @@
 #include "midge/kernels/scalar/packed_dense.h"
 #include "midge/kernels/scalar/pool.h"
 #include "midge/kernels/scalar/row_conv.h"
+#include "midge/kernels/scalar/softmax.h"
 #include "midge/kernels/variant_list.h"
 
 namespace midge {
@@ -66,5 +67,8 @@ struct Variants<AveragePool<int8_t>, Isa::kScalar>
 template <>
 struct Variants<Reduce<QuantizedSum<int8_t>>, Isa::kScalar>
     : KernelList<scalar::Mean<scalar::Folder>> {};
+
+template <class T>
+struct Variants<Softmax8<T>, Isa::kScalar> : KernelList<scalar::Softmax<T>> {};
 
 }  // namespace midge
