@@ -62,7 +62,8 @@ class ConvCase {
   template <class Kernel>
   bool passes() {
     return passes({Kernel::kPacksWeights, Kernel::table_bytes(p_), Kernel::scratch_bytes(p_),
-                   Kernel::pack, Kernel::output_lead, Kernel::run});
+                   Kernel::pack, Kernel::output_lead, Kernel::run, Kernel::division,
+                   kHosted ? Kernel::template run_part<Kernel> : nullptr});
   }
 
  private:
@@ -77,6 +78,9 @@ class ConvCase {
     void (*pack)(const Params&, const ConvConstants<Types>&, void*);
     int32_t (*output_lead)(const Params&, int);
     void (*run)(const Params&, const Value*, const Weight*, const Sum*, const void*, Value*, void*);
+    Division (*division)(const Params&);
+    void (*run_part)(const Params&, Part, const Value*, const Weight*, const Sum*, const void*,
+                     Value*, void*);
   };
 
   static int32_t input_count(const Params& p) { return input_pixels(p.window) * p.in_channels; }
@@ -254,6 +258,7 @@ class ConvCase {
     return runs(kernel, table, whole, kNoOverlap) &&
            (lead == kNoOverlap || runs(kernel, table, whole, lead)) &&
            runs(kernel, table, draw_band(random_, p_.window), kNoOverlap) &&
+           (!kHosted || divides(kernel, table)) &&
            unchanged("table", packed, table, kernel.table_bytes) && memory.guards_hold() &&
            memory_.guards_hold();
   }
@@ -278,6 +283,40 @@ class ConvCase {
     }
     print_line("on the rows", band.window);
     return false;
+  }
+
+  // Each part writes bytes that no other does, and they are those that run() writes.
+  bool divides(const Subject& kernel, const void* table) {
+    const Division division = kernel.division(p_);
+    if (division.pieces < 2) return true;
+    Memory memory(random_);
+    const int32_t count = output_count(p_);
+    const Weight* weights = kernel.packs_weights ? nullptr : weights_;
+    const Sum* bias = kernel.packs_weights ? nullptr : bias_;
+    void* scratch = division.scratch_bytes > 0 ? memory.bytes(division.scratch_bytes, 16) : nullptr;
+    Value* whole = memory.array<Value>(count);
+    kernel.run(p_, input_, weights, bias, table, whole, scratch);
+
+    // Every byte starts as the complement of its result, so a write always shows.
+    const auto* expected = reinterpret_cast<const uint8_t*>(whole);
+    const int64_t bytes = count * int64_t{sizeof(Value)};
+    auto* found = static_cast<uint8_t*>(memory.bytes(bytes, sizeof(Value)));
+    auto* writes = static_cast<uint8_t*>(memset(memory.bytes(bytes, 1), 0, bytes));
+    const int32_t grains = divide_up(division.pieces, division.grain);
+    for (Part part = {0, 0}; part.end() < division.pieces;) {
+      const int32_t most = division.grain * random_.between(1 + grains / 8, grains);
+      part = {part.end(), lesser(most, division.pieces - part.end())};
+      for (int64_t i = 0; i < bytes; ++i) found[i] = ~expected[i];
+      kernel.run_part(p_, part, input_, weights, bias, table, reinterpret_cast<Value*>(found),
+                      scratch);
+      for (int64_t i = 0; i < bytes; ++i) writes[i] += found[i] == expected[i] ? 1 : 0;
+    }
+    for (int64_t i = 0; i < bytes; ++i) {
+      if (writes[i] == 1) continue;
+      print_line("in parts, not just one gave the right value to byte", i);
+      return false;
+    }
+    return memory.guards_hold();
   }
 
   Random& random_;

@@ -25,6 +25,15 @@ struct TransposeMatrices {
       }
     }
   }
+
+  static Division division(const Params& p) {
+    return {p.matrices, int64_t{p.matrices} * p.rows * p.columns};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part part, const T* input, T* output) {
+    const int32_t first = part.first * p.rows * p.columns;
+    Kernel::run({part.count, p.rows, p.columns}, input + first, output + first);
+  }
 };
 
 // A MatVec for a matrix stored by columns: weight i of row r is element first + i * stride + r.
@@ -80,6 +89,23 @@ struct MatMulShape {
   int32_t columns;
   int32_t right_zero;
   MIDGE_FIELDS(stack, rows, depth, columns, right_zero)
+
+  int32_t output_rows() const { return stack.count() * rows; }
+  int64_t products() const { return int64_t{output_rows()} * depth * columns; }
+
+  // For output rows that are counted across the stack, calls visit(left_rows, right_matrix,
+  // first_output_row) with those of each matrix in turn.
+  template <class Visit>
+  void for_each_matrix(Part part, Visit visit) const {
+    for (int32_t row = part.first; row < part.end();) {
+      const int32_t matrix = row / rows;
+      const int32_t skipped = row % rows;
+      const Part left = {stack.source(matrix, stack.left_axes) * rows + skipped,
+                         lesser(rows - skipped, part.end() - row)};
+      visit(left, stack.source(matrix, stack.right_axes), row);
+      row += left.count;
+    }
+  }
 };
 
 template <class Product>
@@ -105,16 +131,24 @@ struct BatchMatMul {
 
   static void run(const Params& p, const Value* left, const Weight* right, const void* factors,
                   const void* row_scales, Output* output) {
+    run_part<BatchMatMul>(p, {0, p.shape.output_rows()}, left, right, factors, row_scales, output);
+  }
+
+  static Division division(const Params& p) {
+    return {p.shape.output_rows(), p.shape.products() / 4};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part part, const Value* left, const Weight* right,
+                       const void* factors, const void* row_scales, Output* output) {
     const MatMulShape& s = p.shape;
     const Tables tables = {nullptr, factors, row_scales};
-    for (int32_t matrix = 0; matrix < s.stack.count(); ++matrix) {
-      const int32_t top = s.stack.source(matrix, s.stack.left_axes) * s.rows;
-      const Weight* weights =
-          right + s.stack.source(matrix, s.stack.right_axes) * s.depth * s.columns;
-      for (int32_t row = top; row < top + s.rows; ++row, output += s.columns) {
-        multiply_row(p, left + row * s.depth, weights, tables, row, output);
+    s.for_each_matrix(part, [&](Part rows, int32_t matrix, int32_t output_row) {
+      const Weight* weights = right + matrix * s.depth * s.columns;
+      for (int32_t row = rows.first; row < rows.end(); ++row, ++output_row) {
+        multiply_row(p, left + row * s.depth, weights, tables, row,
+                     output + output_row * s.columns);
       }
-    }
+    });
   }
 
  private:

@@ -31,6 +31,22 @@ struct BinaryKernel {
     return fits ? p.shape.output_lead(operand) : kNoOverlap;
   }
 
+  // Along the outermost axis.
+  static Division division(const Params& p) {
+    const int32_t count = p.shape.sizes[p.shape.rank - 1];
+    const int64_t cycles = int64_t{count} * slice_size(p.shape, 0);
+    return p.shape.rank == 1 ? Division::of_elements(count, cycles) : Division{count, cycles};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part part, const Input* a, const Second* b,
+                       Output* output) {
+    Params slices = p;
+    slices.shape.sizes[p.shape.rank - 1] = part.count;
+    Kernel::run(slices, a + part.first * slice_size(p.shape, p.shape.repeats[0]),
+                b + part.first * slice_size(p.shape, p.shape.repeats[1]),
+                output + part.first * slice_size(p.shape, 0));
+  }
+
   // Calls row(a, b, output) with the start of each row. See Broadcast::row_length() and step().
   template <class Row>
   static MIDGE_ALWAYS_INLINE void for_each_row(const Params& p, const Input* a, const Second* b,
@@ -40,6 +56,17 @@ struct BinaryKernel {
       row(a + rows.start(0), b + rows.start(1), output);
       output += p.shape.row_length();
     } while (rows.next());
+  }
+
+ private:
+  // How far a tensor with these repeats advances for each step along the outermost axis.
+  static int32_t slice_size(const Broadcast& shape, uint32_t repeats) {
+    const int outermost = shape.rank - 1;
+    int32_t size = (repeats >> outermost & 1) != 0 ? 0 : 1;
+    for (int axis = 0; axis < outermost; ++axis) {
+      if ((repeats >> axis & 1) == 0) size *= shape.sizes[axis];
+    }
+    return size;
   }
 };
 

@@ -18,6 +18,7 @@
 #include <stdint.h>
 
 #include "midge/base/memory.h"
+#include "midge/kernels/bands.h"
 #include "midge/kernels/clamp.h"
 #include "midge/kernels/isa.h"
 #include "midge/kernels/kernel.h"
@@ -54,6 +55,9 @@ struct ConvParams {
   // The number of products in one sum.
   constexpr int32_t depth() const { return window.taps() * (in_channels / groups); }
   constexpr int32_t multiplier_count() const { return per_channel ? out_channels : 1; }
+  constexpr int64_t products() const {
+    return int64_t{window.output_pixels()} * out_channels * depth();
+  }
 };
 
 // What is known of a layer's values before it runs. The arrays may have any alignment.
@@ -161,6 +165,20 @@ struct ConvKernel {
     if (operand != 0) return kNoOverlap;
     return window_output_lead(p.window, p.in_channels * int64_t{sizeof(Value)},
                               p.out_channels * int64_t{sizeof(Value)}, Kernel::pixels_in_flight(p));
+  }
+
+  static Division division(const Params& p) {
+    return {separable_rows(p.window), p.products() / 2, 1, Kernel::scratch_bytes(p)};
+  }
+  template <class Derived>
+  static void run_part(const Params& p, Part rows, const Value* input, const Weight* weights,
+                       const Sum* bias, const void* table, Value* output, void* scratch) {
+    for_each_band(p.window, rows, [&](const WindowBand& band) {
+      Params part = p;
+      part.window = band.window;
+      Derived::run(part, input + band.first_input * p.in_channels, weights, bias, table,
+                   output + band.first_output * p.out_channels, scratch);
+    });
   }
 };
 

@@ -25,6 +25,13 @@ struct RealFft {
     for (int32_t row = 0; row < p.rows; ++row, input += p.samples, output += p.length + 2)
       fft::real_forward(p.length, twiddles, input, p.samples, output);
   }
+
+  static Division division(const Params& p) { return {p.rows, int64_t{24} * p.rows * p.length}; }
+  template <class Kernel>
+  static void run_part(const Params& p, Part rows, const T* input, const T* twiddles, T* output) {
+    Kernel::run({rows.count, p.samples, p.length}, input + rows.first * p.samples, twiddles,
+                output + rows.first * (p.length + 2));
+  }
 };
 
 // Takes each row of length / 2 + 1 bins to `length` samples.
@@ -117,6 +124,14 @@ struct ComplexMagnitude {
 
   static void run(const Params& p, const T* input, T* output) {
     for (int32_t i = 0; i < p.count; ++i, input += 2) output[i] = magnitude(input[0], input[1]);
+  }
+
+  static Division division(const Params& p) {
+    return Division::of_elements(p.count, int64_t{16} * p.count);
+  }
+  template <class Kernel>
+  static void run_part(const Params& /*p*/, Part part, const T* input, T* output) {
+    Kernel::run({part.count}, input + 2 * part.first, output + part.first);
   }
 
  private:

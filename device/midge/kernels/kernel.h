@@ -29,6 +29,15 @@
 //
 // which gives how many bytes before that input the output must start at least, or kNoOverlap. A
 // loop that reads element i before it writes element i, of no greater size, needs a lead of 0.
+//
+// A kernel that returns void, and whose work several threads of a host can share, declares
+//
+//   static Division division(const Params& p);
+//   template <class Kernel> static void run_part(const Params& p, Part part, operands...);
+//
+// Parts write different bytes, which are the very ones that run() would write, floats too. No
+// output overlaps an input then. `Kernel` is the most derived one, so a base can serve all of its
+// variants by calling Kernel::run() on a smaller problem. Firmware links neither function.
 #pragma once
 
 #include <stddef.h>
@@ -51,8 +60,32 @@ enum class Outcome : uint8_t {
   kOutsideDomain,  // Such as the integer square root of a negative value.
   kShapeMismatch,  // A size that came from data is not the one that was planned for.
   kLoopLimit,
+  kAcceleratorFailed,  // The device or its driver reported a failure.
+  kNoDriver,           // The accelerator's driver is not linked.
+  kNoDevice,           // The driver has no accelerator to give.
 };
 
 constexpr int32_t kNoOverlap = -1;
+
+// Work as a run of like pieces, such as rows, that can be done in any order.
+struct Division {
+  int32_t pieces;             // With fewer than two, run_part() is never called.
+  int64_t cycles;             // Roughly what all of them take on one core of a desktop.
+  int32_t grain = 1;          // A part starts at a multiple of this.
+  int64_t scratch_bytes = 0;  // If any, it is the last operand, and each thread has its own.
+
+  // For a loop over elements, whose parts then keep to whole vectors.
+  static constexpr Division of_elements(int32_t count, int64_t cycles) {
+    return {count, cycles, 64};
+  }
+};
+
+// Some consecutive pieces, and at least one.
+struct Part {
+  int32_t first;
+  int32_t count;
+
+  constexpr int32_t end() const { return first + count; }
+};
 
 }  // namespace midge

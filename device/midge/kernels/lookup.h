@@ -24,6 +24,13 @@ struct Lookup8 {
     const int32_t count = p.count;
     for (int32_t i = 0; i < count; ++i) output[i] = table[input[i]];
   }
+
+  static Division division(const Params& p) { return Division::of_elements(p.count, p.count); }
+  template <class Kernel>
+  static void run_part(const Params& /*p*/, Part part, const uint8_t* input, const uint8_t* table,
+                       uint8_t* output) {
+    Kernel::run({part.count}, input + part.first, table, output + part.first);
+  }
 };
 
 }  // namespace midge

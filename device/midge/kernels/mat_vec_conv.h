@@ -143,16 +143,36 @@ struct MatVecConv {
   static void run(const Params& p, const Value* input, const Weight* weights, const Bias* biases,
                   const void* factors, const void* row_scales, Output* output) {
     const Window& w = p.bank.window;
+    run_part<MatVecConv>(p, {0, w.batches * w.y.output}, input, weights, biases, factors,
+                         row_scales, output);
+  }
+
+  static Division division(const Params& p) {
+    const FilterBank& bank = p.bank;
+    const Window& w = bank.window;
+    const int64_t per_output = 4 + w.taps() * (bank.in_channels / bank.groups) / 8;
+    return {w.batches * w.y.output, per_output * w.output_pixels() * bank.out_channels};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part rows, const Value* input, const Weight* weights,
+                       const Bias* biases, const void* factors, const void* row_scales,
+                       Output* output) {
+    const Window& w = p.bank.window;
     const StageTables<Bias> tables = {biases, factors, row_scales};
-    for (int32_t batch = 0; batch < w.batches; ++batch) {
-      const Image image = {input, p.stage.zero(tables, batch), batch};
+    for (int32_t row = rows.first; row < rows.end();) {
+      const int32_t batch = row / w.y.output;
+      const int32_t top = row % w.y.output;
+      const Image image = {input + batch * w.y.input * w.x.input * p.bank.in_channels,
+                           p.stage.zero(tables, batch),
+                           batch,
+                           {top, lesser(w.y.output - top, rows.end() - row)}};
       for (int32_t first = 0; first < p.bank.out_channels;) {
         const Filters filters(p.bank, first);
-        convolve(p, filters, first, image, weights, tables, output);
+        convolve(p, filters, first, image, weights, tables,
+                 output + row * w.x.output * p.bank.out_channels);
         first += filters.count();
       }
-      input += w.y.input * w.x.input * p.bank.in_channels;
-      output += w.y.output * w.x.output * p.bank.out_channels;
+      row += image.output_rows.count;
     }
   }
 
@@ -161,12 +181,13 @@ struct MatVecConv {
     const Value* pixels;
     int32_t zero;
     int32_t batch;
+    Part output_rows;
   };
 
   static void convolve(const Params& p, const Filters& filters, int32_t first, const Image& image,
                        const Weight* weights, const StageTables<Bias>& tables, Output* output) {
     const Window& w = p.bank.window;
-    for (int32_t y = 0; y < w.y.output; ++y) {
+    for (int32_t y = image.output_rows.first; y < image.output_rows.end(); ++y) {
       const TapWalk rows = Direction::walk(w.y, y);
       for (int32_t x = 0; x < w.x.output; ++x, output += p.bank.out_channels) {
         Sum sums[kMatVecRows] = {};

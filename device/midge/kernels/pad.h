@@ -84,6 +84,40 @@ struct PadUpTo {
     pad_tensor(p.axes, p.rank, p.element_bytes, Filler(p.element_bytes, p.value, value),
                static_cast<const uint8_t*>(input), static_cast<uint8_t*>(output));
   }
+
+  // Along the outermost axis that there is more than one of. Its padding goes with its ends.
+  static Division division(const Params& p) {
+    const Slices slices(p);
+    const PadAxis& axis = p.axes[slices.axis];
+    return {axis.size, int64_t{axis.padded()} * slices.output_bytes / 4};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part part, const void* input, const void* value,
+                       void* output) {
+    const Slices slices(p);
+    const PadAxis whole = p.axes[slices.axis];
+    const int32_t before = part.first == 0 ? whole.before : 0;
+    Params narrowed = p;
+    narrowed.axes[slices.axis] = {part.count, before, part.end() == whole.size ? whole.after : 0};
+    const int32_t skipped = whole.before + part.first - before;
+    Kernel::run(narrowed, static_cast<const uint8_t*>(input) + part.first * slices.input_bytes,
+                value, static_cast<uint8_t*>(output) + skipped * slices.output_bytes);
+  }
+
+ private:
+  struct Slices {
+    int axis = 0;
+    int32_t input_bytes;
+    int32_t output_bytes;
+
+    explicit Slices(const Params& p) : input_bytes(p.element_bytes), output_bytes(p.element_bytes) {
+      while (axis + 1 < p.rank && p.axes[axis].size == 1 && p.axes[axis].padded() == 1) ++axis;
+      for (int inner = axis + 1; inner < p.rank; ++inner) {
+        input_bytes *= p.axes[inner].size;
+        output_bytes *= p.axes[inner].padded();
+      }
+    }
+  };
 };
 
 using Pad = PadUpTo<4>;

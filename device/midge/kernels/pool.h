@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "midge/kernels/bands.h"
 #include "midge/kernels/clamp.h"
 #include "midge/kernels/kernel.h"
 #include "midge/kernels/window.h"
@@ -38,6 +39,19 @@ struct PoolKernel {
   static int32_t output_lead(const Params& p, int /*operand*/) {
     const int64_t pixel_bytes = p.channels * int64_t{sizeof(T)};
     return window_output_lead(p.window, pixel_bytes, pixel_bytes, 0);
+  }
+
+  static Division division(const Params& p) {
+    const Window& w = p.window;
+    const int64_t taps = int64_t{lesser(w.y.kernel, w.y.input)} * lesser(w.x.kernel, w.x.input);
+    return {separable_rows(w), taps * w.output_pixels() * (2 + p.channels / 8)};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part rows, const T* input, T* output) {
+    for_each_band(p.window, rows, [&](const WindowBand& band) {
+      Kernel::run({band.window, p.channels, p.clamp}, input + band.first_input * p.channels,
+                  output + band.first_output * p.channels);
+    });
   }
 };
 

@@ -69,6 +69,15 @@ struct QuantizeRows {
       static_cast<RowScale*>(scales)[row] = quantize_row(input, p.row_size, p.asymmetric, output);
     }
   }
+
+  static Division division(const Params& p) { return {p.rows, int64_t{p.rows} * p.row_size}; }
+  template <class Kernel>
+  static void run_part(const Params& p, Part rows, const float* input, int8_t* output,
+                       void* scales) {
+    const int32_t first = rows.first * p.row_size;
+    Kernel::run({rows.count, p.row_size, p.asymmetric}, input + first, output + first,
+                static_cast<RowScale*>(scales) + rows.first);
+  }
 };
 
 }  // namespace midge

@@ -61,6 +61,20 @@ struct ReduceKernel {
   static int32_t output_lead(const Params& /*p*/, int /*operand*/) {
     return kMayOverwrite<typename Op::Output, typename Op::Input> ? 0 : kNoOverlap;
   }
+
+  static Division division(const Params& p) {
+    const Reduction& s = p.shape;
+    const int32_t rows = s.is_simple() && s.outer(Reduction::kKept) == s.sizes[2] ? s.sizes[2] : 1;
+    return {rows, int64_t{rows} * s.length() * s.width()};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part rows, const typename Op::Input* input,
+                       typename Op::Output* output) {
+    Params part = p;
+    part.shape.sizes[2] = rows.count;
+    const int32_t first = rows.first * p.shape.width();
+    Kernel::run(part, input + first * p.shape.length(), output + first);
+  }
 };
 
 template <class Op>

@@ -47,6 +47,13 @@ struct Softmax16 {
 
   static int32_t output_lead(const Params& /*p*/, int /*operand*/) { return 0; }
 
+  static Division division(const Params& p) { return {p.rows, int64_t{20} * p.rows * p.depth}; }
+  template <class Kernel>
+  static void run_part(const Params& p, Part rows, const int16_t* input, int16_t* output) {
+    const int32_t first = rows.first * p.depth;
+    Kernel::run({rows.count, p.depth, p.to_curve}, input + first, output + first);
+  }
+
   static void run(const Params& p, const int16_t* input, int16_t* output) {
     static constexpr detail::SoftmaxCurves kCurves;
     for (int32_t row = 0; row < p.rows; ++row, input += p.depth, output += p.depth) {

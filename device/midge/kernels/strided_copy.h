@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "midge/base/limits.h"
+#include "midge/base/numeric.h"
 #include "midge/kernels/kernel.h"
 
 namespace midge {
@@ -117,6 +118,32 @@ struct StridedCopy {
   static void run(const Params& p, const void* input, void* output) {
     copy_strided(p.axes, kAxes, p.run_bytes, static_cast<const uint8_t*>(input) + p.input_offset,
                  static_cast<uint8_t*>(output) + p.output_offset);
+  }
+
+  static Division division(const Params& p) {
+    int64_t runs = 1;
+    for (const CopyAxis& axis : p.axes) runs *= axis.count;
+    return {p.axes[axis_to_cut(p)].count, runs * (2 + p.run_bytes / 8)};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part part, const void* input, void* output) {
+    Params slices = p;
+    CopyAxis& axis = slices.axes[axis_to_cut(p)];
+    axis.count = part.count;
+    slices.input_offset += part.first * axis.from_stride;
+    slices.output_offset += part.first * axis.to_stride;
+    Kernel::run(slices, input, output);
+  }
+
+ private:
+  // The outermost one that is long enough to give even parts, or else the longest.
+  static int axis_to_cut(const Params& p) {
+    constexpr int32_t kLongEnough = 8;
+    int best = 0;
+    for (int axis = 1; axis < kAxes; ++axis) {
+      if (p.axes[axis].count >= lesser(p.axes[best].count, kLongEnough)) best = axis;
+    }
+    return best;
   }
 };
 

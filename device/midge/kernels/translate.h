@@ -22,6 +22,23 @@ struct TranslateRows {
       for (int32_t i = 0; i < row_bytes; ++i) to[i] = table[input[i]];
     }
   }
+
+  // A single row is cut into bytes.
+  static Division division(const Params& p) {
+    const int64_t cycles = int64_t{p.rows} * p.row_bytes;
+    return p.rows == 1 ? Division::of_elements(p.row_bytes, cycles) : Division{p.rows, cycles};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part part, const uint8_t* input, const uint8_t* table,
+                       uint8_t* output) {
+    if (p.rows == 1) {
+      Kernel::run({1, part.count, p.output_offset + part.first, 0}, input + part.first, table,
+                  output);
+    } else {
+      Kernel::run({part.count, p.row_bytes, p.output_offset, p.output_stride},
+                  input + part.first * p.row_bytes, table, output + part.first * p.output_stride);
+    }
+  }
 };
 
 }  // namespace midge

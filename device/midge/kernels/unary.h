@@ -25,6 +25,12 @@ struct UnaryKernel {
   static int32_t output_lead(const Params& /*p*/, int /*operand*/) {
     return kMayOverwrite<Output, Input> ? 0 : kNoOverlap;
   }
+
+  static Division division(const Params& p) { return Division::of_elements(p.count, p.count); }
+  template <class Kernel>
+  static void run_part(const Params& p, Part part, const Input* input, Output* output) {
+    Kernel::run({part.count, p.op}, input + part.first, output + part.first);
+  }
 };
 
 template <class Op>

@@ -54,6 +54,9 @@ struct LoadRequest {
   bool assume_aligned_model = false;
 
   LoadListener* listener = nullptr;
+#if MIDGE_DIVIDES_WORK
+  WorkSharer* sharer = nullptr;
+#endif
 };
 
 // The request that Interpreter::load() makes on a chip with these instruction sets.

@@ -19,6 +19,16 @@ LoadedModel& restart(LoadedModel& loaded, const LoadRequest& request, uint8_t* a
   return loaded;
 }
 
+const KernelInfo& shared_or_alone([[maybe_unused]] const LoadRequest& request,
+                                  const KernelInfo& kernel, [[maybe_unused]] const void* params) {
+#if MIDGE_DIVIDES_WORK
+  if (request.sharer != nullptr && kernel.divided != nullptr) {
+    return request.sharer->share(kernel, params);
+  }
+#endif
+  return kernel;
+}
+
 }  // namespace
 
 Loader::Loader(const LoadRequest& request, LoadedModel& loaded, Span<uint8_t> arena,
@@ -86,7 +96,8 @@ bool Loader::is_aligned(Ref in_model, uint32_t alignment) const {
   return reinterpret_cast<uintptr_t>(at<const void>(in_model)) % alignment == 0;
 }
 
-Status Loader::add_step(const KernelInfo& kernel, const void* params, const Memory* operands) {
+Status Loader::add_step(const KernelInfo& emitted, const void* params, const Memory* operands) {
+  const KernelInfo& kernel = shared_or_alone(request_, emitted, params);
   for (int i = 0; i < kernel.operand_count; ++i) {
     const bool overwrites_constant = kernel.operands[i].written && operands[i].is_constant();
     MIDGE_REQUIRE(!overwrites_constant || operands[i].bytes == 0, fail(Problem::kRewrittenTensor));

@@ -69,7 +69,7 @@ class Loader {
 
   // --- Steps
 
-  Status add_step(const KernelInfo& kernel, const void* params, const Memory* operands);
+  Status add_step(const KernelInfo& emitted, const void* params, const Memory* operands);
   Status run_now(const KernelInfo& kernel, const void* params, const Memory* operands);
   // Null while measuring.
   Ref last_step() const { return last_step_; }

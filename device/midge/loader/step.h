@@ -13,11 +13,26 @@
 #include "midge/loader/ref.h"
 #include "midge/loader/reflection.h"
 
+// Only under an operating system can there be threads to divide a step among.
+#if defined(__linux__) || defined(__APPLE__) || defined(_WIN32) || defined(__unix__)
+#define MIDGE_DIVIDES_WORK 1
+#else
+#define MIDGE_DIVIDES_WORK 0
+#endif
+
 namespace midge {
 
 struct OperandUse {
   uint8_t alignment;
   bool written;
+};
+
+// What kernel.h says of dividing a kernel's work, with the type erased.
+struct DividedKernel {
+  Division (*division)(const void* params);
+  // `scratch`, unless null, takes the place of the last operand.
+  void (*run_part)(const void* params, Part part, const AddressMap& addresses, const Ref* operands,
+                   void* scratch);
 };
 
 // A kernel with its type erased.
@@ -29,6 +44,19 @@ struct KernelInfo {
   const OperandUse* operands;
   uint16_t operand_count;
   uint16_t params_bytes;
+#if MIDGE_DIVIDES_WORK
+  const DividedKernel* divided = nullptr;  // Null if its work does not divide.
+#endif
+};
+
+// Is offered each step of a load whose kernel divides. It returns that kernel, or one with the same
+// operands to take its place.
+class WorkSharer {
+ public:
+  virtual const KernelInfo& share(const KernelInfo& kernel, const void* params) = 0;
+
+ protected:
+  ~WorkSharer() = default;
 };
 
 // Chooses among the variants of one kernel.
@@ -46,6 +74,7 @@ struct alignas(8) Step {
   static uint32_t bytes_for(const KernelInfo& info) {
     return sizeof(Step) + operands_offset(info) + info.operand_count * sizeof(Ref);
   }
+  static const Step& of(const void* params) { return static_cast<const Step*>(params)[-1]; }
   void* params() { return this + 1; }
   Ref* operands() {
     return reinterpret_cast<Ref*>(static_cast<char*>(params()) + operands_offset(*kernel));
@@ -89,6 +118,34 @@ constexpr OutputLead output_lead_of(char /*fallback*/) {
   return nullptr;
 }
 
+template <class Kernel, class Params, class... Element>
+struct ErasedParts {
+  static Division division(const void* params) {
+    return Kernel::division(*static_cast<const Params*>(params));
+  }
+
+  template <size_t... kIndex>
+  static void call(const Params& params, Part part, const AddressMap& addresses,
+                   const Ref* operands, void* scratch, Indices<kIndex...> /*order*/) {
+    void* all[] = {locate(addresses, operands[kIndex])...};
+    if (scratch != nullptr) all[sizeof...(kIndex) - 1] = scratch;
+    Kernel::template run_part<Kernel>(params, part, static_cast<Element*>(all[kIndex])...);
+  }
+
+  static void run_part(const void* params, Part part, const AddressMap& addresses,
+                       const Ref* operands, void* scratch) {
+    call(*static_cast<const Params*>(params), part, addresses, operands, scratch,
+         IndicesBelow<sizeof...(Element)>());
+  }
+
+  static constexpr DividedKernel kInfo = {&division, &run_part};
+};
+
+template <class Kernel, class = void>
+constexpr bool kDivides = false;
+template <class Kernel>
+inline constexpr bool kDivides<Kernel, decltype(void(&Kernel::division))> = true;
+
 template <class Kernel, class Run = decltype(&Kernel::run)>
 struct Erased;
 
@@ -122,9 +179,19 @@ struct Erased<Kernel, Result (*)(const Params&, Element*...)> {
   }
 
   static constexpr OperandUse kUses[sizeof...(Element) + 1] = {kUseOf<Element>...};
-  static constexpr KernelInfo kInfo = {
-      run_if_built(), output_lead_of<Kernel>(0), reflect<Kernel, kIsa, Result, Element...>(),
-      kUses,          sizeof...(Element),        sizeof(Params)};
+
+  static constexpr KernelInfo describe() {
+    KernelInfo info = {
+        run_if_built(), output_lead_of<Kernel>(0), reflect<Kernel, kIsa, Result, Element...>(),
+        kUses,          sizeof...(Element),        sizeof(Params)};
+#if MIDGE_DIVIDES_WORK
+    if constexpr (kBuiltIsas.has(kIsa) && kDivides<Kernel>) {
+      info.divided = &ErasedParts<Kernel, Params, Element...>::kInfo;
+    }
+#endif
+    return info;
+  }
+  static constexpr KernelInfo kInfo = describe();
 };
 
 }  // namespace detail

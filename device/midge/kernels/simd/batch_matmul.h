@@ -24,18 +24,28 @@ struct BatchMatMul<simd::VectorMatVec<Target, ConvFloat32>, FloatStage> {
 
   static void run(const Params& p, const float* left, const float* right, const void* factors,
                   const void* row_scales, float* output) {
+    run_part<BatchMatMul>(p, {0, p.shape.output_rows()}, left, right, factors, row_scales, output);
+  }
+
+  static Division division(const Params& p) {
+    return {p.shape.output_rows(), p.shape.products() / 8};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part part, const float* left, const float* right,
+                       const void* factors, const void* row_scales, float* output) {
     // Tiles need the right matrix transposed, which a few deep rows do not repay.
     const MatMulShape& s = p.shape;
     if (s.depth == 0 || s.rows < (s.depth < 4 * Target::kLanes ? 4 : 16)) {
-      RowByRow::run({s, p.stage}, left, right, factors, row_scales, output);
+      RowByRow::template run_part<RowByRow>({s, p.stage}, part, left, right, factors, row_scales,
+                                            output);
       return;
     }
-    for (int32_t matrix = 0; matrix < s.stack.count(); ++matrix, output += s.rows * s.columns) {
-      multiply_matrices(Target(), s, p.stage.clamp,
-                        left + s.stack.source(matrix, s.stack.left_axes) * s.rows * s.depth,
-                        right + s.stack.source(matrix, s.stack.right_axes) * s.depth * s.columns,
-                        output);
-    }
+    s.for_each_matrix(part, [&](Part rows, int32_t matrix, int32_t output_row) {
+      MatMulShape some = s;
+      some.rows = rows.count;
+      multiply_matrices(Target(), some, p.stage.clamp, left + rows.first * s.depth,
+                        right + matrix * s.depth * s.columns, output + output_row * s.columns);
+    });
   }
 };
 

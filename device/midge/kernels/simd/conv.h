@@ -6,6 +6,7 @@
 
 #include "midge/kernels/conv_contract.h"
 #include "midge/kernels/simd/conv_pack.h"
+#include "midge/kernels/simd/conv_parts.h"
 #include "midge/kernels/simd/conv_plan.h"
 
 namespace midge::simd {
@@ -87,6 +88,12 @@ struct Packing {
   static int64_t scratch_bytes(const Params& p) {
     return Scheme::scratch_bytes(p, Scheme::plan(p));
   }
+  static Division division(const Params& p) {
+    return ConvParts<Scheme>(p, Scheme::plan(p)).division();
+  }
+
+ protected:
+  static const ConvPlan& plan_in(const void* table) { return *static_cast<const ConvPlan*>(table); }
 
  private:
   static FilterStrides strides(const Params& p) {
@@ -123,6 +130,8 @@ struct PackedKernel : ConvKernel<Kernel, typename Scheme::Types>, Packing<Scheme
   using Packing<Scheme, kTapsFirst>::table_bytes;
   using Packing<Scheme, kTapsFirst>::pack;
   using Packing<Scheme, kTapsFirst>::scratch_bytes;
+  using Packing<Scheme, kTapsFirst>::division;
+  using Packing<Scheme, kTapsFirst>::plan_in;
 
   // A band that is staged has been read before any of it is written.
   static int32_t pixels_in_flight(const Params& p) {
@@ -133,7 +142,22 @@ struct PackedKernel : ConvKernel<Kernel, typename Scheme::Types>, Packing<Scheme
   static void run(const Params& p, const Value* input, const typename Types::Weight* /*weights*/,
                   const typename Types::Sum* /*bias*/, const void* table, Value* output,
                   void* scratch) {
-    convolve_packed(typename Scheme::Target(), Scheme(), p, input, table, output, scratch);
+    convolve_packed(typename Scheme::Target(), Scheme(), p, {0, plan_in(table).channels}, input,
+                    table, output, scratch);
+  }
+
+  template <class Derived>
+  static void run_part(const Params& p, Part part, const Value* input,
+                       const typename Types::Weight* /*weights*/,
+                       const typename Types::Sum* /*bias*/, const void* table, Value* output,
+                       void* scratch) {
+    ConvParts<Scheme>(p, plan_in(table)).for_each(part, [&](const WindowBand& band, Part channels) {
+      Params some = p;
+      some.window = band.window;
+      convolve_packed(typename Scheme::Target(), Scheme(), some, channels,
+                      input + band.first_input * p.in_channels, table,
+                      output + band.first_output * p.out_channels, scratch);
+    });
   }
 };
 
@@ -153,12 +177,26 @@ struct PackedFanOut
 // See hybrid_contract.h.
 template <class Target, bool kDepthwise>
 struct PackedHybrid : Packing<ConvScheme<Target, ConvHybrid, kDepthwise>, kDepthwise> {
+  using Scheme = ConvScheme<Target, ConvHybrid, kDepthwise>;
+  using Packing<Scheme, kDepthwise>::plan_in;
   static constexpr Isa kIsa = Target::kIsa;
 
   static void run(const ConvParams<float>& p, const int8_t* input, const void* table,
                   const void* row_scales, float* output, void* scratch) {
-    convolve_hybrid(Target(), ConvScheme<Target, ConvHybrid, kDepthwise>(), p, input, table,
+    convolve_hybrid(Target(), Scheme(), p, {0, plan_in(table).channels}, input, table,
                     static_cast<const RowScale*>(row_scales), output, scratch);
+  }
+
+  template <class Derived>
+  static void run_part(const ConvParams<float>& p, Part part, const int8_t* input,
+                       const void* table, const void* row_scales, float* output, void* scratch) {
+    ConvParts<Scheme>(p, plan_in(table)).for_each(part, [&](const WindowBand& band, Part channels) {
+      ConvParams<float> some = p;
+      some.window = band.window;
+      convolve_hybrid(Target(), Scheme(), some, channels, input + band.first_input * p.in_channels,
+                      table, static_cast<const RowScale*>(row_scales) + band.batch,
+                      output + band.first_output * p.out_channels, scratch);
+    });
   }
 };
 

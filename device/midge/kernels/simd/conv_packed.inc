@@ -18,10 +18,11 @@ class PackedLayer {
   void skip_scales(int32_t pixels) { scales_.first += pixels * scales_.step; }
 
   // Computes `pixels` folded pixels. One panel's weights serve the whole band before the next's.
-  MIDGE_SIMD void run_band(const uint8_t* staged, int32_t pixels, Output* output) const {
+  MIDGE_SIMD void run_band(const uint8_t* staged, int32_t pixels, Part channels,
+                           Output* output) const {
     const int32_t group_bytes = p_.in_channels / plan_.groups * Scheme::kStagedBytes;
     for (int32_t group = 0; group < plan_.groups; ++group) {
-      for (int32_t first = 0; first < plan_.channels;) {
+      for (int32_t first = channels.first; first < channels.end();) {
         const int32_t vectors = Target::panel_vectors(plan_.channels - first);
         const int32_t slot = group * plan_.padded_channels + first;
         const uint8_t* inputs =
@@ -216,11 +217,11 @@ class PackedLayer {
   PixelScales scales_;  // From the band's first pixel on.
 };
 
-// `scales` is for a hybrid layer.
+// Computes some `channels` of each group, in whole panels. `scales` is for a hybrid layer.
 template <class Scheme, class Value, class Output>
 MIDGE_SIMD void convolve_packed(Target /*target*/, Scheme /*scheme*/, const ConvParams<Output>& p,
-                                const Value* input, const void* table, Output* output,
-                                void* scratch, PixelScales scales = {}) {
+                                Part channels, const Value* input, const void* table,
+                                Output* output, void* scratch, PixelScales scales = {}) {
   PackedLayer<Scheme> layer(p, table, scales);
   const ConvPlan& plan = layer.plan();
   const Stager<Scheme> stager(p, plan, input);
@@ -238,7 +239,7 @@ MIDGE_SIMD void convolve_packed(Target /*target*/, Scheme /*scheme*/, const Conv
         stager.stage_values(values, pixels * plan.fold * p.in_channels, staged);
         band = staged;
       }
-      layer.run_band(band, pixels, output + first * plan.fold * p.out_channels);
+      layer.run_band(band, pixels, channels, output + first * plan.fold * p.out_channels);
       layer.skip_scales(pixels);
     }
     return;
@@ -247,7 +248,7 @@ MIDGE_SIMD void convolve_packed(Target /*target*/, Scheme /*scheme*/, const Conv
     for (int32_t y = 0; y < w.y.output; y += plan.band_rows) {
       const int32_t rows = lesser(plan.band_rows, w.y.output - y);
       stager.stage_rows(input + batch * w.y.input * w.x.input * p.in_channels, y, rows, staged);
-      layer.run_band(staged, rows * plan.width, output);
+      layer.run_band(staged, rows * (w.x.output / plan.fold), channels, output);
       output += rows * w.x.output * p.out_channels;
     }
   }
@@ -255,11 +256,11 @@ MIDGE_SIMD void convolve_packed(Target /*target*/, Scheme /*scheme*/, const Conv
 
 template <class Scheme>
 MIDGE_SIMD void convolve_hybrid(Target target, Scheme scheme, const ConvParams<float>& p,
-                                const int8_t* input, const void* table, const RowScale* scales,
-                                float* output, void* scratch) {
+                                Part channels, const int8_t* input, const void* table,
+                                const RowScale* scales, float* output, void* scratch) {
   const Window& w = p.window;
   if (static_cast<const ConvPlan*>(table)->is_pointwise != 0 && w.output_pixels() == w.batches) {
-    convolve_packed(target, scheme, p, input, table, output, scratch, {scales, 1});
+    convolve_packed(target, scheme, p, channels, input, table, output, scratch, {scales, 1});
     return;
   }
   // Each image has its own zero point to pad with.
@@ -267,8 +268,9 @@ MIDGE_SIMD void convolve_hybrid(Target target, Scheme scheme, const ConvParams<f
   image.window.batches = 1;
   for (int32_t batch = 0; batch < w.batches; ++batch) {
     image.input_zero = static_cast<int16_t>(scales[batch].zero);
-    convolve_packed(target, scheme, image, input + batch * w.y.input * w.x.input * p.in_channels,
-                    table, output + batch * w.y.output * w.x.output * p.out_channels, scratch,
+    convolve_packed(target, scheme, image, channels,
+                    input + batch * w.y.input * w.x.input * p.in_channels, table,
+                    output + batch * w.y.output * w.x.output * p.out_channels, scratch,
                     {scales + batch, 0});
   }
 }

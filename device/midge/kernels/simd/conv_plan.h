@@ -137,6 +137,11 @@ struct ConvScheme {
     return at;
   }
 
+  // Only such an image's table also serves a few of its columns, since no offset spans a row.
+  static constexpr bool has_one_row(const Window& w) {
+    return w.y.input == 1 && w.y.output == 1 && w.y.kernel == 1;
+  }
+
   // Whether the taps in a row of the window read consecutive inputs.
   static constexpr bool has_long_runs(const Params& p) {
     return !kDepthwise && p.groups == 1 && p.window.x.dilation == 1;

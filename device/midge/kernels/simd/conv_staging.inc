@@ -23,9 +23,10 @@ class Stager {
                                       uint8_t* to) const {
     const Window w = p_.window;
     const ptrdiff_t channels = p_.in_channels;
-    const int32_t before = lesser(w.x.padding, plan_.row_pixels);
-    const int32_t inside = lesser(w.x.input, plan_.row_pixels - before);
-    const int32_t after = plan_.row_pixels - before - inside;
+    const int32_t pixels = (w.x.output - 1) * w.x.stride + w.x.extent();
+    const int32_t before = lesser(w.x.padding, pixels);
+    const int32_t inside = lesser(w.x.input, pixels - before);
+    const int32_t after = pixels - before - inside;
     const int32_t count = plan_.staged_rows(output_rows);
     for (int32_t staged = 0; staged < count; ++staged) {
       const Value* rows[kRows];

@@ -14,7 +14,16 @@ struct VectorResize : ResizeBilinear<Blend> {
 
   static bool accepts(const Params& p) { return p.channels >= 3; }
   static void run(const Params& p, const T* input, T* output) {
-    resize_bilinear(Target(), Blend(), p, input, output);
+    resize_bilinear(Target(), Blend(), p, {0, p.batches * p.y.output}, input, output);
+  }
+
+  static Division division(const Params& p) {
+    const int32_t rows = p.batches * p.y.output;
+    return {rows, int64_t{rows} * p.x.output * (16 + p.channels)};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part rows, const T* input, T* output) {
+    resize_bilinear(Target(), Blend(), p, rows, input, output);
   }
 };
 

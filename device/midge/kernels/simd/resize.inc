@@ -50,24 +50,25 @@ MIDGE_SIMD_INLINE void blend_pixel(const Corners<const T*>& from, const T* input
   }
 }
 
+// `rows` are the output's, counted across batches.
 template <class Blend, class Params, class T>
-MIDGE_SIMD void resize_bilinear(Target /*target*/, Blend /*blend*/, const Params p, const T* input,
-                                T* output) {
+MIDGE_SIMD void resize_bilinear(Target /*target*/, Blend /*blend*/, const Params p, Part rows,
+                                const T* input, T* output) {
   const ptrdiff_t channels = p.channels;
   const ptrdiff_t row_size = p.x.input * channels;
   const T* end = input + p.batches * p.y.input * row_size;
-  for (int32_t batch = 0; batch < p.batches; ++batch, input += p.y.input * row_size) {
-    for (int32_t out_y = 0; out_y < p.y.output; ++out_y) {
-      const auto y = Blend::locate(p.y, p.half_pixel_centers, out_y);
-      const T* top = input + y.low * row_size;
-      const T* bottom = input + y.high * row_size;
-      for (int32_t out_x = 0; out_x < p.x.output; ++out_x, output += channels) {
-        const auto x = Blend::locate(p.x, p.half_pixel_centers, out_x);
-        const ptrdiff_t left = x.low * channels;
-        const ptrdiff_t right = x.high * channels;
-        blend_pixel<T>({top + left, top + right, bottom + left, bottom + right}, end, y.weight,
-                       x.weight, channels, output);
-      }
+  output += rows.first * p.x.output * channels;
+  for (int32_t row = rows.first; row < rows.end(); ++row) {
+    const auto y = Blend::locate(p.y, p.half_pixel_centers, row % p.y.output);
+    const T* image = input + row / p.y.output * p.y.input * row_size;
+    const T* top = image + y.low * row_size;
+    const T* bottom = image + y.high * row_size;
+    for (int32_t out_x = 0; out_x < p.x.output; ++out_x, output += channels) {
+      const auto x = Blend::locate(p.x, p.half_pixel_centers, out_x);
+      const ptrdiff_t left = x.low * channels;
+      const ptrdiff_t right = x.high * channels;
+      blend_pixel<T>({top + left, top + right, bottom + left, bottom + right}, end, y.weight,
+                     x.weight, channels, output);
     }
   }
 }

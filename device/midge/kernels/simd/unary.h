@@ -31,6 +31,13 @@ struct VectorSoftmax : SoftmaxFloat {
   static void run(const Params& p, const float* input, float* output) {
     softmax_rows(Target(), p, input, output);
   }
+
+  static Division division(const Params& p) { return {p.rows, int64_t{2} * p.rows * p.depth}; }
+  template <class Kernel>
+  static void run_part(const Params& p, Part rows, const float* input, float* output) {
+    const int32_t first = rows.first * p.depth;
+    Kernel::run({rows.count, p.depth, p.beta}, input + first, output + first);
+  }
 };
 
 }  // namespace midge::simd
