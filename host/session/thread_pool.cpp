@@ -96,9 +96,9 @@ void ThreadPool::run_job(int parts, Job job) {
   unfinished_.store(parts, std::memory_order_relaxed);
   for (int thread = threads - 1; thread >= 0; --thread) {
     hands_[thread].job = job;
-    // A worker that misses this as it falls asleep only leaves its parts to the others.
-    hands_[thread].range.store({start_of(thread), start_of(thread + 1)}, std::memory_order_release);
+    hands_[thread].range = {start_of(thread), start_of(thread + 1)};
   }
+  // A worker sets this before its last look at its hand, so one of the two sees the other's store.
   if (has_sleepers_.load()) wake_workers();
   const int done = play(0);
   if (unfinished_.fetch_sub(done) != done) await_parts();
