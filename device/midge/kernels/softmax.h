@@ -106,6 +106,16 @@ struct Softmax8 {
     return p.to_int16 ? kNoOverlap : 0;
   }
 
+  static Division division(const Params& p) {
+    return {p.rows, p.rows * (64 + int64_t{16} * p.depth), 1, kGaps * sizeof(int32_t)};
+  }
+  template <class Kernel>
+  static void run_part(const Params& p, Part rows, const T* input, void* output, int32_t* scratch) {
+    const int32_t first = rows.first * p.depth;
+    Kernel::run({rows.count, p.depth, p.exponential, p.to_int16}, input + first,
+                static_cast<uint8_t*>(output) + first * (p.to_int16 ? 2 : 1), scratch);
+  }
+
   static void run(const Params& p, const T* input, void* output, int32_t* /*scratch*/) {
     const GapExponential& exponential = p.exponential;
     for (int32_t first = 0; first < p.rows * p.depth; first += p.depth) {
