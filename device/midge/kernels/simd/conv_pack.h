@@ -38,25 +38,54 @@ class FilterReader {
   // Writes the next eight in groups of kDepth, which are `group_stride` apart.
   template <size_t kDepth>
   void scatter_eight(Packed* to, size_t group_stride) {
-    if constexpr (sizeof(Packed) == 1 && kDepth == 4) {
-      // Most of a load's time is spent here, so consecutive bytes move and add up as one word.
-      if (stride_ == 1) {
-        const auto bytes = load_unaligned<uint64_t>(next_);
-        store_unaligned(to, static_cast<uint32_t>(bytes));
-        store_unaligned(to + group_stride, static_cast<uint32_t>(bytes >> 32));
-        constexpr uint64_t kEachShort = 0x0001000100010001;
-        const uint64_t raised = bytes ^ kEachShort * 0x8080;
-        const uint64_t pairs = (raised & kEachShort * 0xFF) + (raised >> 8 & kEachShort * 0xFF);
-        total_ = wrapping_add<Sum>(total_, static_cast<Sum>(pairs * kEachShort >> 48) - 8 * 128);
-        next_ += 8;
-        return;
-      }
+    if constexpr (sizeof(Stored) == 1) {
+      // Most of a load's time is spent here, so consecutive bytes are handled as one word.
+      if (stride_ == 1) return scatter_word<kDepth>(to, group_stride);
     }
     for (size_t i = 0; i < 8; ++i) to[i / kDepth * group_stride + i % kDepth] = next();
   }
 
  private:
   using Stored = typename Types::Weight;
+  static constexpr uint64_t kEachShort = 0x0001000100010001;
+
+  template <size_t kDepth>
+  void scatter_word(Packed* to, size_t group_stride) {
+    const auto bytes = load_unaligned<uint64_t>(next_);
+    next_ += 8;
+    // Each byte of `raised` is unsigned, and `excess` more than its weight.
+    const uint64_t raised = kIsSigned<Stored> ? bytes ^ kEachShort * 0x8080 : bytes;
+    const int32_t excess = kIsSigned<Stored> ? 128 : zero_;
+    const uint64_t pairs = (raised & kEachShort * 0xFF) + (raised >> 8 & kEachShort * 0xFF);
+    total_ = wrapping_add<Sum>(total_, static_cast<Sum>(pairs * kEachShort >> 48) - 8 * excess);
+    if constexpr (sizeof(Packed) == 1) {
+      store_groups<kDepth>(bytes, to, group_stride);
+    } else {
+      store_groups<kDepth>(to_shorts(raised & UINT32_MAX, excess), to, group_stride);
+      store_groups<kDepth>(to_shorts(raised >> 32, excess), to + 4 / kDepth * group_stride,
+                           group_stride);
+    }
+  }
+
+  // Widens four bytes, and subtracts `excess` from each. The top bit prevents a borrow.
+  static uint64_t to_shorts(uint64_t bytes, int32_t excess) {
+    const uint64_t pairs = (bytes | bytes << 16) & 0x0000FFFF0000FFFF;
+    const uint64_t shorts = (pairs | pairs << 8) & kEachShort * 0xFF;
+    return (shorts + kEachShort * (0x8000 - excess)) ^ kEachShort * 0x8000;
+  }
+
+  template <size_t kDepth>
+  static void store_groups(uint64_t word, Packed* to, size_t group_stride) {
+    constexpr size_t kGroupBytes = kDepth * sizeof(Packed);
+    using Group = Conditional<kGroupBytes == 2, uint16_t, uint32_t>;
+    static_assert(sizeof(Group) == kGroupBytes);
+    store_unaligned(to, static_cast<Group>(word));
+    store_unaligned(to + group_stride, static_cast<Group>(word >> 8 * kGroupBytes));
+    if constexpr (kGroupBytes == 2) {
+      store_unaligned(to + 2 * group_stride, static_cast<Group>(word >> 32));
+      store_unaligned(to + 3 * group_stride, static_cast<Group>(word >> 48));
+    }
+  }
 
   const char* next_;
   size_t stride_;
