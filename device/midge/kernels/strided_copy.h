@@ -32,6 +32,26 @@ inline void copy_runs(CopyAxis axis, size_t bytes, const uint8_t* from, uint8_t*
   }
 }
 
+// Runs of kPiece to 2 * kPiece bytes, each as two pieces that may overlap.
+template <size_t kPiece>
+inline void copy_short_runs(CopyAxis axis, size_t bytes, const uint8_t* from, uint8_t* to) {
+  for (;; from += axis.from_stride, to += axis.to_stride) {
+    memcpy(to, from, kPiece);
+    memcpy(to + bytes - kPiece, from + bytes - kPiece, kPiece);
+    if (--axis.count == 0) return;
+  }
+}
+
+// With vector registers, a call of memcpy() costs more than copying a short run.
+inline void copy_wider_runs(CopyAxis axis, size_t bytes, const uint8_t* from, uint8_t* to) {
+#if defined(__SSE2__) || defined(__ARM_NEON)
+  if (bytes >= 32 && bytes <= 64) return copy_short_runs<32>(axis, bytes, from, to);
+  if (bytes >= 16 && bytes < 32) return copy_short_runs<16>(axis, bytes, from, to);
+  if (bytes >= 8 && bytes < 16) return copy_short_runs<8>(axis, bytes, from, to);
+#endif
+  copy_runs<0>(axis, bytes, from, to);
+}
+
 }  // namespace detail
 
 // Copies `run_bytes` at each point of a grid. Its axes are given innermost first, and neither
@@ -48,7 +68,7 @@ inline void copy_strided(const CopyAxis* axes, int depth, uint32_t run_bytes, co
     } else if (run_bytes == 4) {
       detail::copy_runs<4>(axes[0], 4, from, to);
     } else {
-      detail::copy_runs<0>(axes[0], run_bytes, from, to);
+      detail::copy_wider_runs(axes[0], run_bytes, from, to);
     }
     int axis = 1;
     for (; axis < depth && position[axis] + 1 == axes[axis].count; ++axis) {
