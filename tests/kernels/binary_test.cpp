@@ -3,6 +3,7 @@
 #include "harness/sweep.h"
 #include "midge/kernels/activations.h"
 #include "midge/kernels/arithmetic.h"
+#include "midge/kernels/division.h"
 
 namespace midge::test {
 namespace {
@@ -25,6 +26,21 @@ struct Arithmetic<Multiply<float>> {
   explicit Arithmetic(Random& random) : op{draw_clamp<float>(random, 0)} {}
   double real(double a, double b) const { return clamp<double>(a * b, op.clamp.min, op.clamp.max); }
   Multiply<float> op;
+};
+
+template <>
+struct Arithmetic<Divide<float>> {
+  // Quotients within ±1 keep to the tolerance.
+  explicit Arithmetic(Random& random) : op{{random.real(-1, 0), random.real(0, 1)}} {}
+  double real(double a, double b) const { return clamp<double>(a / b, op.clamp.min, op.clamp.max); }
+  Divide<float> op;
+};
+
+template <>
+struct Arithmetic<SquaredDifference<float>> {
+  explicit Arithmetic(Random& /*random*/) {}
+  double real(double a, double b) const { return (a - b) * (a - b); }
+  SquaredDifference<float> op;
 };
 
 template <>
@@ -93,12 +109,13 @@ class BinaryCase {
   const Params& params() const { return p_; }
 
   bool portable_is_right() {
-    double tolerance = 2e-7;
+    double tolerance = kIsSame<Op, SquaredDifference<float>> ? 5e-7 : 2e-7;
     // The last two roundings, and those of the inputs if the output's scale is as fine as theirs.
     if constexpr (!kIsFloat<T>)
       tolerance = 0.7501 + lesser(factor_of(p_.op.output.multiplier), 8.0);
     for (int32_t i = 0; i < count(kOutput); ++i) {
       const double real = arithmetic_.real(inputs_[0][source(0, i)], inputs_[1][source(1, i)]);
+      if (isnan(real) && isnan(static_cast<double>(expected_[i]))) continue;  // 0 / 0
       if (!near_real(real, expected_[i], tolerance)) return false;
     }
     return passes<Portable>();
@@ -196,6 +213,8 @@ int main(int argc, char** argv) {
   sweeps.run<BinaryCase<QuantizedMultiply<uint8_t>>>("multiply/uint8", kCases);
   sweeps.run<BinaryCase<QuantizedMultiply<int16_t>>>("multiply/int16", kCases);
   sweeps.run<BinaryCase<midge::Multiply<float>>>("multiply/float32", kCases);
+  sweeps.run<BinaryCase<midge::Divide<float>>>("divide/float32", kCases / 4);
+  sweeps.run<BinaryCase<midge::SquaredDifference<float>>>("squared_difference/float32", kCases / 4);
   sweeps.run<BinaryCase<midge::ParametricRelu>>("prelu/float32", kCases);
   return sweeps.exit_status();
 }

@@ -109,7 +109,8 @@ class ConvCase {
     if (random_.one_in(p_.window.is_pointwise() ? 4 : 30)) p_.in_channels = random_.size(2600);
     p_.groups = random_.one_in(10) ? random_.between(2, 4) : 1;
     p_.in_channels = round_up(p_.in_channels, p_.groups);
-    p_.out_channels = round_up(draw_channels(random_), p_.groups);
+    const bool is_thin = kIsFloat<Value> && random_.one_in(4);
+    p_.out_channels = round_up(is_thin ? random_.size(4) : draw_channels(random_), p_.groups);
   }
 
   bool is_small() const {

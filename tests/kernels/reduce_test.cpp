@@ -107,6 +107,55 @@ class ReduceCase {
   T* expected_ = nullptr;
 };
 
+template <class T, class Index>
+class IndexCase {
+ public:
+  using Portable = Reduce<IndexOfExtreme<T, Index>>;
+  using Params = typename Portable::Params;
+
+  explicit IndexCase(Random& random) : random_(random), memory_(random) {
+    for (int32_t& size : p_.shape.sizes) size = 1;
+    p_.shape.sizes[1] = length_ = random.size(random.one_in(4) ? 1200 : 40);
+    p_.shape.sizes[2] = rows_ = random.size(8);
+    p_.op.largest = random.one_in(2);
+    input_ = memory_.array<T>(rows_ * length_);
+    fill(random, draw_spread(random), draw_zero_point<T>(random), input_, rows_ * length_);
+    expected_ = memory_.array<Index>(rows_);
+    for (int32_t row = 0; row < rows_; ++row) {
+      const T* values = input_ + row * length_;
+      Index& best = expected_[row] = 0;
+      for (int32_t i = 1; i < length_; ++i) {
+        if (p_.op.largest ? values[i] > values[best] : values[i] < values[best]) best = i;
+      }
+    }
+  }
+
+  const Params& params() const { return p_; }
+  bool portable_is_right() { return passes<Portable>(); }
+
+  template <class Kernel>
+  bool suits() const {
+    return Kernel::accepts(p_);
+  }
+
+  template <class Kernel>
+  bool passes() {
+    Memory memory(random_);
+    const Placement<T, Index> at(memory, input_, rows_ * length_, rows_, kNoOverlap);
+    Kernel::run(p_, at.input, at.output);
+    return memory.guards_hold() && at.gave(expected_);
+  }
+
+ private:
+  Random& random_;
+  Memory memory_;
+  Params p_ = {};
+  int32_t rows_ = 0;
+  int32_t length_ = 0;
+  T* input_ = nullptr;
+  Index* expected_ = nullptr;
+};
+
 }  // namespace
 }  // namespace midge::test
 
@@ -120,5 +169,7 @@ int main(int argc, char** argv) {
   sweeps.run<ReduceCase<QuantizedSum<uint8_t>>>("mean/uint8", kCases);
   sweeps.run<ReduceCase<QuantizedSum<int16_t>>>("mean/int16", kCases);
   sweeps.run<ReduceCase<midge::Mean<float>>>("mean/float32", kCases);
+  sweeps.run<midge::test::IndexCase<int8_t, int32_t>>("index_of_extreme/int8", kCases);
+  sweeps.run<midge::test::IndexCase<uint8_t, int64_t>>("index_of_extreme/uint8", kCases);
   return sweeps.exit_status();
 }

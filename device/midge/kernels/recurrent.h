@@ -125,6 +125,29 @@ struct Rnn {
   }
 };
 
+// What an LSTM does with the sums of its gates, which it may overwrite. A target can specialise it.
+template <class Math, class Product>
+struct LstmCells {
+  using Cell = typename Math::Cell;
+
+  // `gates` is [kGateCount][cells].
+  static void update(const Math& math, int32_t cells, bool coupled, Cell* gates, Cell* cell) {
+    for (int32_t i = 0; i < cells; ++i) {
+      const Cell keep = Math::sigmoid(gates[kForgetGate * cells + i]);
+      const Cell admit = coupled ? static_cast<Cell>(Math::kOne - keep)
+                                 : Math::sigmoid(gates[kInputGate * cells + i]);
+      cell[i] = math.blend(keep, cell[i], admit, gates[kCandidateGate * cells + i]);
+    }
+  }
+
+  // `result` may be where the input gate is.
+  static void read(const Math& math, int32_t cells, Cell* gates, const Cell* cell,
+                   typename Math::Value* result) {
+    const Cell* sums = gates + kOutputGate * cells;
+    for (int32_t i = 0; i < cells; ++i) result[i] = math.emit(Math::sigmoid(sums[i]), cell[i]);
+  }
+};
+
 // Without weights for the input gate, that gate is the complement of the forget gate. Peepholes,
 // layer norms and the projection are optional too.
 template <class Math, class Product>
@@ -167,35 +190,29 @@ struct Lstm {
   }
 
  private:
-  // Applies the gate's peephole and layer norm, and returns its sums.
-  static const Cell* refined(const Params& p, int gate, const GateWeights<Math>& weights,
-                             const Cell* cell, Cell* scratch) {
-    Cell* sums = scratch + gate * p.cells;
+  // Applies the gate's peephole and layer norm to its sums.
+  static void refine([[maybe_unused]] const Params& p, [[maybe_unused]] int gate,
+                     [[maybe_unused]] const GateWeights<Math>& weights,
+                     [[maybe_unused]] const Cell* cell, [[maybe_unused]] Cell* scratch) {
     if constexpr (Math::kHasExtras) {
+      Cell* sums = scratch + gate * p.cells;
       if (weights.peephole != nullptr) p.math.peep(gate, weights.peephole, cell, p.cells, sums);
       if (weights.norm != nullptr)
         p.math.normalize(gate, weights.norm, weights.bias, p.cells, sums);
     }
-    return sums;
   }
 
   static void update_cell(const Params& p, const GateWeights<Math>* gates, Cell* scratch,
                           Cell* cell) {
-    const Cell* sums[kOutputGate];
-    for (int g = 0; g < kOutputGate; ++g) sums[g] = refined(p, g, gates[g], cell, scratch);
+    for (int g = 0; g < kOutputGate; ++g) refine(p, g, gates[g], cell, scratch);
     const bool coupled = gates[kInputGate].matrices[kInputFeed] == nullptr;
-    for (int32_t i = 0; i < p.cells; ++i) {
-      const Cell keep = Math::sigmoid(sums[kForgetGate][i]);
-      const Cell admit =
-          coupled ? static_cast<Cell>(Math::kOne - keep) : Math::sigmoid(sums[kInputGate][i]);
-      cell[i] = p.math.blend(keep, cell[i], admit, sums[kCandidateGate][i]);
-    }
+    LstmCells<Math, Product>::update(p.math, p.cells, coupled, scratch, cell);
   }
 
   static void read_cell(const Params& p, const GateWeights<Math>& weights, Cell* scratch,
                         const Cell* cell, Value* result) {
-    const Cell* sums = refined(p, kOutputGate, weights, cell, scratch);
-    for (int32_t i = 0; i < p.cells; ++i) result[i] = p.math.emit(Math::sigmoid(sums[i]), cell[i]);
+    refine(p, kOutputGate, weights, cell, scratch);
+    LstmCells<Math, Product>::read(p.math, p.cells, scratch, cell, result);
   }
 };
 

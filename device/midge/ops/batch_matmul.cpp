@@ -4,6 +4,7 @@
 #include "midge/loader/loader.h"
 #include "midge/ops/conv_layer.h"
 #include "midge/ops/mat_vec_layer.h"
+#include "midge/ops/tuned.h"
 #include "midge/ops/window.h"
 
 namespace midge {
@@ -102,7 +103,9 @@ Status keep_transposed(Node& node, LayerOperand& side) {
 
 template <class Types, class Stage>
 Status emit_product(Node& node, MatMul& layer) {
-  if (layer.right_by_columns && !layer.weights.operand.is_constant() &&
+  using ByColumns = BatchMatMul<ColumnMatVec<Types>, Stage>;
+  const bool tunes_columns = visit_variants<ByColumns>(node.isas(), [](auto) { return true; });
+  if (layer.right_by_columns && !tunes_columns && !layer.weights.operand.is_constant() &&
       layer.shape.rows >= kRowsToRepayTransposing) {
     MIDGE_TRY(emit_transposed<typename Types::Weight>(node, layer.weights));
     layer.right_by_columns = false;
@@ -111,13 +114,16 @@ Status emit_product(Node& node, MatMul& layer) {
   StageMemory memory;
   MIDGE_TRY(set_up(node, layer, stage, memory));
   MIDGE_TRY((expect_product_types<MatVec<Types>, Stage>(node, layer)));
-  const auto emit = [&](auto tag) {
+  if (layer.right_by_columns) {
+    return emit_tuned<ByColumns>(node, {layer.shape, stage}, layer.input.values,
+                                 layer.weights.values, memory.factors, memory.row_scales,
+                                 layer.output);
+  }
+  return with_best_product<MatVec<Types>>(node, [&](auto tag) {
     return node.emit<BatchMatMul<typename decltype(tag)::Is, Stage>>(
         {layer.shape, stage}, layer.input.values, layer.weights.values, memory.factors,
         memory.row_scales, layer.output);
-  };
-  return layer.right_by_columns ? emit(Tag<ColumnMatVec<Types>>())
-                                : with_best_product<MatVec<Types>>(node, emit);
+  });
 }
 
 // One constant matrix on the right makes a dense layer, whose kernels share work between rows.

@@ -1,8 +1,9 @@
-// Sums, differences and products of two tensors.
+// Arithmetic on two tensors.
 #pragma once
 
 #include "midge/kernels/activations.h"
 #include "midge/kernels/arithmetic.h"
+#include "midge/kernels/division.h"
 #include "midge/kernels/isa.h"
 
 namespace midge::simd {

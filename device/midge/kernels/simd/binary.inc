@@ -30,6 +30,30 @@ class Lanes<Multiply<float>> {
 };
 
 template <>
+class Lanes<Divide<float>> {
+ public:
+  explicit Lanes(const Divide<float>& op) : range_(op.clamp) {}
+
+  MIDGE_SIMD_INLINE I32 operator()(const float* a, const float* b) const {
+    return as<I32>(clamp_lanes(widen(a) / widen(b), range_));
+  }
+
+ private:
+  Clamp<float> range_;
+};
+
+template <>
+class Lanes<SquaredDifference<float>> {
+ public:
+  explicit Lanes(SquaredDifference<float> /*op*/) {}
+
+  MIDGE_SIMD_INLINE I32 operator()(const float* a, const float* b) const {
+    const F32 difference = widen(a) - widen(b);
+    return as<I32>(difference * difference);
+  }
+};
+
+template <>
 class Lanes<ParametricRelu> {
  public:
   explicit Lanes(ParametricRelu /*op*/) {}

@@ -174,6 +174,17 @@ template <class Target, class Types>
 struct PackedFanOut
     : PackedKernel<PackedFanOut<Target, Types>, ConvScheme<Target, Types, false>, true> {};
 
+// Serves only the layers that suit a ForFewPixels target.
+template <class Kernel>
+struct FewPixels : Kernel {
+  using Params = typename Kernel::Params;
+
+  static bool accepts(const Params& p, const typename Kernel::Constants& constants) {
+    const int32_t most = kIsFloat<typename Kernel::Value> ? 5 : 8;
+    return p.window.output_pixels() <= most && Kernel::accepts(p, constants);
+  }
+};
+
 // See hybrid_contract.h.
 template <class Target, bool kDepthwise>
 struct PackedHybrid : Packing<ConvScheme<Target, ConvHybrid, kDepthwise>, kDepthwise> {

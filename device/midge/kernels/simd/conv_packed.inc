@@ -23,18 +23,18 @@ class PackedLayer {
     const int32_t group_bytes = p_.in_channels / plan_.groups * Scheme::kStagedBytes;
     for (int32_t group = 0; group < plan_.groups; ++group) {
       for (int32_t first = channels.first; first < channels.end();) {
-        const int32_t vectors = Target::panel_vectors(plan_.channels - first);
+        const int32_t vectors = Unit::panel_vectors(plan_.channels - first);
         const int32_t slot = group * plan_.padded_channels + first;
         const uint8_t* inputs =
             staged + (Scheme::kDepthwise ? first * Scheme::kStagedBytes : group * group_bytes);
         const PanelOutput<Output> out = {output + group * plan_.channels + first,
                                          lesser(vectors * kLanes, plan_.channels - first),
                                          plan_.groups * plan_.channels};
-        if (vectors == Target::kWidestPanel) {
-          run_panel<Target::kWidestPanel>(inputs, slot, pixels, out);
+        if (vectors == Unit::kWidestPanel) {
+          run_panel<Unit::kWidestPanel>(inputs, slot, pixels, out);
         } else if (vectors == 1) {
           run_panel<1>(inputs, slot, pixels, out);
-        } else if constexpr (Target::kWidestPanel > 2) {
+        } else if constexpr (Unit::kWidestPanel > 2) {
           run_panel<2>(inputs, slot, pixels, out);
         }
         first += vectors * kLanes;
@@ -43,6 +43,7 @@ class PackedLayer {
   }
 
  private:
+  using Unit = typename Scheme::Target;
   using Products = typename Scheme::Format;
   using Bias = typename Scheme::Types::Sum;
   using Sums = SumsOf<Value>;
@@ -122,21 +123,25 @@ class PackedLayer {
   template <int kVectors>
   MIDGE_SIMD_NOINLINE void run_tiles(const uint8_t* inputs, int32_t first, int32_t pixels,
                                      int32_t slot, Destination to) const {
-    // The sums take three quarters of the registers, unless the pointers run out first.
-    constexpr int kTall = kVectors == Target::kWidestPanel ? 6 : 8;
+    constexpr int kTall = Unit::tile_pixels(kVectors);
+    constexpr int kHalf = kTall / 2;
     const int32_t* offsets = section<int32_t>(at_.pixel_offsets) + first;
     for (int32_t done = 0; done < pixels;) {
-      const Destination tile = {to.first + done * to.pixel_bytes, to.pixel_bytes};
-      if (pixels - done >= kTall) {
-        run_tile<kTall, kVectors>(inputs, offsets + done, slot, tile);
-        done += kTall;
-      } else if (pixels - done >= kTall / 2) {
-        run_tile<kTall / 2, kVectors>(inputs, offsets + done, slot, tile);
-        done += kTall / 2;
+      // A short tile of floats waits for its sums, so it is quicker to compute some pixels twice.
+      const int32_t left = pixels - done;
+      const bool is_tall = left >= kTall || (kIsFloat<Value> && left > kHalf && pixels >= kTall);
+      const bool is_half = left >= kHalf || (kIsFloat<Value> && left > 1 && pixels >= kHalf);
+      const int32_t count = is_tall ? kTall : is_half ? kHalf : 1;
+      const int32_t at = lesser(done, pixels - count);
+      const Destination tile = {to.first + at * to.pixel_bytes, to.pixel_bytes};
+      if (is_tall) {
+        run_tile<kTall, kVectors>(inputs, offsets + at, slot, tile);
+      } else if (kHalf > 1 && is_half) {
+        run_tile<kHalf, kVectors>(inputs, offsets + at, slot, tile);
       } else {
-        run_tile<1, kVectors>(inputs, offsets + done, slot, tile);
-        done += 1;
+        run_tile<1, kVectors>(inputs, offsets + at, slot, tile);
       }
+      done += count;
     }
   }
 

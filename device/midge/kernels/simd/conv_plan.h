@@ -107,7 +107,9 @@ struct ConvScheme {
     const int64_t busy_rows = divide_up<int32_t>(kDepthwise ? 24 : 96, plan.width);
     const int32_t rows = plan.is_pointwise ? w.output_pixels() / plan.fold : w.y.output;
     const int64_t wanted = greater(lesser(cached_rows, 4 * busy_rows), busy_rows);
-    plan.band_rows = static_cast<int32_t>(lesser<int64_t>(wanted, rows));
+    // A short last band would fetch them all for little work.
+    const int64_t whole_tiles = plan.is_pointwise ? wanted / 24 * 24 : wanted;
+    plan.band_rows = static_cast<int32_t>(2 * int64_t{rows} <= 3 * wanted ? rows : whole_tiles);
     return plan;
   }
 

@@ -31,6 +31,11 @@ using ShortPairs = Format<int16_t, int16_t, 2>;
 using SignedQuads = Format<int8_t, int8_t, 4>;
 using MixedQuads = Format<uint8_t, int8_t, 4>;
 
+// The same products, of weights that stay bytes until they are loaded.
+struct ShortPairsOfBytes : ShortPairs {
+  using Weight = int8_t;
+};
+
 // What the host must know of an instruction set to plan for it. Weights that are uint8 need nine
 // bits once their zero point is gone, so they share `Wide` with 16-bit values.
 template <int kLaneCount, int kRegisters, class Int8, class Wide>
@@ -50,6 +55,24 @@ struct VectorUnit {
     if (channels > (kWidestPanel - 1) * kLanes) return kWidestPanel;
     return channels > kLanes ? 2 : 1;
   }
+
+  // The sums take three quarters of the registers, unless the pointers run out first.
+  static constexpr int tile_pixels(int vectors) { return vectors == kWidestPanel ? 6 : 8; }
+};
+
+// A set with 16 registers, as it is used for a layer of a few pixels, such as a dense one. That is
+// bound by fetching weights, so they take half the room, and its tiles are wide instead of tall.
+template <class Unit>
+struct ForFewPixels : Unit {
+  static constexpr int kWidestPanel = 4;
+
+  template <class Value>
+  using FormatOf = Conditional<kIsFloat<Value>, Floats, ShortPairsOfBytes>;
+
+  static constexpr int32_t panel_vectors(int32_t channels) {
+    return channels > 3 * Unit::kLanes ? 4 : Unit::panel_vectors(channels);
+  }
+  static constexpr int tile_pixels(int /*vectors*/) { return 2; }
 };
 
 }  // namespace midge::simd

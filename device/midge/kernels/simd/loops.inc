@@ -28,5 +28,8 @@
 #include "midge/kernels/simd/depthwise_in_place.inc"
 #include "midge/kernels/simd/pool.inc"
 #include "midge/kernels/simd/quantize_rows.inc"
+#include "midge/kernels/simd/reduce.inc"
 #include "midge/kernels/simd/resize.inc"
+#include "midge/kernels/simd/sliding_depthwise.inc"
+#include "midge/kernels/simd/thin_conv.inc"
 #include "midge/kernels/simd/unary.inc"

@@ -14,6 +14,9 @@
 #include "midge/kernels/simd/mat_vec.h"
 #include "midge/kernels/simd/pool.h"
 #include "midge/kernels/simd/quantize_rows.h"
+#include "midge/kernels/simd/reduce.h"
+#include "midge/kernels/simd/sliding_depthwise.h"
+#include "midge/kernels/simd/thin_conv.h"
 #include "midge/kernels/simd/unary.h"
 
 // MIDGE_SIMD is the target attribute of the instruction set that is being compiled.

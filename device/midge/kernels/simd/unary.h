@@ -1,7 +1,8 @@
 // Activations of floats, softmax, and conversion between floats and bytes.
 //
-// The exponential is a polynomial, so Logistic, Tanh and softmax differ from the C library's by a
-// few units in the last place, and results below 2^-125 become 0. The others are exact.
+// The exponential is a polynomial, so Logistic, Tanh, Elu and softmax differ from the C library's
+// by a few units in the last place, and results below 2^-125 become 0. The two Gelus differ by a
+// few units in the last place of their input. The others are exact.
 #pragma once
 
 #include "midge/kernels/activations.h"

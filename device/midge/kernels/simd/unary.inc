@@ -47,6 +47,27 @@ MIDGE_SIMD_INLINE F32 map_lanes(Tanh /*op*/, F32 x) {
   return as<F32>((as<I32>(e / (2 + e)) & INT32_MAX) | (as<I32>(x) & INT32_MIN));
 }
 
+MIDGE_SIMD_INLINE F32 map_lanes(Elu /*op*/, F32 x) {
+  return x < 0 ? Exponential(negative_magnitude(x)).less_one() : x;
+}
+
+// (1 + tanh(y)) / 2 is logistic(2y), which loses no digits far below zero.
+MIDGE_SIMD_INLINE F32 map_lanes(ApproximateGelu /*op*/, F32 x) {
+  return x * map_lanes(Logistic(), 2 * 0.79788456F * (x + unfused(0.044715F * x * x * x)));
+}
+
+// erfc is formula 7.1.26 of Abramowitz and Stegun, whose error is below 1.5e-7.
+MIDGE_SIMD_INLINE F32 map_lanes(Gelu /*op*/, F32 x) {
+  const F32 z = negative_magnitude(x) * -0.70710678F;
+  const F32 t = 1 / multiply_add(Floats(), splat(1.0F), z, splat(0.3275911F));
+  F32 series = multiply_add(Floats(), splat(-1.453152027F), t, splat(1.061405429F));
+  series = multiply_add(Floats(), splat(1.421413741F), series, t);
+  series = multiply_add(Floats(), splat(-0.284496736F), series, t);
+  series = multiply_add(Floats(), splat(0.254829592F), series, t);
+  const F32 tail = unfused(0.5F * series * t * Exponential(-z * z).value());
+  return x * (x < 0 ? tail : 1 - tail);
+}
+
 template <class T>
 MIDGE_SIMD_INLINE F32 map_lanes(const Dequantize<T>& op, I32 x) {
   return op.scale * to_floats(x - op.zero);

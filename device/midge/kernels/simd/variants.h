@@ -5,10 +5,14 @@
 #include "midge/kernels/simd/batch_matmul.h"
 #include "midge/kernels/simd/binary.h"
 #include "midge/kernels/simd/conv.h"
+#include "midge/kernels/simd/lstm.h"
 #include "midge/kernels/simd/mat_vec.h"
 #include "midge/kernels/simd/pool.h"
 #include "midge/kernels/simd/quantize_rows.h"
+#include "midge/kernels/simd/reduce.h"
 #include "midge/kernels/simd/resize.h"
+#include "midge/kernels/simd/sliding_depthwise.h"
+#include "midge/kernels/simd/thin_conv.h"
 #include "midge/kernels/simd/unary.h"
 #include "midge/kernels/variant_list.h"
 
@@ -16,6 +20,9 @@ namespace midge::simd {
 
 template <bool kListed, class... Kernel>
 using ListIf = Conditional<kListed, KernelList<Kernel...>, KernelList<>>;
+
+template <class T, class... Choice>
+constexpr bool kIsOneOf = (kIsSame<T, Choice> || ...);
 
 template <class T>
 constexpr bool kIsByteOrFloat = sizeof(T) == 1 || kIsSame<T, float>;
@@ -28,9 +35,29 @@ struct BaseVariants : KernelList<> {};
 template <class Portable, class Target>
 struct ExtensionVariants : KernelList<> {};
 
+// A set that wants them lists these before its BaseVariants. uint8 weights would not fit bytes.
+template <class Portable, class Target>
+struct FewPixelVariants : KernelList<> {};
+template <class Types, class Target>
+struct FewPixelVariants<Conv<Types>, Target>
+    : ListIf<kIsSigned<typename Types::Weight>,
+             FewPixels<PackedConv<ForFewPixels<Target>, Types>>> {};
+template <class Target>
+struct FewPixelVariants<HybridFamily<false>, Target>
+    : KernelList<FewPixels<PackedHybrid<ForFewPixels<Target>, false>>> {};
+
+template <class... First, class... Second>
+KernelList<First..., Second...> join(KernelList<First...>, KernelList<Second...>);
+template <class First, class Second>
+using Joined = decltype(join(First(), Second()));
+
 // The in-place convolutions have 32-bit sums, which 16-bit values would overflow.
 template <class Target>
 struct BaseVariants<Conv<ConvInt16>, Target> : KernelList<PackedConv<Target, ConvInt16>> {};
+template <class Target>
+struct BaseVariants<Conv<ConvFloat32>, Target>
+    : KernelList<ThinConv<Target>, PackedConv<Target, ConvFloat32>,
+                 InPlaceConv<Target, ConvFloat32>> {};
 template <class Types, class Target>
 struct BaseVariants<Conv<Types>, Target>
     : KernelList<PackedConv<Target, Types>, InPlaceConv<Target, Types>> {};
@@ -41,6 +68,10 @@ struct ExtensionVariants<Conv<Types>, Target>
 template <class Target>
 struct BaseVariants<Depthwise<ConvInt16>, Target>
     : KernelList<PackedDepthwise<Target, ConvInt16>, PackedFanOut<Target, ConvInt16>> {};
+template <class Target>
+struct BaseVariants<Depthwise<ConvFloat32>, Target>
+    : KernelList<SlidingDepthwise<Target>, PackedDepthwise<Target, ConvFloat32>,
+                 PackedFanOut<Target, ConvFloat32>, InPlaceDepthwise<Target, ConvFloat32>> {};
 template <class Types, class Target>
 struct BaseVariants<Depthwise<Types>, Target>
     : KernelList<PackedDepthwise<Target, Types>, PackedFanOut<Target, Types>,
@@ -73,10 +104,23 @@ struct BaseVariants<ResizeBilinear<Blend>, Target>
 template <class Types, class Target>
 struct BaseVariants<MatVec<Types>, Target> : KernelList<VectorMatVec<Target, Types>> {};
 
+template <class Target>
+struct BaseVariants<BatchMatMul<ColumnMatVec<ConvFloat32>, FloatStage>, Target>
+    : KernelList<TiledMatMul<Target>> {};
+
+template <class Op, class Target>
+struct BaseVariants<Reduce<Op>, Target>
+    : ListIf<kIsOneOf<Op, Sum<float>, Mean<float>, QuantizedSum<int8_t>, QuantizedSum<uint8_t>>,
+             VectorSum<Target, Op>> {};
+template <class T, class Index, class Target>
+struct BaseVariants<Reduce<IndexOfExtreme<T, Index>>, Target>
+    : ListIf<kIsOneOf<T, int8_t, uint8_t>, VectorIndexOfExtreme<Target, IndexOfExtreme<T, Index>>> {
+};
+
 template <class Op>
 inline constexpr bool kHasLanes =
-    kIsSame<Op, Multiply<float>> || kIsSame<Op, ParametricRelu> || kIsSame<Op, Relu> ||
-    kIsSame<Op, LeakyRelu> || kIsSame<Op, HardSwish> || kIsSame<Op, Logistic> || kIsSame<Op, Tanh>;
+    kIsOneOf<Op, Multiply<float>, Divide<float>, SquaredDifference<float>, ParametricRelu, Relu,
+             LeakyRelu, HardSwish, Logistic, Tanh, Elu, Gelu, ApproximateGelu>;
 template <int kSign>
 inline constexpr bool kHasLanes<Add<float, kSign>> = true;
 template <class T, int kSign>

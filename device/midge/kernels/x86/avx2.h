@@ -37,6 +37,10 @@ MIDGE_SIMD_INLINE I32 multiply_add(ShortPairs /*format*/, I32 sums, I32 inputs, 
   return sums;
 }
 
+MIDGE_SIMD_INLINE I32 load_lanes(ShortPairsOfBytes /*format*/, const void* from) {
+  return widen_to_shorts(static_cast<const int8_t*>(from));
+}
+
 template <class Vector>
 MIDGE_SIMD_INLINE Vector add_across(Vector a, Vector b, Vector c, Vector d) {
   const Vector halves = add_neighbours(add_neighbours(a, b), add_neighbours(c, d));

@@ -13,6 +13,8 @@ struct Variants<Portable, Isa::kAvx512Vnni>
     : simd::ExtensionVariants<Portable, simd::avx512::Target> {};
 
 template <class Portable>
-struct Variants<Portable, Isa::kAvx2> : simd::BaseVariants<Portable, simd::avx2::Target> {};
+struct Variants<Portable, Isa::kAvx2>
+    : simd::Joined<simd::FewPixelVariants<Portable, simd::avx2::Target>,
+                   simd::BaseVariants<Portable, simd::avx2::Target>> {};
 
 }  // namespace midge
