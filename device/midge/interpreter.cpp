@@ -50,9 +50,12 @@ Status Interpreter::invoke(LayerHook* hook) {
     } else if (outcome == Outcome::kJump) {
       next = Ref(Region::kTable, static_cast<const Jump::Params*>(step.params())->target);
     } else {
-      loaded_.error = {Problem::kOutcome, static_cast<int16_t>(step.subgraph),
-                       layer_of(step).index};
-      loaded_.error.found = static_cast<int32_t>(outcome);
+      Error& error = loaded_.error;
+      error.problem =
+          outcome == Outcome::kAcceleratorFailed ? Problem::kAcceleratorFailed : Problem::kOutcome;
+      error.subgraph = static_cast<int16_t>(step.subgraph);
+      error.layer = layer_of(step).index;
+      error.found = static_cast<int32_t>(outcome);
       break;
     }
   }

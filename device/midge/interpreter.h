@@ -12,6 +12,10 @@
 
 namespace midge {
 
+namespace host {
+struct SessionState;
+}
+
 // One operator of the model. Those inside IF and WHILE are layers of their own subgraph.
 struct Layer {
   int subgraph;
@@ -19,6 +23,7 @@ struct Layer {
 };
 
 // Called around each layer that does work at run time. A reshape, for one, usually does none.
+// An accelerator's partition is reported as its first layer.
 class LayerHook {
  public:
   virtual void before(Layer layer) = 0;
@@ -74,6 +79,9 @@ class Interpreter {
   void explain(void (*write)(void* context, const char* text), void* context) const;
 
  private:
+  friend class StateList;
+  friend struct host::SessionState;
+
   Tensor endpoint(int index) const;
   Tensor view(const TensorRecord& record, int subgraph, int index) const;
 

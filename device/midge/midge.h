@@ -3,3 +3,4 @@
 
 #include "midge/interpreter.h"
 #include "midge/operators.h"
+#include "midge/placement.h"

@@ -6,6 +6,8 @@
 
 namespace midge {
 
+class Placement;
+
 enum class Kernels : uint8_t {
   kTuned,     // The fastest kernels for this CPU that read the weights where they are.
   kPacked,    // Faster still, but the arena also holds a rearranged copy of the weights.
@@ -23,12 +25,17 @@ enum class Keep : uint8_t {
 
 // A shape to use in place of the one that the file gives an input.
 struct InputShape {
+  constexpr InputShape() : InputShape(0, Span<const int32_t>()) {}
+  constexpr InputShape(int index, Span<const int32_t> shape, const char* of_signature = nullptr)
+      : input(index), dims(shape), signature(of_signature) {}
+
   int input;
   Span<const int32_t> dims;
+  const char* signature;  // Null for the one that is selected after the load.
 };
 
 // Choices for Interpreter::load(). What they point to is only read during the load, except for
-// `shared_arena`.
+// `shared_arena` and `placement`.
 struct Options {
   Kernels kernels = Kernels::kTuned;
   Keep keep = Keep::kOutputs;
@@ -36,7 +43,6 @@ struct Options {
   // Load only this signature. By default all of them are loaded, and the main graph is selected.
   const char* signature = nullptr;
 
-  // Shapes for inputs of the signature that is selected after the load.
   Span<const InputShape> input_shapes;
 
   // If given, inputs, outputs and intermediate tensors live here, and the arena holds only what
@@ -45,6 +51,9 @@ struct Options {
 
   // The most turns that one WHILE may take before invoke() gives up.
   uint32_t loop_limit = 1000000;
+
+  // If given, accelerators run the layers that it says. Loads that share one must take turns.
+  Placement* placement = nullptr;
 };
 
 }  // namespace midge

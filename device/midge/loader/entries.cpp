@@ -101,10 +101,16 @@ MIDGE_NOINLINE Status Loader::close_entry(const Graph& graph, Ref ref) {
   return Status::kOk;
 }
 
+MIDGE_NOINLINE int32_t Loader::subgraph_of(const InputShape& choice) const {
+  const char* name = choice.signature != nullptr ? choice.signature : request_.options.signature;
+  return name != nullptr ? model_.find_signature(name) : 0;
+}
+
 MIDGE_NOINLINE Status Loader::define_inputs(Graph& graph) {
-  const Span<const InputShape> given =
-      loaded_.first_entry ? Span<const InputShape>() : request_.options.input_shapes;
+  const Span<const InputShape> given = request_.options.input_shapes;
   for (const InputShape& choice : given) {
+    MIDGE_REQUIRE(subgraph_of(choice) >= 0, fail(Problem::kNoSuchSignature));
+    if (subgraph_of(choice) != graph.index()) continue;
     MIDGE_REQUIRE(choice.input >= 0 && choice.input < graph.input_count(),
                   fail(Problem::kNoSuchInput, -1, 0, choice.input));
   }
@@ -113,7 +119,7 @@ MIDGE_NOINLINE Status Loader::define_inputs(Graph& graph) {
     Shape shape;
     MIDGE_TRY(graph.stored_shape(input, shape));
     for (const InputShape& choice : given) {
-      if (choice.input != i) continue;
+      if (choice.input != i || subgraph_of(choice) != graph.index()) continue;
       shape = Shape();
       for (const int32_t dim : choice.dims) shape.append(dim);
     }

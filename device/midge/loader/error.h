@@ -40,10 +40,13 @@ enum class Problem : uint8_t {
 
   kNoSuchSignature,
   kNoSuchInput,  // found
+  kNotPlaced,
 
   kNotLoaded,
 
   kOutcome,  // found
+
+  kAcceleratorFailed,  // perhaps text, which the step sets
 };
 
 constexpr Status status_of(Problem problem) {
@@ -54,7 +57,8 @@ constexpr Status status_of(Problem problem) {
          : problem == Problem::kArenaTooSmall    ? Status::kArenaTooSmall
          : problem < Problem::kNotLoaded         ? Status::kBadArgument
          : problem == Problem::kNotLoaded        ? Status::kNotLoaded
-                                                 : Status::kBadData;
+         : problem == Problem::kOutcome          ? Status::kBadData
+                                                 : Status::kAcceleratorFailed;
 }
 
 struct Error {

@@ -64,6 +64,11 @@ const char* message_for(Problem problem) {
       return "No signature of that name is loaded. The model has: %n.";
     case Problem::kNoSuchInput:
       return "A shape was given for input %f, which the model does not have.";
+    case Problem::kNotPlaced:
+      return "Options::placement was not made for this model and signature. Call its place() with "
+             "the same ones, and check the result.";
+    case Problem::kAcceleratorFailed:
+      return "%s";
     case Problem::kNotLoaded:
       return "No model is loaded. Call load() first.";
     default:
@@ -97,7 +102,7 @@ class Explanation {
     const bool was_readable =
         error_.problem > Problem::kDamaged && error_.problem != Problem::kVersion;
     if (!loaded_.selected && was_readable)
-      explain_missing_operators(model_, loaded_.operators, out_);
+      explain_missing_operators(model_, loaded_.operators, out_, loaded_.placement);
     if (error_.problem == Problem::kMissingOperators) return;
     if (error_.problem == Problem::kArenaTooSmall) return write_arena();
     if (error_.layer >= 0 && error_.problem != Problem::kNone) write_layer();
@@ -159,7 +164,7 @@ class Explanation {
     if (letter == 'n') write_signatures();
     if (letter == 'w') out_ << error_.wanted;
     if (letter == 'f') out_ << error_.found;
-    if (letter == 's') out_ << error_.text;
+    if (letter == 's') out_ << (error_.text != nullptr ? error_.text : "The accelerator failed.");
   }
 
   void expand(const char* message) {

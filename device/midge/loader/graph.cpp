@@ -5,6 +5,7 @@
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"
 #include "midge/model/builtin.h"
+#include "midge/placement.h"
 
 namespace midge {
 namespace {
@@ -82,7 +83,9 @@ Status Graph::bind(int32_t index) {
   records_[index].rank = static_cast<uint8_t>(dims.size());
   if (!dims.empty()) records_[index].shape = loader_.in_model(dims.data());
   if (!stored.is_variable()) return bind_constant(operand, stored);
-  records_[index].data = loader_.add_state(operand.memory().bytes, zero_pattern(operand)).ref;
+  const Ref owner(Region::kBuffer, static_cast<uint32_t>(operand.record_ - loader_.records_of(0)));
+  records_[index].data =
+      loader_.add_state(operand.memory().bytes, zero_pattern(operand), owner).ref;
   return loader_.memory_status();
 }
 
@@ -175,9 +178,10 @@ Status Graph::lower() {
   const Position outer = loader_.position();
   const int32_t count = stored_.operator_count();
   MIDGE_TRY(loader_.count_work(count));
-  for (int32_t i = 0; i < count; ++i) {
-    loader_.move_to({index_, i});
-    MIDGE_TRY(lower_operator(i));
+  if (PlacementHooks* placement = loader_.request().options.placement) {
+    MIDGE_TRY(placement->lower(*placement, *this));
+  } else {
+    for (int32_t i = 0; i < count; ++i) MIDGE_TRY(lower_operator(i));
   }
   loader_.move_to({index_, -1});
   for (int i = 0; i < output_count(); ++i) {
@@ -192,6 +196,7 @@ Status Graph::lower() {
 
 // Its parts are kept out of line, so that their locals are off the stack during prepare.
 Status Graph::lower_operator(int32_t index) {
+  loader_.move_to({index_, index});
   Node node(*this, stored_.op(index));
   const Requirement requirement = requirement_of(loader_.model(), stored_, node.stored_);
   bool decodes = false;

@@ -11,8 +11,10 @@
 
 namespace midge {
 
+class Accelerator;
 class Loader;
 class Node;
+struct Partition;
 
 class Graph {
  public:
@@ -48,6 +50,8 @@ class Graph {
   StoredTensor stored_tensor(int32_t index) const { return {tensors_[index]}; }
 
  private:
+  friend class Placement;
+
   Status declare(int32_t index);
   Status bind(int32_t index);
   Status bind_constant(Operand operand, StoredTensor stored);
@@ -56,6 +60,7 @@ class Graph {
   Status bind_operands(const Node& node, bool& has_encoded_input);
   Status release_inputs(Node& node, bool has_decoded);
   Status lower_operator(int32_t index);
+  Status lower_partition(Accelerator& accelerator, const Partition& partition);  // In offload/.
   Status decode_inputs(const Node& node);
   Status prepare(Node& node, Requirement requirement);
   bool should_fold(const Node& node, OperatorId id) const;

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "midge/loader/error.h"
+#include "midge/loader/placement_hooks.h"
 #include "midge/loader/ref.h"
 #include "midge/model/flatbuffer.h"
 #include "midge/operator.h"
@@ -50,11 +51,15 @@ struct alignas(8) StateHeader {
   Ref next;
   uint32_t bytes;
   uint32_t pattern;  // Repeated over the bytes.
+  // A resource variable's name in the model, or in Region::kBuffer the number of a variable
+  // tensor, counted through all subgraphs. Null for an operator's own state.
+  Ref owner;
 };
 
 struct LoadedModel {
   File file = {nullptr, 0, false};
   Span<const Operator> operators;
+  const PlacementHooks* placement = nullptr;
   AddressMap addresses = {};
   Ref first_entry;
   Ref selected;  // Null unless the load succeeded.

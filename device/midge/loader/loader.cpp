@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "midge/placement.h"
+
 namespace midge {
 namespace {
 
@@ -14,6 +16,7 @@ LoadedModel& restart(LoadedModel& loaded, const LoadRequest& request, uint8_t* a
   loaded.arena_bytes = loaded.shared_arena_bytes = 0;
   loaded.file = {request.model.data(), request.model.data() != nullptr ? size : 0, false};
   loaded.operators = request.operators;
+  loaded.placement = request.options.placement;
   // No step is ever given the model to write to.
   loaded.addresses = {{const_cast<uint8_t*>(request.model.data()), arena, arena, nullptr}};
   return loaded;
@@ -77,10 +80,10 @@ Ref Loader::keep(uint64_t bytes, uint32_t alignment) {
   return ref ? Ref(Region::kTable, round_up(ref.offset(), alignment)) : ref;
 }
 
-Memory Loader::add_state(uint32_t bytes, uint32_t pattern) {
+Memory Loader::add_state(uint32_t bytes, uint32_t pattern, Ref owner) {
   const Ref ref = memory_.reserve(sizeof(StateHeader) + uint64_t{bytes});
   if (ref) {
-    *at<StateHeader>(ref) = {loaded_.first_state, bytes, pattern};
+    *at<StateHeader>(ref) = {loaded_.first_state, bytes, pattern, owner};
     loaded_.first_state = ref;
   }
   return {Ref(Region::kState, ref.offset() + sizeof(StateHeader)), bytes};

@@ -47,6 +47,8 @@ class Loader {
     return fail(Problem::kLimit, tensor, limit, 0, unit);
   }
   Status count_work(int32_t operators);
+  // For a step that returns Outcome::kAcceleratorFailed to leave its words in.
+  Error& error() { return loaded_.error; }
 
   // --- Memory. A request that fails gives a null Ref, and memory_status() fails from then on.
 
@@ -54,7 +56,7 @@ class Loader {
   uint32_t checked_size(int64_t bytes);
   Ref keep(uint64_t bytes, uint32_t alignment = 8);
   Ref reserve(uint64_t bytes) { return memory_.reserve(bytes); }
-  Memory add_state(uint32_t bytes, uint32_t pattern);
+  Memory add_state(uint32_t bytes, uint32_t pattern, Ref owner = Ref());
 
   template <class T>
   T* at(Ref ref) const {
@@ -81,6 +83,7 @@ class Loader {
   Status load_entries();
   Status load_entry(int32_t subgraph);
   Status close_entry(const Graph& graph, Ref ref);
+  int32_t subgraph_of(const InputShape& choice) const;
   Status define_inputs(Graph& graph);
   Status settle_output(const Graph& graph, int index, Endpoint& endpoint);
   Status plan();

@@ -40,11 +40,13 @@ void list_schemes(const CatalogRow& row, TextWriter& out) {
 
 // Calls visit(requirement, row) for what is missing; the row is null unless midge has an entry.
 template <class Visit>
-void for_each_missing(const Model& model, Span<const Operator> operators, Visit visit) {
+void for_each_missing(const Model& model, Span<const Operator> operators,
+                      const PlacementHooks* placement, Visit visit) {
   Requirement previous = {-1, Scheme::kAny};
   for (Requirements all(model); all.next();) {
     const Requirement needed = all.current();
     if (find_operator(operators, needed) != nullptr) continue;
+    if (placement != nullptr && placement->covers(*placement, needed)) continue;
     const CatalogRow* row = find_in_catalog(needed.id);
     // Only a typed operator has something new to say for a second type.
     const bool repeats =
@@ -81,12 +83,12 @@ void explain_unavailable(Requirement requirement, TextWriter& out) {
   out << "\n";
 }
 
-void explain_missing_operators(const Model& model, Span<const Operator> operators,
-                               TextWriter& out) {
+void explain_missing_operators(const Model& model, Span<const Operator> operators, TextWriter& out,
+                               const PlacementHooks* placement) {
   const char* heading =
       "The model needs operators that midge has, but this program did not link. Add these lines "
       "to the list that you pass to load():\n";
-  for_each_missing(model, operators, [&](Requirement needed, const CatalogRow* row) {
+  for_each_missing(model, operators, placement, [&](Requirement needed, const CatalogRow* row) {
     if (row == nullptr) return;
     out << heading << "  midge::ops::" << row->name;
     if (row->is_typed()) out << "_" << scheme_name(needed.scheme);
@@ -95,7 +97,7 @@ void explain_missing_operators(const Model& model, Span<const Operator> operator
   });
 
   heading = "The model needs operators that midge does not have:\n";
-  for_each_missing(model, operators, [&](Requirement needed, const CatalogRow* row) {
+  for_each_missing(model, operators, placement, [&](Requirement needed, const CatalogRow* row) {
     if (row != nullptr) return;
     out << heading << "  ";
     explain_unavailable(needed, out);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "midge/base/text.h"
+#include "midge/loader/placement_hooks.h"
 #include "midge/loader/requirement.h"
 
 namespace midge {
@@ -9,7 +10,9 @@ namespace midge {
 // what to change.
 void explain_unavailable(Requirement requirement, TextWriter& out);
 
-// Lists everything that the model needs and `operators` lacks, with the fix for each.
-void explain_missing_operators(const Model& model, Span<const Operator> operators, TextWriter& out);
+// Lists everything that the model needs and `operators` lacks, with the fix for each. What a
+// placement gave to accelerators is not needed.
+void explain_missing_operators(const Model& model, Span<const Operator> operators, TextWriter& out,
+                               const PlacementHooks* placement = nullptr);
 
 }  // namespace midge
