@@ -43,8 +43,11 @@ class Claims {
   // Says why a layer is left, in words that outlive the placement: "it has a dilation".
   void decline(int32_t layer, const char* reason);
 
-  // For midge's own backends.
-  Schedule& schedule() const { return schedule_; }
+  // --- For midge's own backends
+
+  const Schedule& schedule() const { return schedule_; }
+  // What take() would make of the schedule, in arrays with an element for each layer.
+  Schedule preview(Span<const int32_t> layers, LayerPlace* places, int32_t* order) const;
 
  private:
   friend class Placement;

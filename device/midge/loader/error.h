@@ -25,6 +25,7 @@ enum class Problem : uint8_t {
   kQuantization,     // tensor
   kValue,            // tensor, found
   kRecursion,        // found
+  kInconsistent,     // text
 
   kMissingOperators,
 

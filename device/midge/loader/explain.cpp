@@ -58,7 +58,9 @@ const char* message_for(Problem problem) {
     case Problem::kVariableShape:
       return "%t has a shape that depends on the input data, so its memory cannot be planned. Give "
              "it a fixed shape, for instance by padding or masking.";
+    case Problem::kInconsistent:
     case Problem::kUnsupported:
+    case Problem::kAcceleratorFailed:
       return "%s";
     case Problem::kNoSuchSignature:
       return "No signature of that name is loaded. The model has: %n.";
@@ -67,8 +69,6 @@ const char* message_for(Problem problem) {
     case Problem::kNotPlaced:
       return "Options::placement was not made for this model and signature. Call its place() with "
              "the same ones, and check the result.";
-    case Problem::kAcceleratorFailed:
-      return "%s";
     case Problem::kNotLoaded:
       return "No model is loaded. Call load() first.";
     default:

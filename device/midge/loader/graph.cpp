@@ -149,7 +149,8 @@ Status Graph::set_shape(Operand tensor, const Shape& shape) const {
   }
   record.shape = loader_.keep(bytes);
   MIDGE_TRY(loader_.memory_status());
-  memcpy(loader_.at<void>(record.shape), shape.begin(), bytes);
+  // Not memcpy(), which would be linked for this alone.
+  memmove(loader_.at<void>(record.shape), shape.begin(), bytes);
   return Status::kOk;
 }
 

@@ -114,7 +114,8 @@ Status Loader::add_step(const KernelInfo& emitted, const void* params, const Mem
   step.next = Ref();
   step.subgraph = position_.subgraph;
   step.layer = position_.layer >= 0 ? position_.layer : Step::kNoLayer;
-  memcpy(step.params(), params, kernel.params_bytes);
+  // Not memcpy(), which would be linked for this alone.
+  memmove(step.params(), params, kernel.params_bytes);
   for (int i = 0; i < kernel.operand_count; ++i) step.operands()[i] = operands[i].ref;
   *next_step_ = last_step_;
   next_step_ = &step.next;

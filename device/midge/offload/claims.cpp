@@ -23,6 +23,12 @@ void Claims::take(Span<const int32_t> layers) {
   schedule_.form_partitions();
 }
 
+Schedule Claims::preview(Span<const int32_t> layers, LayerPlace* places, int32_t* order) const {
+  Schedule trial = schedule_.copy_to(places, order);
+  Claims(model_, trial, accelerator_).take(layers);
+  return trial;
+}
+
 void Claims::decline(int32_t layer, const char* reason) {
   if (is_offered(layer)) schedule_.place(layer).reason = reason;
 }
