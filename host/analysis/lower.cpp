@@ -5,12 +5,12 @@
 #include <tuple>
 
 #include "analysis/error.h"
-#include "analysis/macs.h"
 #include "midge/kernels/control_flow.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"
 #include "midge/operators.h"
+#include "session/macs.h"
 
 namespace midge::host {
 namespace {
@@ -61,7 +61,7 @@ class Recorder final : public LoadListener {
     layer.name = operator_name(model.operator_id(node.graph().stored().op(position.layer)));
     for (int i = 0; i < node.input_count(); ++i) layer.inputs.push_back(describe(node.input(i)));
     for (int i = 0; i < node.output_count(); ++i) layer.outputs.push_back(describe(node.output(i)));
-    layer.macs = count_macs(layer, node.options());
+    layer.macs = count_macs(node, layer.name);
     program_.layers.push_back(std::move(layer));
   }
 

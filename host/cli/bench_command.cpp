@@ -7,7 +7,9 @@
 #include "cli/input_flags.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
+#include "cli/placement_json.h"
 #include "cli/progress_bar.h"
+#include "cli/session_flags.h"
 #include "cli/table.h"
 #include "execution/measurement.h"
 #include "io/text.h"
@@ -25,6 +27,16 @@ struct BenchReport {
   std::string cost_text(uint64_t cost) const {
     return emulated() ? grouped(cost) : fmt::format("{:.1f}", static_cast<double>(cost) / 1000);
   }
+
+  // The part of the time that the plugin took. Unlike MACs, it is known for compiled code too.
+  double accelerated_time_share() const {
+    uint64_t cost = 0;
+    for (const LayerPlacement& layer : outline.placement->layers) {
+      const auto timed = measured.layer_costs.find({layer.subgraph, layer.index});
+      if (layer.partition >= 0 && timed != measured.layer_costs.end()) cost += timed->second;
+    }
+    return measured.share(cost);
+  }
 };
 
 std::string layer_table(const BenchReport& report) {
@@ -39,7 +51,7 @@ std::string layer_table(const BenchReport& report) {
     const double per_mac =
         static_cast<double>(cost) / std::max(static_cast<double>(layer.macs), 1.0);
     rows.push_back({subgraph == 0 ? std::to_string(index) : fmt::format("{}:{}", subgraph, index),
-                    layer.operation, dims_text(layer.output),
+                    printable(layer.operation), dims_text(layer.output),
                     layer.macs != 0 ? grouped(layer.macs) : "", report.cost_text(cost),
                     fmt::format("{:.1f}%", 100 * report.measured.share(cost)),
                     has_rate ? fmt::format("{:.2f}", per_mac) : "",
@@ -48,7 +60,7 @@ std::string layer_table(const BenchReport& report) {
   return format_table("><<>>>><", rows);
 }
 
-void print_text(const BenchReport& report) {
+std::string to_text(const BenchReport& report) {
   const Measurement& measured = report.measured;
   const Target& target = *report.job.target;
   std::vector<TableRow> totals = {
@@ -66,16 +78,23 @@ void print_text(const BenchReport& report) {
   } else {
     totals.push_back({"Arena", grouped(measured.arena_bytes), "bytes"});
   }
-  fmt::print("{}, {}\n\n{}\n{}\n", target.name, describe_engine(report.job), layer_table(report),
-             format_table("<><", totals));
-  if (report.emulated()) {
-    fmt::print(
-        "Emulator figures (QEMU {}). A chip takes more cycles than instructions,\n"
-        "depending on its pipeline, caches and flash wait states.\n",
-        target.board.name);
-  } else {
-    fmt::print("Times are the medians of {} invocations on this machine.\n", measured.invocations);
+  std::string placement;
+  if (report.outline.placement) {
+    placement = report.outline.placement->text() + "\n";
+    totals.push_back({"Accelerated", fmt::format("{:.1f}%", 100 * report.accelerated_time_share()),
+                      "of the time"});
   }
+  const std::string text =
+      fmt::format("{}, {}\n\n{}{}\n{}\n", target.name, describe_engine(report.job), placement,
+                  layer_table(report), format_table("<><", totals));
+  if (report.emulated()) {
+    return text + fmt::format(
+                      "Emulator figures (QEMU {}). A chip takes more cycles than instructions,\n"
+                      "depending on its pipeline, caches and flash wait states.\n",
+                      target.board.name);
+  }
+  return text + fmt::format("Times are the medians of {} invocations on this machine.\n",
+                            measured.invocations);
 }
 
 Json to_json(const BenchReport& report) {
@@ -90,6 +109,14 @@ Json to_json(const BenchReport& report) {
     json["ram_bytes"] = footprint->ram_bytes;
     json["flash_bytes"] = footprint->flash_bytes;
   }
+  if (measured.load_nanoseconds != 0) {
+    json["load_nanoseconds"] = measured.load_nanoseconds;
+    json["first_nanoseconds"] = measured.first_nanoseconds;
+  }
+  if (report.outline.placement) {
+    json["placement"] = placement_json(*report.outline.placement);
+    json["placement"]["accelerated_time_share"] = report.accelerated_time_share();
+  }
   Json& layers = json["layers"] = Json::array();
   for (const auto& [key, cost] : measured.layer_costs) {
     const LayerOutline& layer = report.outline.layers.at(key);
@@ -102,6 +129,7 @@ Json to_json(const BenchReport& report) {
                       {unit, cost},
                       {"share", report.measured.share(cost)}});
   }
+  json["text"] = to_text(report);
   return json;
 }
 
@@ -116,6 +144,7 @@ class BenchCommand final : public Command {
   Usage usage() override {
     std::vector<Option> options = job_flags_.options();
     input_flags_.add_options(options);
+    session_flags_.add_options(options);
     options.insert(options.end(),
                    {{"--firmware FILE", &firmware_, "Keep the ELF file that was measured"},
                     {"--json", &json_, "Print the report as JSON"}});
@@ -128,6 +157,7 @@ class BenchCommand final : public Command {
 
   int run() override {
     Job job = job_flags_.job();
+    session_flags_.apply_to(job);
     if (!firmware_.empty() && !job.target->emulated()) {
       throw UsageError("--firmware needs a chip to build for, such as --target cortex-m4");
     }
@@ -137,7 +167,7 @@ class BenchCommand final : public Command {
     if (input_flags_.empty()) inputs = sample_inputs(outline.inputs);
     const BenchReport report{job, outline, measure_with_progress(job, outline, std::move(inputs))};
     if (!firmware_.empty()) write_file(firmware_, report.measured.footprint->firmware);
-    json_ ? print_json(to_json(report)) : print_text(report);
+    json_ ? print_json(to_json(report)) : fmt::print("{}", to_text(report));
     return kExitSuccess;
   }
 
@@ -151,6 +181,7 @@ class BenchCommand final : public Command {
 
   JobFlags job_flags_;
   InputFlags input_flags_;
+  SessionFlags session_flags_;
   std::string firmware_;
   bool json_ = false;
 };

@@ -6,6 +6,7 @@
 #include "cli/job_flags.h"
 #include "cli/progress_bar.h"
 #include "cli/run_report.h"
+#include "cli/session_flags.h"
 #include "execution/outline.h"
 #include "io/labels.h"
 #include "io/npy.h"
@@ -54,6 +55,7 @@ class RunCommand final : public Command {
   Usage usage() override {
     std::vector<Option> options = job_flags_.options();
     input_flags_.add_options(options);
+    session_flags_.add_options(options);
     options.insert(options.end(),
                    {{"--labels FILE", &labels_, "The names of the classes, one on each line"},
                     {"-o,--output DIR", &folder_, "Also write each output as DIR/output_K.npy"},
@@ -63,11 +65,13 @@ class RunCommand final : public Command {
             options,
             {"midge run model.tflite -i cat.jpg --labels labels.txt",
              "midge run model.h -i input.npy -o results --target cortex-m4",
-             "midge run keywords.tflite -i yes.wav --preprocessor features.tflite"}};
+             "midge run keywords.tflite -i yes.wav --preprocessor features.tflite",
+             "midge run model_edgetpu.tflite -i cat.jpg --delegate libedgetpu.so.1"}};
   }
 
   int run() override {
     Job job = job_flags_.job();
+    session_flags_.apply_to(job);
     const Feed feed = input_flags_.feed(job);
     const Outline outline = outline_of(job);
     check_outputs_fit(outline, feed.batch.requests.size());
@@ -76,7 +80,7 @@ class RunCommand final : public Command {
 
     const Results results = run_with_progress(job, outline, feed.batch);
     if (!folder_.empty()) write_outputs(folder_, results.outputs, feed.is_sequence);
-    const RunReport report{feed, outline.outputs, results.outputs, labels};
+    const RunReport report{feed, outline.outputs, results.outputs, labels, outline.placement};
     json_ ? report.print_json() : report.print_text();
     return kExitSuccess;
   }
@@ -84,6 +88,7 @@ class RunCommand final : public Command {
  private:
   JobFlags job_flags_;
   InputFlags input_flags_;
+  SessionFlags session_flags_;
   std::string labels_;
   std::string folder_;
   bool json_ = false;

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "cli/json.h"
+#include "cli/placement_json.h"
 #include "cli/table.h"
 #include "io/text.h"
 
@@ -144,6 +145,7 @@ size_t class_count(const TensorInfo& tensor) {
 }
 
 void RunReport::print_text() const {
+  if (placement) fmt::print("{}\n", placement->text());
   constexpr size_t kMostNotes = 5;
   for (size_t i = 0; i < std::min(feed.notes.size(), kMostNotes); ++i) {
     fmt::print("{}\n", printable(feed.notes[i]));
@@ -190,6 +192,7 @@ void RunReport::print_json() const {
     }
     report["invocations"].push_back(std::move(invocation));
   }
+  if (placement) report["placement"] = placement_json(*placement);
   host::print_json(report);
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "execution/feed.h"
 #include "inputs/tensor_info.h"
+#include "midge/placement_report.h"
 
 namespace midge::host {
 
@@ -14,6 +16,7 @@ struct RunReport {
   const std::vector<TensorInfo>& tensors;  // The outputs.
   const std::vector<Array>& values;        // Theirs, with a first axis of invocations.
   const std::vector<std::string>& labels;  // For each output with that many classes.
+  const std::optional<PlacementReport>& placement;
 
   void print_text() const;
   void print_json() const;

@@ -9,7 +9,7 @@ std::unique_ptr<Engine> make_engine(const Job& job, const Outline& outline, Mete
   if (job.target->emulated() || job.compilation) {
     return std::make_unique<FirmwareEngine>(job, outline, metering);
   }
-  return std::make_unique<LocalEngine>(job);
+  return std::make_unique<LocalEngine>(outline.loaded ? *outline.loaded : TimedSession(job));
 }
 
 }  // namespace midge::host

@@ -28,6 +28,7 @@ struct Batch {
 struct Results {
   std::vector<Array> outputs;  // With a first axis of requests.
   size_t arena_bytes = 0;
+  uint64_t load_nanoseconds = 0;        // Of the interpreter in this process, or else 0.
   std::vector<uint64_t> costs;          // Of each request that was not by layer.
   std::vector<LayerCosts> layer_costs;  // Of each that was.
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,9 @@ struct Job {
   std::map<int, std::vector<int32_t>> input_shapes;  // Where they are not the file's.
   // If set, it runs as generated code. The fields above take the place of `isas` and `load`.
   std::optional<CompileOptions> compilation;
+  // These are only for the interpreter on this machine.
+  std::shared_ptr<Delegate> delegate;
+  Fallback fallback = Fallback::kPartial;
 
   Span<const uint8_t> model_bytes() const { return {model.data(), model.size()}; }
 
@@ -30,6 +34,8 @@ struct Job {
     options.kernels = kernels;
     options.signature = signature;
     options.input_shapes = input_shapes;
+    if (delegate) options.delegates = {delegate};
+    options.fallback = fallback;
     return options;
   }
 };

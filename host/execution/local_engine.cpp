@@ -1,21 +1,10 @@
 #include "execution/local_engine.h"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 namespace midge::host {
 namespace {
-
-class Stopwatch {
- public:
-  void restart() { start_ = Clock::now(); }
-  uint64_t nanoseconds() const { return (Clock::now() - start_) / std::chrono::nanoseconds{1}; }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 class LayerTimer final : public LayerHook {
  public:
@@ -45,15 +34,16 @@ Array stack_of(const Tensor& tensor, size_t invocations) {
 }  // namespace
 
 Results LocalEngine::run(const Batch& batch, const Progress& progress) {
-  Interpreter& interpreter = session_.interpreter();
+  Interpreter& interpreter = loaded_.session->interpreter();
   Results results;
+  results.load_nanoseconds = loaded_.load_nanoseconds;
   results.arena_bytes = interpreter.arena_bytes();
   for (int i = 0; i < interpreter.output_count(); ++i) {
     results.outputs.push_back(stack_of(interpreter.output(i), batch.requests.size()));
   }
   for (size_t step = 0; step < batch.requests.size(); ++step) {
     const Request& request = batch.requests[step];
-    if (step == 0 || request.reset_first) session_.check(interpreter.reset());
+    if (step == 0 || request.reset_first) loaded_.session->check(interpreter.reset());
     for (int i = 0; i < interpreter.input_count(); ++i) {
       const Tensor input = interpreter.input(i);
       std::copy_n(batch.inputs[i].bytes.data() + request.sample * input.bytes(), input.bytes(),
@@ -73,11 +63,11 @@ Results LocalEngine::run(const Batch& batch, const Progress& progress) {
 void LocalEngine::invoke(const Request& request, Results& results) {
   if (request.by_layer) {
     LayerTimer timer;
-    session_.invoke(&timer);
+    loaded_.session->invoke(&timer);
     results.layer_costs.push_back(timer.costs());
   } else {
     const Stopwatch watch;
-    session_.invoke();
+    loaded_.session->invoke();
     results.costs.push_back(watch.nanoseconds());
   }
 }

@@ -1,21 +1,24 @@
 #pragma once
 
+#include <utility>
+
 #include "execution/engine.h"
-#include "midge/session.h"
+#include "execution/timed_session.h"
 
 namespace midge::host {
 
 // Runs a job with the interpreter, in this process.
 class LocalEngine final : public Engine {
  public:
-  explicit LocalEngine(const Job& job) : session_(job.model_bytes(), job.session_options()) {}
+  explicit LocalEngine(const Job& job) : loaded_(job) {}
+  explicit LocalEngine(TimedSession loaded) : loaded_(std::move(loaded)) {}
 
   Results run(const Batch& batch, const Progress& progress) override;
 
  private:
   void invoke(const Request& request, Results& results);
 
-  Session session_;
+  TimedSession loaded_;
 };
 
 }  // namespace midge::host

@@ -35,6 +35,8 @@ Measurement time_on_host(Engine& engine, Batch batch) {
     for (const auto& [layer, time] : invocation) times[layer].push_back(time);
   }
   Measurement measurement{median(results.costs), {}, count, results.arena_bytes, std::nullopt};
+  measurement.load_nanoseconds = results.load_nanoseconds;
+  measurement.first_nanoseconds = first;
   for (const auto& [layer, samples] : times) measurement.layer_costs[layer] = median(samples);
   return measurement;
 }

@@ -27,6 +27,9 @@ struct Measurement {
   size_t invocations = 1;
   size_t arena_bytes = 0;
   std::optional<Footprint> footprint;  // On an emulator.
+  // On the host. The load is 0 for compiled code.
+  uint64_t load_nanoseconds = 0;
+  uint64_t first_nanoseconds = 0;
 
   // Of the whole invocation. The layers' shares leave out the little that passes between them.
   double share(uint64_t layer_cost) const {

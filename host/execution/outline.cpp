@@ -7,6 +7,8 @@
 #include "analysis/kernel_name.h"
 #include "analysis/lower.h"
 #include "midge/model/model.h"
+#include "midge/operators.h"
+#include "session/state.h"
 
 namespace midge::host {
 namespace {
@@ -50,6 +52,50 @@ CompiledModel compile_job(const Job& job) {
   return compile(job.model_bytes(), options);
 }
 
+TensorInfo describe(const Tensor& tensor) {
+  Dims dims;
+  for (int axis = 0; axis < tensor.rank(); ++axis) dims.push_back(tensor.dim(axis));
+  return {tensor.name(), tensor.type(), dims, {}, tensor.scale(), tensor.zero_point()};
+}
+
+// A partition is timed as one of its layers, so each of them stands for the whole.
+void merge_partitions(const PlacementReport& placement, Outline& outline) {
+  std::map<LayerKey, std::vector<LayerKey>> partitions;
+  for (const LayerPlacement& layer : placement.layers) {
+    if (layer.partition < 0) continue;
+    partitions[{layer.subgraph, layer.partition}].emplace_back(layer.subgraph, layer.index);
+  }
+  for (const auto& [partition, layers] : partitions) {
+    LayerOutline whole = outline.layers[layers.front()];
+    whole.output = outline.layers[layers.back()].output;
+    if (layers.size() > 1) whole.operation += " and " + std::to_string(layers.size() - 1) + " more";
+    for (size_t i = 1; i < layers.size(); ++i) whole.macs += outline.layers[layers[i]].macs;
+    for (const LayerKey& layer : layers) outline.layers[layer] = whole;
+  }
+}
+
+Outline outline_with_delegate(const Job& job) {
+  Outline outline;
+  Session& session = *outline.loaded.emplace(job).session;
+  const Interpreter& net = session.interpreter();
+  for (int i = 0; i < net.input_count(); ++i) outline.inputs.push_back(describe(net.input(i)));
+  for (int i = 0; i < net.output_count(); ++i) outline.outputs.push_back(describe(net.output(i)));
+  outline.arena_bytes = net.arena_bytes();
+  const Survey& survey = *SessionState::of(session).survey;
+  for (const LayerPlacement& layer : outline.placement.emplace(session.placement()).layers) {
+    const std::vector<int32_t>& shape =
+        survey.graphs.at(layer.subgraph).layers.at(layer.index).output_shape;
+    outline.layers[{layer.subgraph, layer.index}] = {
+        layer.operation,
+        {layer.accelerator.empty() ? "CPU" : layer.accelerator},
+        {shape.begin(), shape.end()},
+        layer.macs.value_or(0)};
+    outline.macs += layer.macs.value_or(0);
+  }
+  merge_partitions(*outline.placement, outline);
+  return outline;
+}
+
 }  // namespace
 
 std::vector<Array> Outline::empty_outputs(size_t invocations) const {
@@ -60,6 +106,7 @@ std::vector<Array> Outline::empty_outputs(size_t invocations) const {
 }
 
 Outline outline_of(const Job& job) {
+  if (job.delegate) return outline_with_delegate(job);
   auto [program, files] =
       job.compilation ? compile_job(job) : CompiledModel{lower_for_interpreter(job), {}};
   Outline outline;
@@ -86,7 +133,13 @@ Outline outline_of(const Job& job) {
   return outline;
 }
 
-void check_loads(const Job& job) { lower_for_interpreter(job); }
+void check_loads(const Job& job) {
+  if (job.delegate) {
+    survey_model(job.model_bytes(), all_operators(), LoadOptions(job).get());
+  } else {
+    lower_for_interpreter(job);
+  }
+}
 
 std::vector<TensorInfo> declared_inputs(const Job& job) {
   const File file = {job.model.data(), static_cast<uint32_t>(job.model.size()), false};

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "execution/job.h"
 #include "execution/layer_clock.h"
+#include "execution/timed_session.h"
 #include "inputs/tensor_info.h"
 
 namespace midge::host {
@@ -26,6 +28,9 @@ struct Outline {
   uint64_t macs = 0;
   size_t arena_bytes = 0;
   std::map<std::string, std::string> generated;  // The source files, if the job is compiled.
+  // With a delegate, only loading tells the shapes, and loading again could take the device long.
+  std::optional<TimedSession> loaded;
+  std::optional<PlacementReport> placement;
 
   // Zeros for each output, with a first axis of that many invocations.
   std::vector<Array> empty_outputs(size_t invocations) const;

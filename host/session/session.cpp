@@ -1,14 +1,12 @@
 #include "midge/session.h"
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
 #include <utility>
 
-#include "arena.h"
 #include "midge/base/limits.h"
-#include "midge/operators.h"
+#include "state.h"
 
 namespace midge::host {
 namespace {
@@ -43,47 +41,12 @@ SessionOptions::SessionOptions(const Options& options)
   }
 }
 
-struct Session::State {
-  SharedModel model;
-  SessionOptions options;
-  Arena arena;
-  Interpreter interpreter;
-
-  Status load();
-};
-
-Status Session::State::load() {
-  std::vector<InputShape> shapes;
-  for (const auto& [input, dims] : options.input_shapes) {
-    shapes.push_back({input, {dims.data(), dims.size()}});
-  }
-  Options view;
-  view.kernels = options.kernels;
-  view.keep = options.keep;
-  view.signature = options.signature.empty() ? nullptr : options.signature.c_str();
-  view.input_shapes = {shapes.data(), shapes.size()};
-  view.loop_limit = options.loop_limit;
-
-  std::vector<Operator>& operators = options.operators;
-  operators.insert(operators.end(), all_operators().begin(), all_operators().end());
-
-  Status status = Status::kNotLoaded;
-  arena.grow_until(model->size(), [&](Span<uint8_t> memory) {
-    status = interpreter.load({model->data(), model->size()}, {operators.data(), operators.size()},
-                              memory, view);
-    return status == Status::kArenaTooSmall ? std::max<size_t>(interpreter.arena_bytes(), 1) : 0;
-  });
-  return status;
-}
-
 Session::Session(Span<const uint8_t> model, SessionOptions options)
     : Session(std::make_shared<std::vector<uint8_t>>(model.begin(), model.end()),
               std::move(options)) {}
 
-Session::Session(SharedModel model, SessionOptions options) : state_(std::make_unique<State>()) {
-  if (!model) throw Error("The model is a null pointer. Pass the bytes of a .tflite file.");
-  state_->model = std::move(model);
-  state_->options = std::move(options);
+Session::Session(SharedModel model, SessionOptions options)
+    : state_(std::make_unique<SessionState>(std::move(model), std::move(options))) {
   check(state_->load());
 }
 
@@ -97,6 +60,8 @@ Session::~Session() = default;
 
 Interpreter& Session::interpreter() { return state_->interpreter; }
 const Interpreter& Session::interpreter() const { return state_->interpreter; }
+
+PlacementReport Session::placement() const { return state_->report(); }
 
 void Session::check(Status status) const {
   if (status == Status::kOk) return;

@@ -7,19 +7,30 @@
 #include <string>
 #include <vector>
 
+#include "midge/delegate.h"
 #include "midge/error.h"
 #include "midge/interpreter.h"
+#include "midge/placement.h"
+#include "midge/placement_report.h"
 
 namespace midge::host {
 
 // What midge::Options says, in values that own their memory.
 struct SessionOptions {
+  using Shapes = std::map<int, std::vector<int32_t>>;  // By input, where they are not the file's.
+
   Kernels kernels = Kernels::kPacked;
   Keep keep = Keep::kOutputs;
-  std::string signature;                             // Empty to load all of them.
-  std::map<int, std::vector<int32_t>> input_shapes;  // By input, where they are not the file's.
+  std::string signature;  // Empty to load all of them.
+  Shapes input_shapes;    // Of the signature that is selected after the load.
+  std::map<std::string, Shapes> signature_shapes;  // Of any others.
   uint32_t loop_limit = Options().loop_limit;
   std::vector<Operator> operators;  // Your own, which are tried before midge's.
+
+  // They are offered the layers in this order.
+  std::vector<std::shared_ptr<Delegate>> delegates;
+  std::vector<std::shared_ptr<Accelerator>> accelerators;
+  Fallback fallback = Fallback::kPartial;
 
   SessionOptions() = default;
   SessionOptions(const Options& options);  // NOLINT
@@ -45,6 +56,9 @@ class Session {
   Tensor output(int index = 0) const { return interpreter().output(index); }
   void invoke(LayerHook* hook = nullptr) { check(interpreter().invoke(hook)); }
 
+  // Where each layer runs, and why any stayed on the CPU.
+  PlacementReport placement() const;
+
   // For everything else, as in session.check(session.interpreter().reset()).
   Interpreter& interpreter();
   const Interpreter& interpreter() const;
@@ -52,8 +66,9 @@ class Session {
   void check(Status status) const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  friend struct SessionState;
+
+  std::unique_ptr<SessionState> state_;
 };
 
 }  // namespace midge::host

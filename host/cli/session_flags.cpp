@@ -1,0 +1,51 @@
+#include "cli/session_flags.h"
+
+#include <fmt/core.h>
+
+#include "io/text.h"
+
+namespace midge::host {
+namespace {
+
+Delegate::Options parse_options(const std::vector<std::string>& settings) {
+  Delegate::Options options;
+  for (const std::string& setting : settings) {
+    const size_t equals = setting.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      throw UsageError(fmt::format(
+          "--delegate-option takes KEY=VALUE, such as device=usb, not '{}'", printable(setting)));
+    }
+    options[setting.substr(0, equals)] = setting.substr(equals + 1);
+  }
+  return options;
+}
+
+}  // namespace
+
+void SessionFlags::add_options(std::vector<Option>& options) {
+  options.insert(
+      options.end(),
+      {
+          Option("--delegate LIB", &delegate_, "An accelerator's plugin, such as libedgetpu.so.1"),
+          Option("--delegate-option KEY=VALUE", &delegate_options_, "A setting for the plugin"),
+          Option("--fallback AMOUNT", &fallback_,
+                 "How much of the model the plugin may leave to the CPU, by default partial")
+              .one_of({"none", "partial", "full"}),
+      });
+}
+
+void SessionFlags::apply_to(Job& job) const {
+  if (delegate_.empty()) {
+    if (delegate_options_.empty() && fallback_.empty()) return;
+    throw UsageError("--delegate-option and --fallback are for a plugin; add --delegate");
+  }
+  if (job.target->emulated() || job.compilation) {
+    throw UsageError(
+        "a plugin works with the interpreter on this machine; leave out --target and --compiled");
+  }
+  if (fallback_ == "none") job.fallback = Fallback::kNone;
+  if (fallback_ == "full") job.fallback = Fallback::kFull;
+  job.delegate = load_delegate(delegate_, parse_options(delegate_options_));
+}
+
+}  // namespace midge::host

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "midge/model/flatbuffer.h"
+
+namespace midge::host {
+
+// A builtin operator's options as the C struct that plugins read. Empty if it has no such struct.
+std::vector<uint8_t> builtin_data(std::string_view operation, Table options);
+
+// False for the operators that have a struct which builtin_data() does not make.
+bool has_known_builtin_data(std::string_view operation);
+
+}  // namespace midge::host

@@ -1,0 +1,110 @@
+#include "midge/delegate.h"
+
+#include <filesystem>
+#include <vector>
+
+#include "abi.h"
+
+#if __has_include(<dlfcn.h>)
+#include <dlfcn.h>
+#endif
+
+namespace midge::host {
+namespace {
+
+// The callback that reports why no delegate was made has no argument to say whose it is.
+thread_local std::string creation_report;
+
+bool is_edge_tpu(const std::string& library) {
+  return std::filesystem::path(library).filename().string().find("edgetpu") != std::string::npos;
+}
+
+#if __has_include(<dlfcn.h>)
+
+std::string advice_on_loading(const std::string& library) {
+  std::error_code ignored;
+  const bool is_path = library.find('/') != std::string::npos;
+  if (std::filesystem::exists(library, ignored)) {
+    return is_path ? "It must be built for this machine, and `ldd` must find all that it needs."
+                   : "For the file in this folder, write ./" + library + ".";
+  }
+  if (is_path) return "Check the path.";
+  return std::string("Install it") + (is_edge_tpu(library) ? " (Coral's libedgetpu1-std)" : "") +
+         ", or give its full path.";
+}
+
+// It is never closed, since plugins leave threads and static objects behind.
+void* open_library(const std::string& library) {
+  if (library.empty()) throw LibraryError("The delegate has no name. Give its library's path.");
+  if (void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL)) return handle;
+  const std::string cause = dlerror();
+  throw LibraryError("Cannot load the delegate library " + library + " (" + cause + "). " +
+                     advice_on_loading(library));
+}
+
+void* find_symbol(void* handle, const char* name) { return dlsym(handle, name); }
+
+#else
+
+void* open_library(const std::string& library) {
+  throw LibraryError("Cannot load " + library + ": delegate plugins need Linux.");
+}
+
+void* find_symbol(void* /*handle*/, const char* /*name*/) { return nullptr; }
+
+#endif
+
+template <class Function>
+Function find_function(void* handle, const char* name, const std::string& library) {
+  if (void* address = find_symbol(handle, name)) return reinterpret_cast<Function>(address);
+  throw LibraryError(library + " is not a TFLite delegate plugin: it has no function " + name +
+                     ". Use the library that the device's maker gives for load_delegate().");
+}
+
+DeviceError no_device(const std::string& library) {
+  const std::string cause = creation_report.empty() ? "" : " It says: " + creation_report + ".";
+  return DeviceError(
+      library + " loaded, but opened no device." + cause +
+      (is_edge_tpu(library)
+           ? " Check that the Edge TPU is there (lsusb, or /dev/apex_0), that your user may open "
+             "it "
+             "(the group plugdev or apex), that no other process has it, and the option `device`."
+           : " Check that the device is connected, that your user may open it, and the options."));
+}
+
+}  // namespace
+
+Delegate::Delegate(const std::string& library, const Options& options)
+    : name_(std::filesystem::path(library).filename().string()), native_(nullptr, nullptr) {
+  void* handle = open_library(library);
+  const auto create =
+      find_function<abi::CreateDelegate>(handle, "tflite_plugin_create_delegate", library);
+  const auto destroy =
+      find_function<abi::DestroyDelegate>(handle, "tflite_plugin_destroy_delegate", library);
+
+  std::vector<const char*> keys;
+  std::vector<const char*> values;
+  for (const auto& [key, value] : options) {
+    keys.push_back(key.c_str());
+    values.push_back(value.c_str());
+  }
+  // Some plugins refuse null arrays, even empty ones.
+  keys.push_back(nullptr);
+  values.push_back(nullptr);
+  creation_report.clear();
+  const auto report = [](const char* message) { creation_report += message; };
+  native_ = {create(keys.data(), values.data(), options.size(), report), destroy};
+  if (!native_) throw no_device(library);
+  if (native_->prepare == nullptr) {
+    throw LibraryError(library +
+                       " is an opaque delegate, which needs LiteRT's own library. Use a build of "
+                       "it for the classic TfLiteDelegate interface.");
+  }
+}
+
+std::shared_ptr<Delegate> load_delegate(const std::string& library,
+                                        const Delegate::Options& options) {
+  return std::shared_ptr<Delegate>(new Delegate(library, options));
+}
+
+}  // namespace midge::host

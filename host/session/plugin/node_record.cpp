@@ -1,0 +1,84 @@
+#include "node_record.h"
+
+#include <utility>
+
+#include "builtin_data.h"
+
+namespace midge::host {
+namespace {
+
+OwnedInts border_of(const Schedule& schedule, int32_t partition, Schedule::Border side) {
+  std::vector<int32_t> tensors(schedule.list_border(partition, side, nullptr));
+  schedule.list_border(partition, side, tensors.data());
+  return OwnedInts(abi::IntArray::of(tensors));
+}
+
+abi::IntArray* copy_of(const abi::IntArray& array) {
+  return abi::IntArray::of(Span<const int>(array.begin(), array.size));
+}
+
+int version_of(const File& file, StoredOperator op) {
+  constexpr int kOperatorCodes = 1;
+  constexpr int kVersion = 2;
+  return Table::root_of(file).tables(kOperatorCodes)[op.opcode()].get<int32_t>(kVersion, 1);
+}
+
+}  // namespace
+
+PartitionRecord::PartitionRecord(const Schedule& schedule, int32_t partition)
+    : inputs_(border_of(schedule, partition, Schedule::Border::kInputs)),
+      outputs_(border_of(schedule, partition, Schedule::Border::kOutputs)) {
+  std::vector<int32_t> layers;
+  for (const int32_t layer : schedule.order()) {
+    if (schedule.place(layer).partition == partition) layers.push_back(layer);
+  }
+  nodes_.reset(abi::IntArray::of(layers));
+}
+
+NodeRecord::NodeRecord(const File& file, StoredOperator op) {
+  set_operands(abi::IntArray::of(op.inputs()), abi::IntArray::of(op.outputs()), op.intermediates());
+  const OperatorId id = Model(file).operator_id(op);
+  registration.common.builtin_code = id.code;
+  registration.common.custom_name = id.custom_name;
+  registration.common.version = version_of(file, op);
+  if (id.custom_name != nullptr) {
+    node.custom_options = op.custom_options().data();
+    node.custom_options_size = op.custom_options().size();
+    return;
+  }
+  builtin_data_ = builtin_data(operator_name(id), op.options());
+  if (!builtin_data_.empty()) node.builtin_data = builtin_data_.data();
+}
+
+NodeRecord::NodeRecord(PartitionRecord partition, const abi::Registration& kernel,
+                       abi::Delegate* delegate)
+    : partition_(std::make_unique<PartitionRecord>(std::move(partition))),
+      params_(partition_->params(delegate)) {
+  set_operands(copy_of(*params_.inputs), copy_of(*params_.outputs), {});
+  node.builtin_data = &params_;
+  node.delegate = delegate;
+  registration.common = kernel;
+  registration.common.builtin_code = abi::kDelegateCode;
+}
+
+NodeRecord::~NodeRecord() {
+  // A plugin may have replaced any of them.
+  for (abi::IntArray* array : {node.inputs, node.outputs, node.intermediates, node.temporaries})
+    std::free(array);
+}
+
+void NodeRecord::set_operands(abi::IntArray* inputs, abi::IntArray* outputs,
+                              Vector<int32_t> intermediates) {
+  node.inputs = inputs;
+  node.outputs = outputs;
+  node.intermediates = abi::IntArray::of(intermediates);
+  node.temporaries = abi::IntArray::of(Vector<int32_t>());
+}
+
+void NodeRecord::disguise() {
+  registration.common.builtin_code = OperatorId::kCustom;
+  registration.common.custom_name = "midge-cpu";
+  node.builtin_data = nullptr;
+}
+
+}  // namespace midge::host

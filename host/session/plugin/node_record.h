@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "abi.h"
+#include "midge/model/model.h"
+#include "midge/offload/schedule.h"
+
+namespace midge::host {
+
+struct Free {
+  void operator()(void* memory) const { std::free(memory); }
+};
+using OwnedInts = std::unique_ptr<abi::IntArray, Free>;
+
+// A partition as plugins are told of it.
+class PartitionRecord {
+ public:
+  PartitionRecord(const Schedule& schedule, int32_t partition);
+
+  abi::DelegateParams params(abi::Delegate* delegate) const {
+    return {delegate, nodes_.get(), inputs_.get(), outputs_.get()};
+  }
+
+ private:
+  OwnedInts nodes_;
+  OwnedInts inputs_;
+  OwnedInts outputs_;
+};
+
+// A node as a plugin sees it: a layer of the file, or a partition.
+class NodeRecord {
+ public:
+  NodeRecord(const File& file, StoredOperator op);
+  // `delegate` is null for a partition of another accelerator.
+  NodeRecord(PartitionRecord partition, const abi::Registration& kernel, abi::Delegate* delegate);
+  NodeRecord(const NodeRecord&) = delete;
+  NodeRecord& operator=(const NodeRecord&) = delete;
+  ~NodeRecord();
+
+  // Makes it a custom operator that no plugin knows, so that none looks further or claims it.
+  void disguise();
+
+  abi::Node node = {};
+  abi::FullRegistration registration = {};
+
+ private:
+  void set_operands(abi::IntArray* inputs, abi::IntArray* outputs, Vector<int32_t> intermediates);
+
+  std::vector<uint8_t> builtin_data_;
+  std::unique_ptr<PartitionRecord> partition_;
+  abi::DelegateParams params_ = {};
+};
+
+}  // namespace midge::host

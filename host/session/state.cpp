@@ -1,0 +1,122 @@
+#include "state.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "midge/accelerator.h"
+#include "midge/kernels/cpu.h"
+#include "midge/loader/load.h"
+#include "midge/operators.h"
+#include "plugin/plugin_backend.h"
+
+namespace midge::host {
+
+SessionState::SessionState(Session::SharedModel bytes, SessionOptions choices)
+    : model(std::move(bytes)), options(std::move(choices)) {
+  const auto has_null = [](const auto& list) {
+    return std::find(list.begin(), list.end(), nullptr) != list.end();
+  };
+  if (!model) throw Error("The model is a null pointer. Pass the bytes of a .tflite file.");
+  if (has_null(options.delegates) || has_null(options.accelerators))
+    throw Error("A delegate or an accelerator is a null pointer. Leave it out of the list.");
+  options.operators.insert(options.operators.end(), all_operators().begin(), all_operators().end());
+
+  const auto add_shapes = [this](const SessionOptions::Shapes& given, const char* signature) {
+    for (const auto& [input, dims] : given)
+      shapes.emplace_back(input, Span<const int32_t>(dims.data(), dims.size()), signature);
+  };
+  add_shapes(options.input_shapes, nullptr);
+  for (const auto& [signature, given] : options.signature_shapes)
+    add_shapes(given, signature.c_str());
+}
+
+SessionState::~SessionState() = default;
+
+Options SessionState::load_options() const {
+  Options view;
+  view.kernels = options.kernels;
+  view.keep = options.keep;
+  view.signature = options.signature.empty() ? nullptr : options.signature.c_str();
+  view.input_shapes = {shapes.data(), shapes.size()};
+  view.loop_limit = options.loop_limit;
+  return view;
+}
+
+void SessionState::place() {
+  survey = survey_model(model_bytes(), operators(), load_options());
+  for (const std::shared_ptr<Delegate>& delegate : options.delegates) {
+    plugins.push_back(std::make_unique<PluginBackend>(delegate, model_bytes(), *survey));
+    accelerators.push_back(plugins.back().get());
+  }
+  for (const auto& accelerator : options.accelerators) accelerators.push_back(accelerator.get());
+  workspace.resize(Placement::workspace_bytes(model_bytes()));
+  const Status status = placement.place(model_bytes(), {accelerators.data(), accelerators.size()},
+                                        {workspace.data(), workspace.size()}, options.fallback,
+                                        load_options().signature);
+  if (status == Status::kOk) return;
+  throw Error(collect_text([this](auto write, void* text) { placement.explain(write, text); }));
+}
+
+Status SessionState::load() {
+  Options view = load_options();
+  if (!options.delegates.empty() || !options.accelerators.empty() ||
+      options.fallback == Fallback::kNone) {
+    place();
+    view.placement = &placement;
+  }
+  Status status = Status::kNotLoaded;
+  arena.grow_until(model->size(), [&](Span<uint8_t> memory) {
+    const LoadRequest request =
+        make_request(model_bytes(), operators(), memory, view, native_isas());
+    status = load_model(request, loaded());
+    return status == Status::kArenaTooSmall ? std::max<size_t>(interpreter.arena_bytes(), 1) : 0;
+  });
+  return status == Status::kOk ? interpreter.reset() : status;
+}
+
+PlacementReport SessionState::report() const {
+  const Survey surveyed =
+      survey ? *survey : survey_model(model_bytes(), operators(), load_options());
+  PlacementReport report;
+  for (const auto& [subgraph, graph] : surveyed.graphs) {
+    for (const auto& [index, layer] : graph.layers) {
+      LayerPlacement entry = {subgraph, index, layer.operation, "", -1, layer.macs, ""};
+      const LayerPlace place = placement.where({subgraph, index});
+      if (place.accelerator != nullptr) {
+        entry.accelerator = place.accelerator->name();
+        entry.partition = place.partition;
+      } else if (layer.operation ==
+                 "ethos-u") {  // An operator, but one that only calls the driver.
+        entry.accelerator = "Ethos-U";
+      } else {
+        entry.reason = accelerators.empty() ? "no accelerator is attached" : place.reason;
+      }
+      report.layers.push_back(std::move(entry));
+    }
+  }
+  return report;
+}
+
+std::vector<Span<uint8_t>> state_of(Session& session) {
+  const LoadedModel& loaded = SessionState::of(session).loaded();
+  std::vector<Span<uint8_t>> pieces;
+  for (Ref next = loaded.first_state; next;) {
+    auto* header = loaded.addresses.at<StateHeader>(next);
+    pieces.emplace_back(reinterpret_cast<uint8_t*>(header + 1), header->bytes);
+    next = header->next;
+  }
+  return pieces;
+}
+
+void select_subgraph(Session& session, int subgraph) {
+  LoadedModel& loaded = SessionState::of(session).loaded();
+  for (Ref next = loaded.first_entry; next; next = loaded.addresses.at<Entry>(next)->next) {
+    if (loaded.addresses.at<Entry>(next)->subgraph != subgraph) continue;
+    loaded.selected = next;
+    return;
+  }
+  throw Error("Subgraph " + std::to_string(subgraph) + " is not a loaded signature.");
+}
+
+}  // namespace midge::host

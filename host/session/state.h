@@ -1,0 +1,53 @@
+// A Session's insides, for midge's own tools.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "arena.h"
+#include "midge/session.h"
+#include "survey.h"
+
+namespace midge::host {
+
+class PluginBackend;
+
+// Each member may refer to those before it.
+struct SessionState {
+  SessionState(Session::SharedModel bytes, SessionOptions choices);
+  ~SessionState();
+
+  static SessionState& of(Session& session) { return *session.state_; }
+  LoadedModel& loaded() { return interpreter.loaded_; }
+
+  Status load();
+  PlacementReport report() const;
+
+  Session::SharedModel model;
+  SessionOptions options;
+  std::vector<InputShape> shapes;
+  std::optional<Survey> survey;  // Made only for a placement.
+  std::vector<std::unique_ptr<PluginBackend>> plugins;
+  std::vector<Accelerator*> accelerators;
+  std::vector<uint8_t> workspace;
+  Placement placement;
+  Arena arena;
+  Interpreter interpreter;
+
+ private:
+  Bytes model_bytes() const { return {model->data(), model->size()}; }
+  Span<const Operator> operators() const {
+    return {options.operators.data(), options.operators.size()};
+  }
+  Options load_options() const;
+  void place();
+};
+
+// Each piece of memory that lasts between invocations.
+std::vector<Span<uint8_t>> state_of(Session& session);
+
+// As Interpreter::select(), for a main graph too. Throws Error unless it is loaded.
+void select_subgraph(Session& session, int subgraph);
+
+}  // namespace midge::host

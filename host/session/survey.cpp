@@ -1,0 +1,128 @@
+#include "survey.h"
+
+#include <algorithm>
+
+#include "arena.h"
+#include "macs.h"
+#include "midge/error.h"
+#include "midge/loader/graph.h"
+#include "midge/loader/loader.h"
+#include "midge/loader/node.h"
+
+namespace midge::host {
+namespace {
+
+Status prepare_stand_in(Node& node) {
+  for (int i = 0; i < node.output_count(); ++i) {
+    Shape shape;
+    MIDGE_TRY(node.graph().stored_shape(node.output(i), shape));
+    MIDGE_TRY(node.define(node.output(i), shape));
+  }
+  return Status::kOk;
+}
+
+std::vector<Operator> with_stand_ins(Span<const uint8_t> bytes, Span<const Operator> operators) {
+  // midge's own "ethos-u" needs the device's driver even to load.
+  std::vector<Operator> all = {{"ethos-u", prepare_stand_in, Scheme::kAny}};
+  all.insert(all.end(), operators.begin(), operators.end());
+  const File file = {bytes.data(), static_cast<uint32_t>(std::min<size_t>(bytes.size(), kMaxBytes)),
+                     false};
+  if (!Model::has_identifier(file)) return all;
+  const Model model(file);
+  for (Requirements needed(model); needed.next();) {
+    if (find_operator(operators, needed.current()) == nullptr)
+      all.push_back({needed.current().id, prepare_stand_in, Scheme::kAny});
+  }
+  return all;
+}
+
+bool is_shape_arithmetic(Operand output) {
+  const Type type = output.type();
+  return output.is_constant() &&
+         (type == Type::kInt32 || type == Type::kInt64 || type == Type::kBool);
+}
+
+const char* obstacle_in(const Node& node, Operand operand) {
+  if (operand.is_bounded()) return "one of its shapes depends on the data";
+  const StoredTensor stored = operand.stored();
+  const bool is_encoded =
+      stored.sparsity().present() || stored.quantization().blockwise().present() ||
+      node.loader().compressed().find(node.graph().index(), operand.index()).present;
+  return is_encoded ? "midge passes no sparse, compressed or blockwise weights to a plugin"
+                    : nullptr;
+}
+
+class Surveyor final : public LoadListener {
+ public:
+  void on_step(Ref /*step*/, const Memory* /*operands*/) override {}
+  void on_tunable(Ref /*step*/, Tune /*tune*/) override {}
+  void on_plan(const BufferList& /*buffers*/) override {}
+
+  void on_layer(Position position, const Node& node) override {
+    const Model& model = node.loader().model();
+    const Subgraph& stored = node.graph().stored();
+    const Requirement needed = requirement_of(model, stored, stored.op(position.layer));
+    GraphSurvey& graph = survey.graphs[position.subgraph];
+    const bool is_first_call = graph.layers.count(position.layer) == 0;
+    LayerSurvey& layer = graph.layers[position.layer];
+    layer.operation = operator_name(needed.id);
+    const Shape shape = node.output(0).shape();
+    layer.output_shape.assign(shape.begin(), shape.end());
+    if (find_operator(node.loader().request().operators, needed)->prepare != prepare_stand_in)
+      layer.macs = layer.macs.value_or(0) + count_macs(node, layer.operation);
+
+    std::vector<Shape> shapes;
+    for (int i = 0; i < node.input_count() + node.output_count(); ++i) {
+      const bool is_output = i >= node.input_count();
+      const Operand operand = is_output ? node.output(i - node.input_count()) : node.input(i);
+      if (!operand.present()) continue;
+      shapes.push_back(operand.shape());
+      TensorSurvey& tensor = graph.tensors[operand.index()];
+      tensor.shape.assign(shapes.back().begin(), shapes.back().end());
+      tensor.is_stored =
+          operand.is_constant() && operand.data() == model.buffer(operand.stored().buffer()).data();
+      if (const char* obstacle = obstacle_in(node, operand)) layer.obstacle = obstacle;
+      if (is_output) note_folding(operand, is_first_call, layer, tensor);
+    }
+    const auto first = shapes_.try_emplace({position.subgraph, position.layer}, shapes).first;
+    if (first->second != shapes) layer.obstacle = "its subgraph is called with several shapes";
+  }
+
+  Survey survey;
+
+ private:
+  // Later layers need these values at load, when no accelerator has run.
+  static void note_folding(Operand output, bool is_first_call, LayerSurvey& layer,
+                           TensorSurvey& tensor) {
+    tensor.folded.clear();
+    if (!is_shape_arithmetic(output)) return;
+    layer.obstacle = "the load computes it, once";
+    const auto* values = static_cast<const uint8_t*>(output.data());
+    if (is_first_call) tensor.folded.assign(values, values + output.memory().bytes);
+  }
+
+  std::map<std::pair<int32_t, int32_t>, std::vector<Shape>> shapes_;
+};
+
+}  // namespace
+
+Survey survey_model(Span<const uint8_t> model, Span<const Operator> operators, Options options) {
+  const std::vector<Operator> all = with_stand_ins(model, operators);
+  options.placement = nullptr;
+  LoadedModel loaded;
+  Survey survey;
+  Status status = Status::kNotLoaded;
+  Arena memory;
+  memory.grow_until(model.size(), [&](Span<uint8_t> arena) {
+    LoadRequest request = make_request(model, {all.data(), all.size()}, arena, options, IsaSet());
+    Surveyor surveyor;
+    request.listener = &surveyor;
+    status = load_model(request, loaded);
+    survey = std::move(surveyor.survey);
+    return status == Status::kArenaTooSmall ? std::max<size_t>(loaded.arena_bytes, 1) : 0;
+  });
+  if (status == Status::kOk) return survey;
+  throw Error(collect_text([&](auto write, void* text) { explain_error(loaded, write, text); }));
+}
+
+}  // namespace midge::host

@@ -1,0 +1,43 @@
+// What a load on the CPU finds out, which a plugin must be told before it can claim anything.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "midge/operator.h"
+#include "midge/options.h"
+#include "midge/span.h"
+
+namespace midge::host {
+
+struct TensorSurvey {
+  std::vector<int32_t> shape;
+  bool is_stored = false;       // Its values are in the file.
+  std::vector<uint8_t> folded;  // Its values, if it is arithmetic on shapes.
+};
+
+struct LayerSurvey {
+  std::string operation;
+  std::vector<int32_t> output_shape;
+  std::optional<uint64_t> macs;    // Not known of an operator that midge cannot run.
+  const char* obstacle = nullptr;  // Why no plugin can have it.
+};
+
+// Only what the load reaches is listed.
+struct GraphSurvey {
+  std::map<int32_t, LayerSurvey> layers;
+  std::map<int32_t, TensorSurvey> tensors;
+};
+
+struct Survey {
+  std::map<int32_t, GraphSurvey> graphs;
+};
+
+// An operator that `operators` lacks is taken to give the shapes that the file says. Throws Error
+// for any other fault.
+Survey survey_model(Span<const uint8_t> model, Span<const Operator> operators, Options options);
+
+}  // namespace midge::host

@@ -1,0 +1,13 @@
+file(GLOB plugin_sources CONFIGURE_DEPENDS plugin/*.cpp)
+add_library(test_plugin MODULE ${plugin_sources})
+target_include_directories(test_plugin PRIVATE ${PROJECT_SOURCE_DIR}/host/session)
+target_compile_features(test_plugin PRIVATE cxx_std_17)
+# Python loads it too, without a sanitiser's runtime. Its speed matters less than its build's.
+target_compile_options(test_plugin PRIVATE -fno-sanitize=all -O0)
+target_link_options(test_plugin PRIVATE -fno-sanitize=all)
+set_target_properties(test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+midge_enable_warnings(test_plugin)
+
+add_dependencies(midge_tests test_plugin)
+set_source_files_properties(../unit/session_test.cpp TARGET_DIRECTORY midge_tests
+  PROPERTIES COMPILE_DEFINITIONS MIDGE_TEST_PLUGIN="$<TARGET_FILE:test_plugin>")
