@@ -1,7 +1,4 @@
 include(libraries.cmake)
-if(NOT TARGET midge_session)
-  add_subdirectory(session)
-endif()
 
 # The command carries the runtime and the emulated boards' support as source, to cross-compile them
 # and to copy them into generated code.

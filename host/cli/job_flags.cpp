@@ -77,8 +77,9 @@ std::string describe_engine(const Job& job) {
   if (job.compilation) {
     return job.compilation->optimize == Optimize::kRam ? "compiled for RAM" : "compiled for speed";
   }
-  return fmt::format("the interpreter with {} kernels",
-                     kKernelNames[static_cast<size_t>(job.kernels)]);
+  return fmt::format("the interpreter with {} kernels{}",
+                     kKernelNames[static_cast<size_t>(job.kernels)],
+                     job.threads > 1 ? fmt::format(" and {} threads", job.threads) : "");
 }
 
 }  // namespace midge::host

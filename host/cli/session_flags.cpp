@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
+
 #include "io/text.h"
 
 namespace midge::host {
@@ -20,12 +22,23 @@ Delegate::Options parse_options(const std::vector<std::string>& settings) {
   return options;
 }
 
+int parse_threads(const std::string& text) {
+  constexpr int kMostThreads = 1024;
+  int count = 0;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, count).ptr == end && count >= 1 && count <= kMostThreads)
+    return count;
+  throw UsageError(fmt::format("--threads takes a number from 1 to {}, not '{}'", kMostThreads,
+                               printable(text)));
+}
+
 }  // namespace
 
 void SessionFlags::add_options(std::vector<Option>& options) {
   options.insert(
       options.end(),
       {
+          Option("--threads N", &threads_, "How many threads share the work, by default 1"),
           Option("--delegate LIB", &delegate_, "An accelerator's plugin, such as libedgetpu.so.1"),
           Option("--delegate-option KEY=VALUE", &delegate_options_, "A setting for the plugin"),
           Option("--fallback AMOUNT", &fallback_,
@@ -35,17 +48,18 @@ void SessionFlags::add_options(std::vector<Option>& options) {
 }
 
 void SessionFlags::apply_to(Job& job) const {
-  if (delegate_.empty()) {
-    if (delegate_options_.empty() && fallback_.empty()) return;
+  if (delegate_.empty() && !(delegate_options_.empty() && fallback_.empty())) {
     throw UsageError("--delegate-option and --fallback are for a plugin; add --delegate");
   }
-  if (job.target->emulated() || job.compilation) {
+  if ((job.target->emulated() || job.compilation) && !(delegate_.empty() && threads_.empty())) {
     throw UsageError(
-        "a plugin works with the interpreter on this machine; leave out --target and --compiled");
+        fmt::format("{} is for the interpreter on this machine; leave out --target and --compiled",
+                    delegate_.empty() ? "--threads" : "--delegate"));
   }
+  if (!threads_.empty()) job.threads = parse_threads(threads_);
   if (fallback_ == "none") job.fallback = Fallback::kNone;
   if (fallback_ == "full") job.fallback = Fallback::kFull;
-  job.delegate = load_delegate(delegate_, parse_options(delegate_options_));
+  if (!delegate_.empty()) job.delegate = load_delegate(delegate_, parse_options(delegate_options_));
 }
 
 }  // namespace midge::host

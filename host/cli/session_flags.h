@@ -17,6 +17,7 @@ class SessionFlags {
   void apply_to(Job& job) const;
 
  private:
+  std::string threads_;
   std::string delegate_;
   std::vector<std::string> delegate_options_;
   std::string fallback_;

@@ -24,6 +24,7 @@ struct Job {
   // If set, it runs as generated code. The fields above take the place of `isas` and `load`.
   std::optional<CompileOptions> compilation;
   // These are only for the interpreter on this machine.
+  int threads = 1;
   std::shared_ptr<Delegate> delegate;
   Fallback fallback = Fallback::kPartial;
 
@@ -34,6 +35,7 @@ struct Job {
     options.kernels = kernels;
     options.signature = signature;
     options.input_shapes = input_shapes;
+    options.threads = threads;
     if (delegate) options.delegates = {delegate};
     options.fallback = fallback;
     return options;

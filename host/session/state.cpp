@@ -9,6 +9,7 @@
 #include "midge/loader/load.h"
 #include "midge/operators.h"
 #include "plugin/plugin_backend.h"
+#include "threads.h"
 
 namespace midge::host {
 
@@ -20,6 +21,8 @@ SessionState::SessionState(Session::SharedModel bytes, SessionOptions choices)
   if (!model) throw Error("The model is a null pointer. Pass the bytes of a .tflite file.");
   if (has_null(options.delegates) || has_null(options.accelerators))
     throw Error("A delegate or an accelerator is a null pointer. Leave it out of the list.");
+  if (options.threads < 1) throw Error("The number of threads must be at least 1.");
+  if (options.threads > 1) threads = std::make_unique<Threads>(options.threads);
   options.operators.insert(options.operators.end(), all_operators().begin(), all_operators().end());
 
   const auto add_shapes = [this](const SessionOptions::Shapes& given, const char* signature) {
@@ -67,8 +70,8 @@ Status SessionState::load() {
   }
   Status status = Status::kNotLoaded;
   arena.grow_until(model->size(), [&](Span<uint8_t> memory) {
-    const LoadRequest request =
-        make_request(model_bytes(), operators(), memory, view, native_isas());
+    LoadRequest request = make_request(model_bytes(), operators(), memory, view, native_isas());
+    request.sharer = threads.get();
     status = load_model(request, loaded());
     return status == Status::kArenaTooSmall ? std::max<size_t>(interpreter.arena_bytes(), 1) : 0;
   });

@@ -12,6 +12,7 @@
 namespace midge::host {
 
 class PluginBackend;
+class Threads;
 
 // Each member may refer to those before it.
 struct SessionState {
@@ -32,6 +33,7 @@ struct SessionState {
   std::vector<Accelerator*> accelerators;
   std::vector<uint8_t> workspace;
   Placement placement;
+  std::unique_ptr<Threads> threads;  // Null for one.
   Arena arena;
   Interpreter interpreter;
 

@@ -117,10 +117,22 @@ def test_each_wrong_library_has_its_message(shell, library, words):
         (["--delegate", "x.so", "--delegate-option", "usb"], "KEY=VALUE"),
         (["--delegate", "x.so", "--compiled"], "on this machine"),
         (["--delegate", "x.so", "--target", "cortex-m4"], "on this machine"),
+        (["--threads", "2", "--compiled"], "on this machine"),
+        (["--threads", "0"], "a number from 1"),
+        (["--threads", "2x"], "a number from 1"),
     ],
 )
 def test_wrong_usage(shell, flags, words):
     assert words in shell.fails(*RUN, *flags, status=2)
+
+
+def test_threads_work_beside_a_plugin(hosts):
+    assert hosts.shell.json(*RUN, *hosts.flags(), "--threads=3") == hosts.shell.json(
+        *RUN, *hosts.flags()
+    )
+    report = hosts.shell.json("bench", KEYWORD / "model.tflite", "--threads=3")
+    assert report["engine"].endswith("and 3 threads")
+    assert min(report["load_nanoseconds"], report["first_nanoseconds"]) > 0
 
 
 def test_a_program_without_an_accelerator_links_none_of_this(midge):

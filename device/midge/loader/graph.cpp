@@ -207,6 +207,7 @@ Status Graph::lower_operator(int32_t index) {
   MIDGE_TRY(prepare(node, requirement));
   loader_.report_layer(node);
   MIDGE_TRY(release_inputs(node, decodes));
+  node.folding_ = false;  // A sequel's steps run at each invocation, even after a folded layer.
   const auto sequel = loader_.sequel().function;
   return sequel != nullptr && !is_called() ? sequel(node) : Status::kOk;
 }

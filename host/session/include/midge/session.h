@@ -25,6 +25,7 @@ struct SessionOptions {
   Shapes input_shapes;    // Of the signature that is selected after the load.
   std::map<std::string, Shapes> signature_shapes;  // Of any others.
   uint32_t loop_limit = Options().loop_limit;
+  int threads = 1;                  // The one that invokes included.
   std::vector<Operator> operators;  // Your own, which are tried before midge's.
 
   // They are offered the layers in this order.
