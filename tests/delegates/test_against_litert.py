@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests import cases, peers
+from tests import cases
 from tests.differential import registry
 from tests.differential.oracle import answer
 from tests.differential.serialize import serialize
@@ -13,7 +13,7 @@ GROUPING = ("preview", "partition", "plan")
 
 def generate(name, seed):
     """A model, its inputs, and the answer without a plugin."""
-    case = registry.generate(name, seed)
+    case = registry.generate(registry.names([name])[0], seed)
     expected = answer(case)
     return case, serialize(case, "litert"), expected
 
@@ -58,7 +58,7 @@ def test_branching_graphs(hosts, calls):
 def test_control_flow_and_variables(hosts, name):
     inner = 0
     for seed in range(6):
-        case, model, expected = generate(registry.names([name])[0], seed)
+        case, model, expected = generate(name, seed)
         ours = hosts.midge(model, case.feed(), shapes="dynamic")
         assert_close(ours.outputs, expected.outputs)
         layers = ours.placement["layers"]
@@ -66,7 +66,8 @@ def test_control_flow_and_variables(hosts, name):
         # A branch that a constant rules out is never offered.
         if {x["subgraph"] for x in layers} >= {g.index for g in case.subgraphs if g.operators}:
             theirs = hosts.litert(model, None, shapes="dynamic")
-            assert ours.lines(*GROUPING) == theirs.lines(*GROUPING), seed
+            # Nor is a subgraph without layers.
+            assert ours.lines(*GROUPING) == [x for x in theirs.lines(*GROUPING) if x != "plan []"]
     assert inner >= 2
 
 
@@ -85,11 +86,11 @@ def test_a_partly_mapped_int8_model(hosts, results):
 
 
 def test_the_plugin_sees_shapes_that_follow_from_the_inputs(hosts):
-    model, inputs, _ = stored_case("open_batch_int8")
-    inputs = [np.repeat(inputs[0][:, :1], 3, axis=1)]
+    model, inputs, expected = stored_case("open_batch_int8")
+    inputs, expected = ([np.repeat(x[0][:, :1], 3, axis=1)] for x in (inputs, expected))
     ours = hosts.midge(model, inputs)
     assert ours.lines("partition")
-    assert_close(ours.outputs, peers.litert(model, inputs, len(inputs[0]), 1).outputs, steps=1)
+    assert_close(ours.outputs, expected, steps=1)
 
 
 def test_every_operator_is_described_alike(hosts):

@@ -61,7 +61,8 @@ std::string describe(const abi::Tensor& tensor) {
   }
   if (tensor.dims_signature != nullptr && tensor.dims_signature->size > 0)
     text += listed(*tensor.dims_signature);
-  if (tensor.allocation == abi::Allocation::kInModel) text += hex(tensor.data, tensor.bytes);
+  if (tensor.allocation == abi::Allocation::kInModel && tensor.bytes > 0)
+    text += hex(tensor.data, tensor.bytes);
   return text;
 }
 
