@@ -1,5 +1,8 @@
+#include <sanitizer/asan_interface.h>
+
 #include <algorithm>
 #include <cmath>
+#include <list>
 #include <map>
 
 #include "audit.h"
@@ -10,7 +13,26 @@
 namespace midge::audit {
 namespace {
 
-// Does in this process what the generated code does.
+// Under ASan, allows access to some bytes that are otherwise poisoned, while it exists.
+class Permit {
+ public:
+  Permit(uint8_t* start, size_t size) : start_(start), size_(size) {
+    ASAN_UNPOISON_MEMORY_REGION(start_, size_);
+  }
+  Permit(const Permit&) = delete;
+  Permit& operator=(const Permit&) = delete;
+  ~Permit() {
+    // ASan works in groups of 8 bytes, and allowed the start of the first group too.
+    [[maybe_unused]] const size_t before = reinterpret_cast<uintptr_t>(start_) % 8;
+    ASAN_POISON_MEMORY_REGION(start_ - before, before + size_);
+  }
+
+ private:
+  uint8_t* start_;
+  size_t size_;
+};
+
+// Does in this process what the generated code does. Under ASan, a step can reach only its operands.
 class Machine {
  public:
   explicit Machine(const host::Program& program)
@@ -29,25 +51,39 @@ class Machine {
       refs_.emplace_back();
       for (const host::Slot& slot : call.operands) refs_.back().push_back(locate(slot));
     }
+    for ([[maybe_unused]] Blob* block : {&state_, &arena_, &constants_})
+      ASAN_POISON_MEMORY_REGION(block->data(), block->size());
   }
 
   Tensors invoke(const Tensors& inputs) {
-    for (size_t i = 0; i < inputs.size(); ++i)
-      std::copy(inputs[i].begin(), inputs[i].end(), address(program_.inputs[i].slot));
-    const AddressMap addresses = {{nullptr, constants_.data(), state_.data(), arena_.data()}};
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      uint8_t* const input = address(program_.inputs[i].slot);
+      const Permit permit(input, inputs[i].size());
+      std::copy(inputs[i].begin(), inputs[i].end(), input);
+    }
     for (size_t at = 0; at < program_.calls.size(); ++at) {
-      const host::Call& call = program_.calls[at];
-      const Outcome outcome = call.kernel->run(call.raw_params(), addresses, refs_[at].data());
-      if (outcome == Outcome::kJump) at = labels_.at(call.label);
+      const Outcome outcome = run(program_.calls[at], refs_[at]);
+      if (outcome == Outcome::kJump) at = labels_.at(program_.calls[at].label);
       if (outcome > Outcome::kJump) return {};
     }
     Tensors outputs;
-    for (const host::ProgramTensor& output : program_.outputs)
+    for (const host::ProgramTensor& output : program_.outputs) {
+      const Permit permit(address(output.slot), output.bytes);
       outputs.emplace_back(address(output.slot), address(output.slot) + output.bytes);
+    }
     return outputs;
   }
 
  private:
+  Outcome run(const host::Call& call, const std::vector<Ref>& refs) {
+    const AddressMap addresses = {{nullptr, constants_.data(), state_.data(), arena_.data()}};
+    std::list<Permit> permits;
+    for (size_t i = 0; i < refs.size(); ++i) {
+      if (refs[i]) permits.emplace_back(addresses.at<uint8_t>(refs[i]), call.operands[i].bytes);
+    }
+    return call.kernel->run(call.raw_params(), addresses, refs.data());
+  }
+
   uint8_t* address(const host::Slot& buffer) { return arena_.data() + locate(buffer).offset(); }
 
   Ref locate(const host::Slot& slot) {

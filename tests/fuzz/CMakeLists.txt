@@ -1,0 +1,14 @@
+# Set by the sanitize preset, whose flags instrument everything that this links.
+if(NOT MIDGE_FUZZERS)
+  return()
+endif()
+
+add_executable(midge_fuzz main.cpp compile_target.cpp load_target.cpp parser_targets.cpp
+  model_layout.cpp mutator.cpp record.cpp)
+target_link_libraries(midge_fuzz PRIVATE audit_execute midge_tflm)
+target_link_options(midge_fuzz PRIVATE -fsanitize=fuzzer)
+set_target_properties(midge_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+midge_enable_warnings(midge_fuzz)
+# Instrumented, the mutator would take longer than the load that it feeds.
+set_source_files_properties(mutator.cpp record.cpp PROPERTIES COMPILE_OPTIONS
+  "-O1;-fno-sanitize=all;-fno-sanitize-coverage=inline-8bit-counters,pc-table")

@@ -1,0 +1,115 @@
+// The readers of everything but a model's own bytes.
+#include <fstream>
+
+#include "emulator/trace_counter.h"
+#include "inputs/input.h"
+#include "io/c_array.h"
+#include "io/labels.h"
+#include "io/model_file.h"
+#include "io/npy.h"
+#include "midge/model/flexbuffer.h"
+#include "reports/source_check.h"
+#include "targets.h"
+#include "tensorflow/lite/micro/flatbuffer_utils.h"
+
+namespace midge::fuzz {
+namespace {
+
+using audit::require;
+
+std::string on_disk(std::string_view file) {
+  static const host::TemporaryFolder folder;
+  const host::Path path = folder.path() / "file";
+  std::ofstream(path, std::ios::binary) << file;
+  return path.string();
+}
+
+host::TensorInfo any_tensor(std::minstd_rand& random, const std::vector<host::Dims>& shapes) {
+  constexpr Type kTypes[] = {Type::kFloat32, Type::kInt8, Type::kUint8, Type::kInt16, Type::kInt32};
+  host::TensorInfo tensor;
+  tensor.type = kTypes[random() % std::size(kTypes)];
+  tensor.dims = shapes[random() % shapes.size()];
+  tensor.open_axes.assign(tensor.dims.size(), random() % 4 == 0);
+  if (random() % 2 == 0) tensor.scale = 1.0F / 128;
+  return tensor;
+}
+
+void require_whole(const host::Input& input, const host::TensorInfo& tensor) {
+  const host::Array& values = input.values;
+  require(values.type == tensor.type &&
+              values.bytes.size() == values.count() * host::element_bytes(values.type),
+          "an input does not hold what its shape and the tensor's type say");
+}
+
+}  // namespace
+
+void fuzz_c_array(std::string_view file) {
+  for (const host::CArray& array : host::find_c_arrays(file))
+    require(array.bytes.size() <= file.size(), "an array has more bytes than its source");
+  host::read_model(on_disk(file));
+}
+
+void fuzz_csv(std::string_view file) {
+  std::minstd_rand random = choices_for(file);
+  const host::TensorInfo tensor = any_tensor(random, {{1}, {1, 3}, {1, 2, 3}, {1, 3, 2}, {1, 6}});
+  host::InputOptions options;
+  if (random() % 4 == 0) options.columns = {"x", "2", "1"};
+  require_whole(host::table_input(file, tensor, options), tensor);
+}
+
+void fuzz_flexbuffer(std::string_view file) {
+  const host::Bytes bytes = bytes_of(file);
+  const CustomOptions options({bytes.data(), static_cast<uint32_t>(bytes.size())});
+  for (const char* key : {"", "a", "b", "count"}) {
+    options.integer(key);
+    options.real(key);
+  }
+  const tflite::FlexbufferWrapper wrapper(bytes.data(), bytes.size());
+  require(wrapper.size() <= file.size(), "a map has more values than bytes");
+  for (size_t i = 0; i <= wrapper.size(); ++i) {
+    wrapper.ElementAsInt32(i);
+    wrapper.ElementAsFloat(i);
+  }
+}
+
+void fuzz_labels(std::string_view file) {
+  for (const std::string& label : host::read_labels(on_disk(file)))
+    require(label.find_first_of("\r\n") == std::string::npos, "a label has two lines");
+}
+
+void fuzz_npy(std::string_view file) {
+  const host::Array array = host::parse_npy(file);
+  const host::Array again = host::parse_npy(host::format_npy(array));
+  require(again.type == array.type && again.dims == array.dims && again.bytes == array.bytes,
+          "an array changes when it is written and read");
+  std::minstd_rand random = choices_for(file);
+  const host::TensorInfo tensor = any_tensor(random, {{}, {0}, {3}, {1, 6}, {2, 3}, {1, 2, 3}});
+  require_whole(host::array_input(array, tensor), tensor);
+}
+
+void fuzz_picture(std::string_view file) {
+  std::minstd_rand random = choices_for(file);
+  const host::TensorInfo tensor = any_tensor(random, {{1, 4, 3, 3}, {1, 4, 4, 1}, {1, 3, 4, 5}});
+  require_whole(host::picture_input(file, tensor, {}), tensor);
+}
+
+void fuzz_recording(std::string_view file) {
+  std::minstd_rand random = choices_for(file);
+  const host::TensorInfo tensor = any_tensor(random, {{1, 160}, {1, 320, 1}});
+  require_whole(host::audio_input(file, tensor, {}), tensor);
+}
+
+void fuzz_sketch(std::string_view file) {
+  host::SourceCheck source;
+  source.read(on_disk(file));
+  source.compare({{"CONV_2D", "conv_2d", "conv_2d_int8", ""}, {"GELU", "gelu", "gelu_int8", ""}});
+}
+
+void fuzz_trace(std::string_view file) {
+  host::TraceCounter counter;
+  counter.read(file.substr(0, file.size() / 2));
+  counter.read(file.substr(file.size() / 2));
+  require(counter.at(0) <= counter.at(1), "the count of instructions falls");
+}
+
+}  // namespace midge::fuzz

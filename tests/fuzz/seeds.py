@@ -1,0 +1,99 @@
+"""Valid files for each fuzzer to start from."""
+
+import io
+
+import numpy as np
+from flatbuffers import flexbuffers
+
+from tests.cases import ROOT
+from tests.cli.test_pictures import QUARTERS, RGB, bmp, oriented, png
+from tests.cli.test_recordings import PCM, wav
+from tests.differential import oracle, registry
+from tests.differential.serialize import serialize
+
+MOST_BYTES = 16384  # Larger files reach little more, and run more slowly.
+
+
+def models(cases_each):
+    yield from (path.read_bytes() for path in sorted(ROOT.glob("tests/models/*/model.tflite")))
+    for name in registry.names():
+        for seed in range(cases_each):
+            case = registry.generate(name, seed)
+            oracle.answer(case)  # Fills in the shapes that the generator left out.
+            yield serialize(case)
+
+
+def c_arrays():
+    yield r"""#include <stdint.h>
+        alignas(16) const unsigned char model[10] = {0x1c, 0, 00, 0b0, 'T', (char)70, 76u, 51, -1};
+        /* two */ const char other[] = "\x1c\0\000\0" "TFL3\n"; // strings
+        std::array<uint8_t, 2> pair{{1, 2}};"""
+    yield "0x1c, 0x00, 0x00, 0x00, 0x54, 0x46, 0x4c, 0x33"
+
+
+def tables():
+    yield "time,x,y,z\n0,1.5,-2,3e1\n1,2.5,0,4\n"
+    yield '\ufeffA title\r\n"x";"y";"z"\r\nm;m;m\r\n1,5;2,25;3\r\n4;5;6\r\n'
+    yield "# a b c\n1.000 2.000 3.000\n4.000 5.000 6.000\n"
+    yield ",0,1,2\n0,0.5,0.25,1.0\n1,1.5,2.5,3.5\n"
+    yield "1\t2\t3|4\n"
+
+
+def flexbuffer_maps():
+    for value in (1, -300, 1 << 40, 0.5, 0.1, True, "text", [1, 2]):
+        yield flexbuffers.Dumps({"a": value, "b": 2, "count": 3})
+
+
+def label_lists():
+    yield "silence\nyes\r\nno\n"
+    yield "\ufeff0 background\n1: person\n5,car\n"
+
+
+def npy_files():
+    for dtype in ("?", "i1", ">i2", "u8", "f2", "f4", ">f8", "c8"):
+        for order in "CF":
+            file = io.BytesIO()
+            np.save(file, np.arange(6).reshape(2, 3).astype(dtype, order=order))
+            yield file.getvalue()
+
+
+def pictures():
+    yield from (png(RGB), png(RGB[..., :1]), bmp(RGB), bmp(RGB, True), oriented(QUARTERS, 6))
+
+
+def recordings():
+    yield from (wav(PCM[:320]), wav(PCM[:160], 8000), wav(PCM[:640].reshape(-1, 2)))
+
+
+def sketches():
+    yield """static tflite::MicroMutableOpResolver<2> resolver; // one
+        resolver.AddConv2D(); ops->AddCustom("Mine", Register()); tflite::AllOpsResolver all;
+        resolver.AddBuiltin(tflite::BuiltinOperator_SOFTMAX, Register_SOFTMAX());"""
+    yield "const midge::Operator list[] = {midge::ops::conv_2d_int8}; midge::all_operators();"
+
+
+def traces():
+    mark = "Trace 0: 0x7f1c4c000100 [0/0/0/0] board_trace_mark\n"
+    yield f"0x00400a10:  d65f03c0  ret\n{mark}OBJD-T: c0035fd6\nTrace 0: 0x7f20 [0] main\n{mark}"
+
+
+PARSERS = {
+    "c_array": c_arrays,
+    "csv": tables,
+    "flexbuffer": flexbuffer_maps,
+    "labels": label_lists,
+    "npy": npy_files,
+    "picture": pictures,
+    "recording": recordings,
+    "sketch": sketches,
+    "trace": traces,
+}
+MODEL_TARGETS = ("load", "compile")
+
+
+def write(files, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, file in enumerate(files):
+        if len(file) <= MOST_BYTES:
+            (folder / f"seed-{number}").write_bytes(file.encode() if type(file) is str else file)
+    return folder
