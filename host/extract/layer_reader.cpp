@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "midge/kernels/copy.h"
+
 namespace midge::host {
 
 Array values_of(const Tensor& tensor) {
@@ -29,7 +31,7 @@ const Call& LayerReader::step() const {
   const auto found =
       std::find_if(program_.calls.rbegin(), program_.calls.rend(), [this](const Call& call) {
         return call.layer.subgraph == layer_.position.subgraph &&
-               call.layer.index == layer_.position.index;
+               call.layer.index == layer_.position.index && !call.is<Copy>();
       });
   require(found != program_.calls.rend(), "it computes nothing");
   return *found;

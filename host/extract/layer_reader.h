@@ -34,7 +34,8 @@ class LayerReader {
   // One that the operator does not have has an index of -1.
   ProgramTensor input(size_t position) const;
   const ProgramTensor& output() const { return layer_.outputs[0]; }
-  // The step that writes the output. Any before it only convert operands.
+  // The step that computes the output. Any before it only convert operands, and any after it only
+  // copy the result.
   const Call& step() const;
   Array constant(size_t position, const std::string& name) const;
 
