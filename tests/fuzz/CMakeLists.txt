@@ -1,11 +1,16 @@
+add_library(model_record STATIC model_layout.cpp record.cpp)
+target_include_directories(model_record PUBLIC .)
+target_link_libraries(model_record PUBLIC midge_runtime)
+target_compile_features(model_record PUBLIC cxx_std_17)
+midge_enable_warnings(model_record)
+
 # Set by the sanitize preset, whose flags instrument everything that this links.
 if(NOT MIDGE_FUZZERS)
   return()
 endif()
 
-add_executable(midge_fuzz main.cpp compile_target.cpp load_target.cpp parser_targets.cpp
-  model_layout.cpp mutator.cpp record.cpp)
-target_link_libraries(midge_fuzz PRIVATE audit_execute midge_tflm)
+add_executable(midge_fuzz main.cpp compile_target.cpp load_target.cpp parser_targets.cpp mutator.cpp)
+target_link_libraries(midge_fuzz PRIVATE audit_execute midge_tflm model_record)
 target_link_options(midge_fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(midge_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge_fuzz)
