@@ -23,3 +23,8 @@ foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+# Its figures would mean nothing under the sanitizers.
+if(NOT MIDGE_FUZZERS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/growth growth)
+endif()
