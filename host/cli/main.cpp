@@ -6,7 +6,7 @@
 #include <new>
 
 #include "cli/command.h"
-#include "emulator/process.h"
+#include "io/interruption.h"
 #include "io/text.h"
 
 namespace midge::host {
@@ -132,6 +132,7 @@ int dispatch(int argc, char** argv) {
 }  // namespace midge::host
 
 int main(int argc, char** argv) {
+  midge::host::handle_interruptions();
   try {
     const int status = midge::host::dispatch(argc, argv);
     if (std::fflush(stdout) == 0) return status;

@@ -8,6 +8,8 @@
 #include <deque>
 #include <thread>
 
+#include "io/interruption.h"
+
 namespace midge::host {
 namespace {
 
@@ -136,15 +138,17 @@ class Pool {
  public:
   Pool() {
     uv_loop_init(&loop_);
-    watch(interrupt_, SIGINT);
-    watch(terminate_, SIGTERM);
+    // libuv's own watch on signals would take the place of the program's handlers for good.
+    uv_timer_init(&loop_, &watch_);
+    watch_.data = this;
+    uv_timer_start(&watch_, stop_if_interrupted, kWatchMilliseconds, kWatchMilliseconds);
+    uv_unref(reinterpret_cast<uv_handle_t*>(&watch_));  // Watching alone keeps no loop alive.
   }
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
 
   ~Pool() {
-    close_handle(&interrupt_);
-    close_handle(&terminate_);
+    close_handle(&watch_);
     uv_run(&loop_, UV_RUN_DEFAULT);
     uv_loop_close(&loop_);
   }
@@ -152,27 +156,26 @@ class Pool {
   std::vector<Outcome> run(const std::vector<Process>& processes) {
     const ptrdiff_t cores = std::max(1U, std::thread::hardware_concurrency());
     std::vector<Outcome> outcomes(processes.size());
-    for (size_t i = 0; i < processes.size() && !interrupted_; ++i) {
+    for (size_t i = 0; i < processes.size() && !is_interrupted(); ++i) {
       children_.emplace_back(&loop_, processes[i], outcomes[i]);
       while (running_count() >= cores) uv_run(&loop_, UV_RUN_ONCE);
     }
     uv_run(&loop_, UV_RUN_DEFAULT);
-    if (interrupted_) throw Interrupted();
+    throw_if_interrupted();
     return outcomes;
   }
 
  private:
-  void watch(uv_signal_t& watcher, int signal) {
-    uv_signal_init(&loop_, &watcher);
-    watcher.data = this;
-    uv_signal_start(&watcher, on_signal, signal);
-    uv_unref(reinterpret_cast<uv_handle_t*>(&watcher));  // Watching alone keeps no loop alive.
-  }
+  static constexpr int kWatchMilliseconds = 50;
+  static constexpr int kTurnsOfGrace = 40;
 
-  static void on_signal(uv_signal_t* watcher, int /*signal*/) {
-    auto& pool = *static_cast<Pool*>(watcher->data);
-    pool.interrupted_ = true;
-    for (Child& child : pool.children_) child.stop(SIGTERM);
+  // A compiler removes its own temporary files if it is asked to end.
+  static void stop_if_interrupted(uv_timer_t* watch) {
+    auto& pool = *static_cast<Pool*>(watch->data);
+    if (!is_interrupted()) return;
+    const int turn = pool.turns_since_interruption_++;
+    if (turn != 0 && turn != kTurnsOfGrace) return;
+    for (Child& child : pool.children_) child.stop(turn == 0 ? SIGTERM : SIGKILL);
   }
 
   ptrdiff_t running_count() const {
@@ -180,11 +183,11 @@ class Pool {
                          [](const Child& child) { return child.running(); });
   }
 
+  CleanupPending cleanup_;
   uv_loop_t loop_{};
-  uv_signal_t interrupt_{};
-  uv_signal_t terminate_{};
+  uv_timer_t watch_{};
   std::deque<Child> children_;  // libuv keeps pointers into them, so they must not move.
-  bool interrupted_ = false;
+  int turns_since_interruption_ = 0;
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <exception>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -32,12 +31,8 @@ struct Outcome {
   bool succeeded() const { return end == End::kExited && status == 0; }
 };
 
-// Thrown when Ctrl-C or a request to terminate arrives while processes run, once they have ended.
-struct Interrupted : std::exception {
-  const char* what() const noexcept override { return "interrupted"; }
-};
-
-// Runs the processes in order, as many at once as there are cores.
+// Runs the processes in order, as many at once as there are cores. An interruption stops them, and
+// then throws Interrupted.
 std::vector<Outcome> run_processes(const std::vector<Process>& processes);
 
 inline Outcome run_process(const Process& process) { return run_processes({process}).front(); }

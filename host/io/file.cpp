@@ -4,11 +4,12 @@
 
 #include <cerrno>
 #include <fstream>
-#include <list>
+#include <new>
 #include <random>
 #include <system_error>
 
 #include "analysis/error.h"
+#include "io/text.h"
 
 namespace midge::host {
 namespace {
@@ -33,55 +34,86 @@ std::error_code write_in_place(const Path& path, std::string_view bytes) {
   return file ? std::error_code() : last_error();
 }
 
-// A file's new contents under a hidden name beside it, which are removed unless they are committed.
-class Draft {
+// Files' new contents under hidden names beside them. Unless they are committed, they are removed,
+// and so are the folders that were made for them.
+class Drafts {
  public:
-  explicit Draft(const Path& path) : shown_(path) {
-    std::error_code error;
-    destination_ = fs::weakly_canonical(fs::absolute(path), error);
-    if (!error) fs::create_directories(destination_.parent_path(), error);
-    check(error);
-    if (fs::is_directory(destination_, error))
-      check(std::make_error_code(std::errc::is_a_directory));
-    draft_ = destination_.parent_path() / ("." + unique_name());
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
+  Drafts() = default;
+  Drafts(const Drafts&) = delete;
+  Drafts& operator=(const Drafts&) = delete;
 
-  ~Draft() {
+  ~Drafts() {
     std::error_code ignored;
-    fs::remove(draft_, ignored);
+    for (const Draft& draft : drafts_) fs::remove(draft.hidden, ignored);
+    // This spares a folder that another process has since put something in.
+    for (auto folder = new_folders_.rbegin(); folder != new_folders_.rend(); ++folder)
+      fs::remove(*folder, ignored);
   }
 
-  void write(std::string_view bytes) const { check(write_in_place(draft_, bytes)); }
-
-  void commit() const {
+  void add(const Path& path, std::string_view bytes) {
     std::error_code error;
-    fs::rename(draft_, destination_, error);
-    check(error);
+    const Path destination = fs::weakly_canonical(fs::absolute(path), error);
+    check(path, error);
+    check(path, make_folder(destination.parent_path()));
+    if (fs::is_directory(destination, error))
+      check(path, std::make_error_code(std::errc::is_a_directory));
+    drafts_.push_back({path, destination, destination.parent_path() / ("." + unique_name())});
+    check(path, write_in_place(drafts_.back().hidden, bytes));
+    throw_if_interrupted();
+  }
+
+  // An interruption now waits, so that old and new files are not left side by side.
+  void commit() {
+    for (const Draft& draft : drafts_) {
+      std::error_code error;
+      fs::rename(draft.hidden, draft.destination, error);
+      check(draft.shown, error);
+    }
+    drafts_.clear();
+    new_folders_.clear();
   }
 
  private:
-  void check(const std::error_code& error) const {
-    if (error) throw failure("write", shown_, error);
+  struct Draft {
+    Path shown;
+    Path destination;  // Past any symbolic link.
+    Path hidden;
+  };
+
+  static void check(const Path& path, const std::error_code& error) {
+    if (error) throw failure("write", path, error);
   }
 
-  Path shown_;
-  Path destination_;  // Past any symbolic link.
-  Path draft_;
+  std::error_code make_folder(const Path& folder) {
+    std::error_code error;
+    if (!folder.has_relative_path() || fs::exists(folder, error)) return error;
+    error = make_folder(folder.parent_path());
+    if (!error && fs::create_directory(folder, error)) new_folders_.push_back(folder);
+    return error;
+  }
+
+  CleanupPending cleanup_;
+  std::vector<Draft> drafts_;
+  std::vector<Path> new_folders_;
 };
 
 }  // namespace
 
-std::string read_file(const Path& path) {
+std::string read_file(const Path& path, uintmax_t most_bytes) {
   std::error_code error;
   const uintmax_t size = fs::file_size(path, error);
   if (error) throw failure("read", path, error);
-  if (size > kMaxFileBytes) {
-    throw Error(fmt::format("{} is {} bytes, and midge reads files of up to {} GiB", path.string(),
-                            size, kMaxFileBytes >> 30));
+  if (size > most_bytes) {
+    throw Error(fmt::format("{} has {} bytes, and the limit for such a file is {}", path.string(),
+                            grouped(size), grouped(most_bytes)));
   }
-  std::string bytes(size, '\0');
+  std::string bytes;
+  try {
+    bytes.resize(size);
+  } catch (const std::bad_alloc&) {
+    throw Error(fmt::format("cannot read {}: there is no memory for its {} bytes", path.string(),
+                            grouped(size)));
+  }
   std::ifstream file(path, std::ios::binary);
   if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
     throw failure("read", path, last_error());
@@ -97,15 +129,15 @@ void write_file(const Path& path, std::string_view bytes) {
     if (error) throw failure("write", path, error);
     return;
   }
-  const Draft draft(path);
-  draft.write(bytes);
-  draft.commit();
+  Drafts drafts;
+  drafts.add(path, bytes);
+  drafts.commit();
 }
 
 void write_files(const Path& folder, const std::map<std::string, std::string>& files) {
-  std::list<Draft> drafts;
-  for (const auto& [name, bytes] : files) drafts.emplace_back(folder / name).write(bytes);
-  for (const Draft& draft : drafts) draft.commit();
+  Drafts drafts;
+  for (const auto& [name, bytes] : files) drafts.add(folder / name, bytes);
+  drafts.commit();
 }
 
 TemporaryFolder::TemporaryFolder() : path_(fs::temp_directory_path() / unique_name()) {

@@ -7,21 +7,24 @@
 #include <string_view>
 #include <vector>
 
+#include "io/interruption.h"
+
 namespace midge::host {
 
 using Path = std::filesystem::path;
 
-// A .tflite file cannot be larger, and no input for a small model comes near.
+// No input for a small model comes near.
 constexpr uintmax_t kMaxFileBytes = uintmax_t{1} << 31;
 
-// The file's bytes. Throws Error if it is unreadable or larger than kMaxFileBytes.
-std::string read_file(const Path& path);
+// The file's bytes. Throws Error if it is unreadable, or larger than `most_bytes` or the memory.
+std::string read_file(const Path& path, uintmax_t most_bytes = kMaxFileBytes);
 
 // Writes the whole file or nothing, making its folder if need be. Other processes see either the
 // old contents or the new.
 void write_file(const Path& path, std::string_view bytes);
 
-// Writes files by their paths within a folder. None is replaced until all have been written.
+// Writes files by their paths within a folder. None is replaced until all have been written, and
+// a failure or an interruption before then leaves no trace.
 void write_files(const Path& folder, const std::map<std::string, std::string>& files);
 
 inline std::string_view as_chars(const std::vector<uint8_t>& bytes) {
@@ -39,6 +42,7 @@ class TemporaryFolder {
   const Path& path() const { return path_; }
 
  private:
+  CleanupPending cleanup_;
   Path path_;
 };
 

@@ -13,6 +13,8 @@
 namespace midge::host {
 namespace {
 
+constexpr uintmax_t kMaxLabelBytes = 16 << 20;
+
 // The labels, if the lines count up from 0. Labels such as "20 km/h" do not.
 std::optional<std::vector<std::string>> by_number(const std::vector<std::string>& lines) {
   std::vector<std::string> labels;
@@ -34,7 +36,7 @@ std::optional<std::vector<std::string>> by_number(const std::vector<std::string>
 }  // namespace
 
 std::vector<std::string> read_labels(const Path& path) {
-  const std::string file = read_file(path);
+  const std::string file = read_file(path, kMaxLabelBytes);
   if (const FileKind kind = identify(file); kind.use != Use::kText) {
     throw Error(fmt::format("{} is {}, not text with a label on each line. {}", path.string(),
                             kind.name, kind.advice));

@@ -9,6 +9,7 @@
 #include "io/file.h"
 #include "io/file_kind.h"
 #include "io/text.h"
+#include "midge/base/limits.h"
 
 namespace midge::host {
 namespace {
@@ -73,7 +74,7 @@ std::vector<uint8_t> read_model(const std::string& location) {
     array_name = location.substr(colon + 1);
   }
 
-  std::string file = read_file(path);
+  std::string file = read_file(path, kMaxBytes);
   const FileKind kind = identify(file);
   if (kind.use == Use::kText) {
     file = model_in_source(path, file, array_name);

@@ -22,6 +22,7 @@ Picture blank(int width, int height, int channels) {
 }
 
 Error undecodable() {
+  if (std::string_view(stbi_failure_reason()) == "Out of memory") throw std::bad_alloc();
   return Error(fmt::format("the picture cannot be decoded ({}); save it again as a plain PNG",
                            stbi_failure_reason()));
 }

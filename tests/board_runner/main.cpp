@@ -102,6 +102,7 @@ int run(const Request& request) {
 }  // namespace midge::host
 
 int main(int argc, char** argv) {
+  midge::host::handle_interruptions();
   try {
     return midge::host::run(midge::host::parse({argv + 1, argv + argc}));
   } catch (const std::exception& error) {
