@@ -193,7 +193,9 @@ Status Node::emit_erased(const KernelInfo& kernel, const void* params, Memory* o
     const OperandUse use = kernel.operands[i];
     if (!operand.ref || operand.ref.region() != Region::kModel) continue;
     MIDGE_REQUIRE(!use.written, loader().fail(Problem::kRewrittenTensor));
-    if (loader().is_aligned(operand.ref, use.alignment)) continue;
+    // The compiler aligns the constants that it prints, but a fold reads them where they are.
+    if (loader().request().assume_aligned_model && !folding_) continue;
+    if (reinterpret_cast<uintptr_t>(loader().at<void>(operand.ref)) % use.alignment == 0) continue;
     // A model may lie at any address, but a kernel reads whole elements.
     const Memory aligned = scratch(operand.bytes);
     MIDGE_TRY(emit_copy(operand, aligned));

@@ -1,0 +1,36 @@
+"""The smallest model for each kind of fault that a fuzzer has found."""
+
+import numpy as np
+
+from tests.differential.builder import Builder, Quantization
+from tests.differential.serialize import serialize
+
+
+def with_input(b, shape, dtype="float32", q=None):
+    b.graph.inputs.append(b.tensor(dtype, q, shape))
+    return b.graph.inputs[-1]
+
+
+def test_the_compiler_folds_a_constant_that_is_not_aligned(shell):
+    b = Builder()
+    b.main.outputs = [b.op("NEG", [b.constant(np.arange(3, dtype="i8"))])]
+    # Every part moves by four bytes. Only the offset of the root has to follow.
+    file = serialize(b)
+    root = int.from_bytes(file[:4], "little") + 4
+    model = shell.write("m.tflite", root.to_bytes(4, "little") + file[4:8] + bytes(4) + file[8:])
+    shell.succeeds("compile", model, "--target", "host", "-o", "net")
+    assert shell.output(model).tolist() == [0, -1, -2]
+
+
+def test_extract_reads_a_layer_whose_result_is_then_copied(shell):
+    b = Builder()
+    x = with_input(b, [1, 1, 1, 4], "int8", Quantization(0.5))
+    recent = b.custom("CIRCULAR_BUFFER", [x], b.like(x, [1, 3, 1, 4]), cycles_max=2)
+    window = {"filter_height": 3, "filter_width": 1, "stride_h": 1, "stride_w": 1}
+    b.main.outputs = [b.op("MAX_POOL_2D", [recent], padding="VALID", **window)]
+    model = shell.write("m.tflite", serialize(b))
+    process = shell.start("extract", model, "--skip-unsupported", "-o", "out")
+    assert "MAX_POOL_2D" not in process.communicate()[1]
+    assert process.returncode == 0
+    headers = "".join(path.read_text() for path in (shell.folder / "out").iterdir())
+    assert "FILTER_Y 3\n" in headers
