@@ -88,7 +88,16 @@ Place BufferList::place_of(Memory memory) const {
 
 Place BufferList::place_of(int32_t id) const {
   uint32_t offset = 0;
-  for (; is_view(at(id)); id = at(id).heir) offset += at(id).offset;
+  while (is_view(at(id))) {
+    // Views of views are shortened on the way, or nested concatenations would take quadratic time.
+    Buffer& view = at(id);
+    if (const Buffer& whole = at(view.heir); is_view(whole)) {
+      view.offset += whole.offset;
+      view.heir = whole.heir;
+    }
+    offset += view.offset;
+    id = view.heir;
+  }
   return {id, offset};
 }
 

@@ -5,8 +5,9 @@
 
 namespace midge {
 
+// They form a tree in which the bits of a key's hash choose the way, so that a search is short.
 struct SharedRecord {
-  Ref next;
+  Ref children[2];
   Ref container;  // Strings in the model, or null for "".
   Ref name;
   int32_t subgraph;    // For CALL_ONCE, the one that it runs; otherwise -1.
@@ -19,22 +20,25 @@ inline Ref shared_record(Loader& loader, const char* container, const char* name
   const auto equals = [&loader](Ref stored, const char* text) {
     return compare_text(stored ? loader.at<const char>(stored) : "", text) == 0;
   };
-  for (Ref ref = loader.shared_records(); ref; ref = loader.at<SharedRecord>(ref)->next) {
-    const SharedRecord& known = *loader.at<SharedRecord>(ref);
+  auto way = static_cast<uint32_t>(subgraph);
+  for (const char* c = name; *c != '\0'; ++c) way = way * 31 + static_cast<uint8_t>(*c);
+
+  Ref* link = &loader.shared_records();
+  for (; *link; way >>= 1) {
+    SharedRecord& known = *loader.at<SharedRecord>(*link);
     if (known.subgraph == subgraph && equals(known.container, container) &&
         equals(known.name, name)) {
-      return ref;
+      return *link;
     }
+    link = &known.children[way & 1];
   }
-  const Ref ref = loader.keep(sizeof(SharedRecord));
-  if (!ref) return ref;
+  *link = loader.keep(sizeof(SharedRecord));
+  if (!*link) return {};
   const auto locate = [&loader](const char* text) {
     return *text != '\0' ? loader.in_model(text) : Ref();
   };
-  *loader.at<SharedRecord>(ref) = {
-      loader.shared_records(), locate(container), locate(name), subgraph, {}};
-  loader.shared_records() = ref;
-  return ref;
+  *loader.at<SharedRecord>(*link) = {{}, locate(container), locate(name), subgraph, {}};
+  return *link;
 }
 
 }  // namespace midge

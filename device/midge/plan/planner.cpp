@@ -121,15 +121,22 @@ class Planner {
   }
 
   // The nearest allowed offset at or past `offset`. The placed buffers are sorted by offset, so
-  // one pass nearly always finds it.
+  // one pass finds it, unless it moves after passing over a range that still lay ahead.
   int32_t free_offset(int32_t id, int32_t offset, bool upwards) const {
     const Buffer& buffer = buffers_[id];
-    const auto avoid = [&offset, upwards](Blocked range) {
-      if (range.above < offset && offset < range.below)
-        offset = upwards ? range.below : range.above;
-    };
-    for (int32_t before = offset + 1; before != offset;) {
-      before = offset;
+    for (bool is_unsure = true; is_unsure;) {
+      is_unsure = false;
+      bool has_passed_over = false;
+      const auto avoid = [&](Blocked range) {
+        if (range.above >= offset) {
+          has_passed_over |= upwards;
+        } else if (offset >= range.below) {
+          has_passed_over |= !upwards;
+        } else {
+          offset = upwards ? range.below : range.above;
+          is_unsure = has_passed_over;
+        }
+      };
       if (buffer.first <= frozen_until_)
         avoid({frozen_.above - aligned(buffer.bytes), frozen_.below});
       for (int32_t i = placed_begin_; i < placed_end_; ++i) {
