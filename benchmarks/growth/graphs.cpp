@@ -56,7 +56,8 @@ class Builder {
 
   int32_t weights(const Indices& shape) {
     std::vector<int8_t> values(size_t{1} * shape[0] * shape[1] * shape[2] * shape[3]);
-    for (int8_t& value : values) value = static_cast<int8_t>(static_cast<int>(random_() % 255) - 127);
+    for (int8_t& value : values)
+      value = static_cast<int8_t>(static_cast<int>(random_() % 255) - 127);
     const int32_t index = tensor(shape, Type::kInt8, 1.0F / 512, 0);
     std::vector<Record>& buffers = model_.lists[model::kBuffers];
     graph().lists[graph::kTensors][index].numbers[tensor::kBuffer] =

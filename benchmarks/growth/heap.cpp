@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 #include <new>
 
@@ -28,6 +29,11 @@ void operator delete(void* block) noexcept {
 }
 
 void operator delete(void* block, size_t /*size*/) noexcept { operator delete(block); }
+
+void midge::growth::keep_heap_warm() {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+}
 
 size_t midge::growth::peak_heap_bytes(const std::function<void()>& work) {
   const size_t before = peak = held;

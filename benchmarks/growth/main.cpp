@@ -114,6 +114,7 @@ int run(std::set<std::string> words) {
   fmt::print(
       "| Graph | Job | ms for 100 | 1,000 | 10,000 | Worse step | KiB for 10,000 | Worse step |\n"
       "| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |\n");
+  keep_heap_warm();
   int failed = 0;
   for (const GraphForm& form : forms) {
     for (const Job& job : jobs) failed += print_row(form, job) ? 0 : 1;

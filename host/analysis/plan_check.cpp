@@ -54,7 +54,7 @@ class Player {
       : program_(program),
         lost_(program.buffers.size()),
         lost_unread_(program.buffers.size()),
-        unread_(program.buffers.size()),
+        unread_in_turn_(program.buffers.size()),
         is_scratch_(program.buffers.size(), true) {
     for (const Call& call : program.calls) {
       for (size_t i = 0; i < call.operands.size(); ++i) {
@@ -78,7 +78,7 @@ class Player {
       if (call.is<Jump>() && labels.count(call.label) != 0 && labels[call.label] < at_ &&
           !has_jumped[at_]) {
         has_jumped[at_] = true;
-        unread_.assign(unread_.size(), false);  // No tensor is filled across turns.
+        ++turn_;  // No tensor is filled across turns.
         at_ = labels[call.label];
       }
     }
@@ -91,6 +91,8 @@ class Player {
     return int64_t{program_.buffers[slot.id].offset} + slot.offset;
   }
   int64_t end(const Slot& slot) const { return begin(slot) + slot.bytes; }
+
+  bool is_unread(int buffer) const { return unread_in_turn_[buffer] == turn_; }
 
   void report(const Slot& slot, const char* what) {
     if (!fault_) fault_ = fmt::format("at step {}, buffer {} {}", at_, slot.id, what);
@@ -130,7 +132,7 @@ class Player {
     check_bounds(slot);
     if (lost_[slot.id].any_within(begin(slot), end(slot)))
       report(slot, "is read after it was overwritten");
-    unread_[slot.id] = false;
+    unread_in_turn_[slot.id] = 0;
     lost_unread_[slot.id] = {};
   }
 
@@ -140,7 +142,7 @@ class Player {
     // A step may fill only some of its bytes, and count on the rest from an earlier step. Line
     // buffers are the exception: they may be given rows that no window reaches.
     const bool continues =
-        unread_[slot.id] && !is_scratch_[slot.id] && program_.buffers[slot.id].workspace < 0;
+        is_unread(slot.id) && !is_scratch_[slot.id] && program_.buffers[slot.id].workspace < 0;
     lost_[slot.id].take(begin(slot), end(slot));
     if (!lost_unread_[slot.id].take(begin(slot), end(slot)).empty() && continues) {
       report(slot, "was overwritten between two steps that fill it");
@@ -148,10 +150,10 @@ class Player {
     for (const Marks::Piece& piece : owners_.take(begin(slot), end(slot))) {
       if (piece.buffer == slot.id) continue;
       lost_[piece.buffer].put(piece);
-      if (unread_[piece.buffer]) lost_unread_[piece.buffer].put(piece);
+      if (is_unread(piece.buffer)) lost_unread_[piece.buffer].put(piece);
     }
     owners_.put({begin(slot), end(slot), slot.id});
-    unread_[slot.id] = true;
+    unread_in_turn_[slot.id] = turn_;
   }
 
   void check_bounds(const Slot& slot) {
@@ -164,10 +166,11 @@ class Player {
   const Program& program_;
   Marks owners_;
   std::vector<Marks> lost_;
-  std::vector<Marks> lost_unread_;  // Not what a loop's earlier turn had finished with.
-  std::vector<bool> unread_;
+  std::vector<Marks> lost_unread_;   // Not what a loop's earlier turn had finished with.
+  std::vector<int> unread_in_turn_;  // In which it was last written, or 0 if it was read since.
   std::vector<bool> is_scratch_;
   size_t at_ = 0;
+  int turn_ = 1;
   std::optional<std::string> fault_;
 };
 

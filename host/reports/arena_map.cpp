@@ -24,22 +24,22 @@ std::vector<Moment> list_moments(const Program& program, const std::vector<Buffe
   return moments;
 }
 
-// The position of the first of `tensors` that lies in a buffer, or -1.
-int find_in_buffer(const std::vector<ProgramTensor>& tensors, int buffer) {
-  const auto found = std::find_if(tensors.begin(), tensors.end(), [&](const ProgramTensor& tensor) {
-    return tensor.slot.is_buffer() && tensor.slot.id == buffer;
-  });
-  return found == tensors.end() ? -1 : static_cast<int>(found - tensors.begin());
+using Identity = std::pair<BlockKind, std::string>;
+
+// By their buffers. One that holds several goes by its first input, or else its first output.
+std::map<int, Identity> identify_endpoints(const Program& program) {
+  std::map<int, Identity> endpoints;
+  for (const auto& [kind, tensors] : {std::pair(BlockKind::kInput, &program.inputs),
+                                      std::pair(BlockKind::kOutput, &program.outputs)}) {
+    for (size_t i = 0; i < tensors->size(); ++i) {
+      endpoints.try_emplace((*tensors)[i].slot.id, kind,
+                            std::string(kind_name(kind)) + ' ' + std::to_string(i));
+    }
+  }
+  return endpoints;
 }
 
-std::pair<BlockKind, std::string> identify_block(const Program& program, int buffer,
-                                                 const Moment& first, const Moment& last) {
-  if (const int input = find_in_buffer(program.inputs, buffer); input >= 0) {
-    return {BlockKind::kInput, "input " + std::to_string(input)};
-  }
-  if (const int output = find_in_buffer(program.outputs, buffer); output >= 0) {
-    return {BlockKind::kOutput, "output " + std::to_string(output)};
-  }
+Identity identify_inner_block(const Moment& first, const Moment& last) {
   if (first.layer == nullptr) return {BlockKind::kTensor, "a copy"};
   if (first.layer == last.layer) {
     return {BlockKind::kScratch, "scratch of " + layer_title(*first.layer)};
@@ -61,13 +61,16 @@ std::string ArenaMap::peak_title() const {
 
 ArenaMap map_arena(const Program& program) {
   const std::vector<Buffer> lifetimes = find_lifetimes(program);
+  const std::map<int, Identity> endpoints = identify_endpoints(program);
   ArenaMap map;
   map.moments = list_moments(program, lifetimes);
   for (size_t id = 0; id < lifetimes.size(); ++id) {
     const Buffer& life = lifetimes[id];
     if (!life.is_used() || life.bytes == 0) continue;
-    auto [kind, title] = identify_block(program, static_cast<int>(id), map.moments[life.first],
-                                        map.moments[life.last]);
+    const auto endpoint = endpoints.find(static_cast<int>(id));
+    auto [kind, title] = endpoint != endpoints.end() ? endpoint->second
+                                                     : identify_inner_block(map.moments[life.first],
+                                                                            map.moments[life.last]);
     const uint32_t offset = program.buffers[id].offset;
     map.blocks.push_back({kind, std::move(title), offset, life.bytes, life.first, life.last});
     map.buffer_bytes = std::max<uint32_t>(map.buffer_bytes, offset + planned_size(life.bytes));

@@ -45,10 +45,19 @@ class LifetimeFinder {
   }
 
  private:
+  struct LabelPlace {
+    const Call* call;
+    int32_t moment;
+  };
+
+  Buffer& planned_buffer(const Slot& slot) {
+    const int workspace = program_.buffers[slot.id].workspace;
+    return buffers_[workspace >= 0 ? workspace : slot.id];
+  }
+
   void touch(const Slot& slot) {
     if (!slot.is_buffer()) return;
-    const int workspace = program_.buffers[slot.id].workspace;
-    Buffer& buffer = buffers_[workspace >= 0 ? workspace : slot.id];
+    Buffer& buffer = planned_buffer(slot);
     buffer.first = std::min(buffer.first, now_);
     buffer.last = now_;
     buffer.heir = kNoBuffer;
@@ -67,8 +76,9 @@ class LifetimeFinder {
     }
     for (const int input : older) choose_heir(begin, end, input, newer);
 
-    if (begin->is<Label>()) labels_[begin->label] = now_;
-    if (begin->is<Jump>() && labels_.count(begin->label) != 0) close_loop(labels_[begin->label]);
+    if (begin->is<Label>()) labels_[begin->label] = {begin, now_};
+    if (begin->is<Jump>() && labels_.count(begin->label) != 0)
+      close_loop(labels_[begin->label], end);
   }
 
   void choose_heir(const Call* begin, const Call* end, int input, const std::set<int>& outputs) {
@@ -85,17 +95,17 @@ class LifetimeFinder {
   }
 
   // What a loop takes from before it has to last through every turn.
-  void close_loop(int32_t start) {
-    for (Buffer& buffer : buffers_) {
-      if (buffer.first >= start || buffer.last < start) continue;
-      buffer.last = now_;
-      buffer.heir = kNoBuffer;
+  void close_loop(const LabelPlace& top, const Call* end) {
+    for (const Call* call = top.call; call != end; ++call) {
+      for (const Slot& slot : call->operands) {
+        if (slot.is_buffer() && planned_buffer(slot).first < top.moment) touch(slot);
+      }
     }
   }
 
   const Program& program_;
   std::vector<Buffer> buffers_;
-  std::map<int, int32_t> labels_;
+  std::map<int, LabelPlace> labels_;
   int32_t now_ = 0;
 };
 
