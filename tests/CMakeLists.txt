@@ -25,6 +25,6 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 # Its figures would mean nothing under the sanitizers.
-if(NOT MIDGE_FUZZERS)
+if(NOT MIDGE_SANITIZED)
   add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/growth growth)
 endif()

@@ -2,12 +2,12 @@
 #include <random>
 
 #include "analysis/error.h"
-#include "analysis/session.h"
 #include "audit.h"
 #include "compiler/compiler.h"
 #include "midge/base/memory.h"
 #include "midge/kernels/cpu.h"
 #include "midge/operators.h"
+#include "midge/session.h"
 
 namespace midge::audit {
 namespace {

@@ -32,7 +32,8 @@ class Permit {
   size_t size_;
 };
 
-// Does in this process what the generated code does. Under ASan, a step can reach only its operands.
+// Does in this process what the generated code does. Under ASan, a step can reach only its
+// operands.
 class Machine {
  public:
   explicit Machine(const host::Program& program)

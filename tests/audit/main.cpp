@@ -5,10 +5,10 @@
 #include <random>
 
 #include "analysis/lower.h"
-#include "analysis/session.h"
 #include "audit.h"
 #include "io/model_file.h"
 #include "midge/base/memory.h"
+#include "midge/session.h"
 
 namespace midge::audit {
 namespace {
@@ -31,7 +31,7 @@ Blob draw(const Tensor& tensor, std::mt19937& random) {
 }
 
 Trial make_trial(host::Bytes model) {
-  Options apart;
+  host::SessionOptions apart;
   apart.kernels = Kernels::kPortable;
   apart.keep = Keep::kEverything;
   host::Session session(model, apart);

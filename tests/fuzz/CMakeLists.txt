@@ -5,7 +5,7 @@ target_compile_features(model_record PUBLIC cxx_std_17)
 midge_enable_warnings(model_record)
 
 # Set by the sanitize preset, whose flags instrument everything that this links.
-if(NOT MIDGE_FUZZERS)
+if(NOT MIDGE_SANITIZED)
   return()
 endif()
 

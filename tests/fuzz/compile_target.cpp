@@ -24,10 +24,11 @@ class Trial {
   }
 
   void run() {
-    static constexpr void (Trial::*kJobs[])() = {
-        &Trial::compile, &Trial::compile_and_run, &Trial::compile_and_run, &Trial::compile_and_run,
-        &Trial::compile_and_run, &Trial::check, &Trial::inspect, &Trial::embed, &Trial::extract,
-        &Trial::diff};
+    static constexpr void (Trial::*kJobs[])() = {&Trial::compile,         &Trial::compile_and_run,
+                                                 &Trial::compile_and_run, &Trial::compile_and_run,
+                                                 &Trial::compile_and_run, &Trial::check,
+                                                 &Trial::inspect,         &Trial::embed,
+                                                 &Trial::extract,         &Trial::diff};
     if (!is_too_large()) (this->*kJobs[random_() % std::size(kJobs)])();
   }
 

@@ -15,14 +15,26 @@ namespace {
 using Indices = std::vector<int32_t>;
 using Floats = std::numeric_limits<float>;
 
-constexpr int32_t kEdgeIntegers[] = {0,       -1,      -2,         127,       128,       -128,
-                                     -129,    255,     256,        32767,     -32768,    65535,
-                                     65536,   46341,   1 << 24,    1 << 29,   (1 << 30) - 1,
-                                     1 << 30, -(1 << 30), INT32_MAX, INT32_MIN, INT32_MAX - 1};
-constexpr float kEdgeFloats[] = {0,     -1,   1,     0.5F,          1.0F / 256,
-                                 1e-9F, 1e9F, 1e-20F, 1e20F,        1.0F / 32768,
-                                 Floats::min(), Floats::max(), Floats::denorm_min(),
-                                 Floats::infinity(), -Floats::infinity(), Floats::quiet_NaN()};
+constexpr int32_t kEdgeIntegers[] = {
+    0,          -1,        -2,        127,          128,   -128,    -129,    255,           256,
+    32767,      -32768,    65535,     65536,        46341, 1 << 24, 1 << 29, (1 << 30) - 1, 1 << 30,
+    -(1 << 30), INT32_MAX, INT32_MIN, INT32_MAX - 1};
+constexpr float kEdgeFloats[] = {0,
+                                 -1,
+                                 1,
+                                 0.5F,
+                                 1.0F / 256,
+                                 1e-9F,
+                                 1e9F,
+                                 1e-20F,
+                                 1e20F,
+                                 1.0F / 32768,
+                                 Floats::min(),
+                                 Floats::max(),
+                                 Floats::denorm_min(),
+                                 Floats::infinity(),
+                                 -Floats::infinity(),
+                                 Floats::quiet_NaN()};
 constexpr Type kCommonTypes[] = {Type::kFloat32, Type::kInt8,  Type::kInt16, Type::kUint8,
                                  Type::kInt32,   Type::kInt64, Type::kBool,  Type::kInt4};
 constexpr double kMostConstantBytes = 4096;
@@ -192,13 +204,23 @@ class Mutator {
     std::vector<float> scales = scaling.get<float>(quantization::kScales);
     std::vector<int64_t> zero_points = scaling.get<int64_t>(quantization::kZeroPoints);
     switch (below(8)) {
-      case 0: return set_channels(scaling, below(5));
-      case 1: scaling.numbers[quantization::kAxis] = integer_near(0); return;
-      case 2: scaling = pick(tensors()).table(tensor::kQuantization); return;
+      case 0:
+        return set_channels(scaling, below(5));
+      case 1:
+        scaling.numbers[quantization::kAxis] = integer_near(0);
+        return;
+      case 2:
+        scaling = pick(tensors()).table(tensor::kQuantization);
+        return;
       case 3:
-      case 4: pick(zero_points) = one_in(16) ? INT64_MIN : integer_near(0); break;
-      case 5: pick(scales) = pick(kEdgeFloats); break;
-      default: pick(scales) = std::ldexp(pick(scales), below(81) - 40);
+      case 4:
+        pick(zero_points) = one_in(16) ? INT64_MIN : integer_near(0);
+        break;
+      case 5:
+        pick(scales) = pick(kEdgeFloats);
+        break;
+      default:
+        pick(scales) = std::ldexp(pick(scales), below(81) - 40);
     }
     scaling.set(quantization::kScales, scales);
     scaling.set(quantization::kZeroPoints, zero_points);
@@ -332,9 +354,12 @@ class Mutator {
 
   int32_t integer_near(int32_t value) {
     switch (below(4)) {
-      case 0: return static_cast<int32_t>(int64_t{value} + below(5) - 2);
-      case 1: return below(one_in(2) ? 4 : 40);
-      default: return pick(kEdgeIntegers);
+      case 0:
+        return static_cast<int32_t>(int64_t{value} + below(5) - 2);
+      case 1:
+        return below(one_in(2) ? 4 : 40);
+      default:
+        return pick(kEdgeIntegers);
     }
   }
 

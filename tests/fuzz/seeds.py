@@ -6,7 +6,7 @@ import numpy as np
 from flatbuffers import flexbuffers
 
 from tests.cases import ROOT
-from tests.cli.test_pictures import QUARTERS, RGB, bmp, oriented, png
+from tests.cli.test_pictures import RGB, bmp, png
 from tests.cli.test_recordings import PCM, wav
 from tests.differential import oracle, registry
 from tests.differential.serialize import serialize
@@ -19,7 +19,8 @@ def models(cases_each):
     for name in registry.names():
         for seed in range(cases_each):
             case = registry.generate(name, seed)
-            oracle.answer(case)  # Fills in the shapes that the generator left out.
+            if seed > 0:
+                oracle.answer(case)  # Fills in the results' shapes, which is slow.
             yield serialize(case)
 
 
@@ -58,7 +59,7 @@ def npy_files():
 
 
 def pictures():
-    yield from (png(RGB), png(RGB[..., :1]), bmp(RGB), bmp(RGB, True), oriented(QUARTERS, 6))
+    yield from (png(RGB), png(RGB[..., :1]), bmp(RGB), bmp(RGB, True))
 
 
 def recordings():
