@@ -5,6 +5,7 @@
 #include <stb_image.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <climits>
 #include <memory>
 #include <new>
@@ -22,7 +23,6 @@ Picture blank(int width, int height, int channels) {
 }
 
 Error undecodable() {
-  if (std::string_view(stbi_failure_reason()) == "Out of memory") throw std::bad_alloc();
   return Error(fmt::format("the picture cannot be decoded ({}); save it again as a plain PNG",
                            stbi_failure_reason()));
 }
@@ -91,8 +91,10 @@ Picture decode_picture(std::string_view file, int channels) {
   }
   if (is_cut_bmp(file, width, height))
     throw Error("the picture is cut short; copy or save it again");
+  errno = 0;  // stb does not always give its own reason when an allocation fails.
   const std::unique_ptr<uint8_t, decltype(&stbi_image_free)> decoded(
       stbi_load_from_memory(bytes, size, &width, &height, nullptr, channels + 1), stbi_image_free);
+  if (!decoded && errno == ENOMEM) throw std::bad_alloc();
   if (!decoded) throw undecodable();
 
   Picture picture = blank(width, height, channels);
