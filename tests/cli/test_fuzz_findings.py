@@ -1,6 +1,7 @@
 """The smallest model for each kind of fault that a fuzzer has found."""
 
 import numpy as np
+import pytest
 
 from tests.differential.builder import Builder, Quantization
 from tests.differential.serialize import serialize
@@ -34,3 +35,22 @@ def test_extract_reads_a_layer_whose_result_is_then_copied(shell):
     assert process.returncode == 0
     headers = "".join(path.read_text() for path in (shell.folder / "out").iterdir())
     assert "FILTER_Y 3\n" in headers
+
+
+def test_a_circular_buffer_skips_to_the_end_when_the_last_layer_is_folded(shell):
+    b = Builder()
+    x = with_input(b, [1, 1, 1, 1], "int8", Quantization(0.5))
+    recent = b.custom("CIRCULAR_BUFFER", [x], b.like(x, [1, 2, 1, 1]), cycles_max=2)
+    b.main.outputs = [recent, b.op("NEG", [[1.0]])]
+    inputs = shell.write("x.npy", np.arange(1, 4, dtype="i1").reshape(3, 1, 1, 1, 1))
+    recents = shell.output(shell.write("m.tflite", serialize(b)), "-i", inputs)
+    assert recents.reshape(3, 2).tolist() == [[0, 1], [1, 2], [2, 3]]
+
+
+@pytest.mark.parametrize("name", ["DIV", "FLOOR_DIV", "FLOOR_MOD"])
+def test_the_compiler_makes_no_table_that_would_divide_by_zero(shell, name):
+    b = Builder()
+    x = with_input(b, [256], "int8", Quantization(1))
+    b.main.outputs = [b.op(name, [x, x])]
+    shell.succeeds("compile", shell.write("m.tflite", serialize(b)), "--target=host", "-o", "net")
+    assert "Lookup8" not in (shell.folder / "net/net.cpp").read_text()

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 #include <optional>
+#include <set>
 
 #include "compiler/elementwise_call.h"
 #include "compiler/passes/passes.h"
@@ -50,6 +51,7 @@ class Tabulator {
   void run() {
     for (size_t at = 0; at < program_.calls.size(); ++at) {
       Call& call = program_.calls[at];
+      if (call.kernel->reflection->returns_outcome && !is_elementwise(call)) note_check(call);
       if (!is_elementwise(call) || !has_one_axis(call) || outer_size(call) == 0) continue;
       const std::optional<Tabulated> result = tabulate(call, at);
       if (!result) continue;
@@ -67,7 +69,15 @@ class Tabulator {
   }
 
  private:
+  // What passes a check may be a divisor, and then its reader cannot be run on every value.
+  void note_check(const Call& check) {
+    for (const Slot& slot : check.operands) {
+      if (slot.is_buffer()) checked_.insert(slot.id);
+    }
+  }
+
   std::optional<Tabulated> find(const Slot& input, int32_t count, size_t at) const {
+    if (input.is_buffer() && checked_.count(input.id) != 0) return std::nullopt;
     const auto known = uses_.producer(input) ? known_.find(input.id) : known_.end();
     if (known != known_.end() &&
         uses_.is_unchanged(known->second.source, known->second.first_call, at) &&
@@ -111,6 +121,7 @@ class Tabulator {
   Program& program_;
   const Uses uses_;
   std::map<int, Tabulated> known_;
+  std::set<int> checked_;
 };
 
 }  // namespace
