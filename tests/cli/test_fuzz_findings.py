@@ -50,7 +50,7 @@ def test_a_circular_buffer_skips_to_the_end_when_the_last_layer_is_folded(shell)
 @pytest.mark.parametrize("name", ["DIV", "FLOOR_DIV", "FLOOR_MOD"])
 def test_the_compiler_makes_no_table_that_would_divide_by_zero(shell, name):
     b = Builder()
-    x = with_input(b, [256], "int8", Quantization(1))
+    x = with_input(b, [256], "int8", Quantization(1) if name == "DIV" else None)
     b.main.outputs = [b.op(name, [x, x])]
     shell.succeeds("compile", shell.write("m.tflite", serialize(b)), "--target=host", "-o", "net")
     assert "Lookup8" not in (shell.folder / "net/net.cpp").read_text()
