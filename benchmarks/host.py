@@ -1,155 +1,264 @@
 #!/usr/bin/env python3
-"""Print a Markdown table of midge against LiteRT with XNNPACK, on one thread of this machine.
+"""Measure midge against LiteRT with XNNPACK on this machine, and hold it to its targets.
 
-    benchmarks/host.py MODELS [--models PATTERN...] [--rounds N]
+    benchmarks/host.py TINY [OTHERS...] [--models PATTERN...] [--rounds N] [--threads N]
 
-MODELS is a folder with each model as NAME.tflite or NAME/model.tflite. It needs the ai-edge-litert
-package. The two take turns, each in a fresh process. A turn gives the median of up to 201
-invocations, and the best turn counts, so that other work on the machine does little harm.
+TINY is a folder of the benchmark models, and OTHERS are folders of any others, each model as
+NAME.tflite or NAME/model.tflite. It needs the ai-edge-litert package. It prints Markdown tables,
+and exits with 1 if a target is missed. docs/vector-kernels.md has the method.
 """
 
 import argparse
 import json
+import math
 import statistics
 import subprocess
 import sys
-import time
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import NamedTuple
 
+import litert_turn
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter  # type: ignore[import-untyped]
 
-# As in `midge bench`.
-NANOSECONDS_TO_SPEND = 250_000_000
-FEWEST_INVOCATIONS = 3
-MOST_INVOCATIONS = 201
-
-# LiteRT's times include its call from Python, about half a microsecond. Above this it is lost.
-LONG_NANOSECONDS = 10_000
+# Threads are tried on a model that takes midge this long on one.
+LONG_NANOSECONDS = 2_000_000
+# LiteRT's time is less that of an idle call from Python. It is only trusted if, before that, it was
+# this many times as long.
+LEAST_CALLS = 4
 
 
-class Result(NamedTuple):
-    model: str
-    kind: str
-    litert: float
-    midge: float
+@dataclass
+class Times:
+    """The best of the turns, in nanoseconds."""
+
+    alone: float = math.inf
+    start: float = math.inf
+    threaded: float = math.inf
+
+
+@dataclass
+class Model:
+    name: str
+    path: Path
+    is_tiny: bool
+    kind: str = ""
+    left_out: str = ""  # Why it has no ratio.
+    midge: Times = field(default_factory=Times)
+    litert: Times = field(default_factory=Times)
 
     @property
-    def ratio(self) -> float:
-        return self.litert / self.midge
+    def is_long(self) -> bool:
+        return LONG_NANOSECONDS < self.midge.alone < math.inf
 
 
-class RefusedError(Exception):
-    pass
+def find_models(folder: Path, patterns: list[str], is_tiny: bool) -> list[Model]:
+    paths = {path.stem: path for path in folder.glob("*.tflite")}
+    paths |= {path.parent.name: path for path in folder.glob("*/model.tflite")}
+    if not paths:
+        sys.exit(f"host.py: {folder} has no NAME.tflite or NAME/model.tflite")
+    names = sorted(name for name in paths if any(fnmatch(name, p) for p in patterns))
+    return [Model(name, paths[name], is_tiny) for name in names]
 
 
-def kind_of(interpreter: Interpreter) -> str:
-    tensors = interpreter.get_tensor_details()
-    quantised = sum(len(t["quantization_parameters"]["scales"]) > 0 for t in tensors)
-    floats = sum(t["dtype"] == np.float32 for t in tensors)
-    return "float32" if quantised == 0 else "integer" if quantised > floats else "mixed"
+def run_midge(midge: str, *arguments: str | Path) -> str | None:
+    try:
+        done = subprocess.run([midge, *arguments], capture_output=True, text=True, check=False)
+    except FileNotFoundError:
+        sys.exit(f"host.py: {midge} is missing; give its path with --midge")
+    return done.stdout if done.returncode == 0 else None
 
 
-def sample_input(shape: tuple[int, ...], dtype: np.dtype[np.generic], quantised: bool) -> object:
-    """Values like those that `midge bench` uses."""
-    random = np.random.default_rng(0)
-    if dtype.kind == "f":
-        return random.uniform(-1, 1, shape).astype(dtype)
-    if quantised or dtype.itemsize == 1:
-        return random.integers(0, 256**dtype.itemsize, shape).astype(dtype)
-    return np.zeros(shape, dtype)
+def take_turns(midge: str, model: Model, threads: int) -> None:
+    theirs = litert_turn.take_turn(model.path, threads)
+    report = theirs and run_midge(midge, "bench", model.path, "--json", "--threads", str(threads))
+    if not theirs or not report:
+        model.left_out = "midge cannot run it" if theirs else "LiteRT cannot run it"
+        return
+    ours = json.loads(report)
+    model.kind = theirs.kind
+    if threads > 1:
+        model.midge.threaded = min(model.midge.threaded, ours["nanoseconds"])
+        model.litert.threaded = min(model.litert.threaded, theirs.invocation)
+        return
+    model.midge.alone = min(model.midge.alone, ours["nanoseconds"])
+    model.litert.alone = min(model.litert.alone, theirs.invocation)
+    if model.is_tiny:
+        start = ours["load_nanoseconds"] + ours["first_nanoseconds"]
+        model.midge.start = min(model.midge.start, start)
+        model.litert.start = min(model.litert.start, litert_turn.time_start(model.path))
 
 
-def time_litert(model: Path) -> dict[str, str | float]:
-    interpreter = Interpreter(str(model), num_threads=1)
-    interpreter.allocate_tensors()
-    inputs = {
-        i["index"]: sample_input(tuple(i["shape"]), np.dtype(i["dtype"]), i["quantization"][0] != 0)
-        for i in interpreter.get_input_details()
-    }
-
-    def invoke() -> int:
-        for index, values in inputs.items():
-            interpreter.set_tensor(index, values)
-        start = time.perf_counter_ns()
-        interpreter.invoke()
-        return time.perf_counter_ns() - start
-
-    count = min(max(NANOSECONDS_TO_SPEND // invoke(), FEWEST_INVOCATIONS), MOST_INVOCATIONS)
-    median = statistics.median(invoke() for _ in range(count))
-    return {"nanoseconds": median, "kind": kind_of(interpreter)}
-
-
-def output_of(engine: str, *command: str | Path) -> str:
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        raise RefusedError(engine)
-    return done.stdout
-
-
-def compare(midge: str, name: str, model: Path, rounds: int) -> Result:
-    ours, theirs = [], []
+def measure(midge: str, models: list[Model], rounds: int, threads: int) -> None:
+    """A round visits every model, so that a slow spell of the machine spoils one turn of each."""
+    call = math.inf
     for _ in range(rounds):
-        ours.append(json.loads(output_of("midge", midge, "bench", model, "--json"))["nanoseconds"])
-        turn = json.loads(output_of("LiteRT", sys.executable, __file__, "--litert", model))
-        theirs.append(turn["nanoseconds"])
-    return Result(name, turn["kind"], min(theirs), min(ours))
+        idle = litert_turn.take_turn(None, 1)
+        if not idle:
+            sys.exit("host.py: LiteRT cannot run a model without operators")
+        call = min(call, idle.invocation)
+        for model in models:
+            if not model.left_out:
+                take_turns(midge, model, 1)
+            if not model.left_out and model.is_long:
+                take_turns(midge, model, threads)
+    for model in models:
+        if model.litert.alone < LEAST_CALLS * call:
+            model.left_out = "too short to time from Python"
+        model.litert.alone -= call
+        model.litert.threaded -= call
+    print(f"Microseconds. LiteRT's inferences are less {call / 1000:.1f} for the call from Python.")
 
 
-def print_summary(title: str, results: list[Result]) -> None:
-    if results:
-        mean = statistics.geometric_mean(r.ratio for r in results)
-        worst = min(results, key=lambda r: r.ratio)
-        print(f"| {title} | {len(results)} | {mean:.2f}x | {worst.ratio:.2f}x, {worst.model} |")
+def is_exact(midge: str, folder: Path) -> bool:
+    """Whether input_K.npy of the folder gives its expected_K.npy."""
+    with tempfile.TemporaryDirectory() as outputs:
+        inputs = sorted(folder.glob("input_*.npy"))
+        if run_midge(midge, "run", folder / "model.tflite", "-i", *inputs, "-o", outputs) is None:
+            return False
+        return all(
+            np.array_equal(
+                np.load(path), np.load(Path(outputs, path.name.replace("expected", "output")))
+            )
+            for path in folder.glob("expected_*.npy")
+        )
+
+
+def print_table(heads: list[str], rows: Iterable[list[str]]) -> None:
+    print()
+    for row in [heads, ["---"] + ["---:"] * (len(heads) - 1), *rows]:
+        print("| " + " | ".join(row) + " |")
+
+
+def cells(slower: float, faster: float) -> list[str]:
+    return [f"{slower / 1000:,.1f}", f"{faster / 1000:,.1f}", f"{slower / faster:.2f}x"]
+
+
+def print_models(models: list[Model], threads: int) -> None:
+    timed = [m for m in models if not m.left_out]
+    print_table(
+        ["One thread", "Kind", "LiteRT", "midge", "Ratio"],
+        ([m.name, m.kind, *cells(m.litert.alone, m.midge.alone)] for m in timed),
+    )
+    print_table(
+        ["Load and first inference", "LiteRT", "midge", "Ratio"],
+        ([m.name, *cells(m.litert.start, m.midge.start)] for m in timed if m.is_tiny),
+    )
+    print_table(
+        ["Threads", "midge on 1", f"on {threads}", "Gain", "LiteRT on 1", f"on {threads}", "Gain"],
+        (
+            [
+                m.name,
+                *cells(m.midge.alone, m.midge.threaded),
+                *cells(m.litert.alone, m.litert.threaded),
+            ]
+            for m in timed
+            if m.is_long
+        ),
+    )
+    for reason in sorted({m.left_out for m in models} - {""}):
+        print(f"\nLeft out, {reason}: {', '.join(m.name for m in models if m.left_out == reason)}.")
+
+
+@dataclass
+class Figure:
+    title: str
+    models: list[Model]
+    ratio: Callable[[Model], float]
+    least_mean: float = 0
+    least_each: float = 0
+
+    @property
+    def mean(self) -> float:
+        return statistics.geometric_mean(map(self.ratio, self.models))
+
+    @property
+    def worst(self) -> Model:
+        return min(self.models, key=self.ratio)
+
+    @property
+    def is_met(self) -> bool:
+        return self.mean >= self.least_mean and self.ratio(self.worst) >= self.least_each
+
+    def row(self) -> list[str]:
+        limits = (("mean", self.least_mean), ("each", self.least_each))
+        target = ", ".join(f"{name} {least}x" for name, least in limits if least)
+        worst = f"{self.ratio(self.worst):.2f}x, {self.worst.name}"
+        verdict = f"{target}: {'met' if self.is_met else 'MISSED'}" if target else ""
+        return [self.title, str(len(self.models)), f"{self.mean:.2f}x", worst, verdict]
+
+
+def figures_of(models: list[Model], threads: int) -> list[Figure]:
+    def alone(m: Model) -> float:
+        return m.litert.alone / m.midge.alone
+
+    def others(kind: str) -> list[Model]:
+        return [m for m in timed if not m.is_tiny and m.kind == kind]
+
+    timed = [m for m in models if not m.left_out]
+    tiny = [m for m in timed if m.is_tiny]
+    long = [m for m in timed if m.is_long]
+    figures = [
+        Figure("Benchmark models", tiny, alone, 1.2, 0.9),
+        Figure("Other integer models", others("integer"), alone, 1.0),
+        Figure("Float32 models", others("float32"), alone, 0.9),
+        Figure("Dynamic-range and mixed models", others("mixed"), alone),
+        Figure("Load and first inference", tiny, lambda m: m.litert.start / m.midge.start, 1.0),
+        Figure(
+            f"Over 2 ms, {threads} threads against 1",
+            long,
+            lambda m: m.midge.alone / m.midge.threaded,
+            1.5,
+        ),
+        Figure(
+            f"Over 2 ms, both on {threads} threads",
+            long,
+            lambda m: m.litert.threaded / m.midge.threaded,
+        ),
+    ]
+    return [figure for figure in figures if figure.models]
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("path", metavar="MODELS", type=Path)
+    parser.add_argument("tiny", metavar="TINY", type=Path)
+    parser.add_argument("others", metavar="OTHERS", type=Path, nargs="*")
     parser.add_argument("--midge", default="midge", help="the command to measure")
     parser.add_argument("--models", nargs="+", default=["*"], metavar="PATTERN")
     parser.add_argument("--rounds", type=int, default=5, help="turns for each (default: 5)")
-    parser.add_argument("--litert", action="store_true", help=argparse.SUPPRESS)  # One turn.
-    return parser.parse_args()
+    parser.add_argument("--threads", type=int, default=2, help="for long models (default: 2)")
+    args = parser.parse_args()
+    if args.rounds < 1 or args.threads < 2:
+        parser.error("it takes at least one round, and two threads")
+    return args
 
 
 def main() -> None:
     args = parse_arguments()
-    if args.litert:
-        print(json.dumps(time_litert(args.path)))
-        return
-    models = {path.stem: path for path in args.path.glob("*.tflite")}
-    models |= {path.parent.name: path for path in args.path.glob("*/model.tflite")}
-    names = sorted(n for n in models if any(fnmatch(n, pattern) for pattern in args.models))
-    if not names:
-        sys.exit(f"host.py: {args.path} has no such NAME.tflite or NAME/model.tflite")
+    models = find_models(args.tiny, args.models, is_tiny=True)
+    for folder in args.others:
+        models += find_models(folder, args.models, is_tiny=False)
+    if not models:
+        sys.exit("host.py: no model has such a name")
 
-    print("Microseconds for one inference. A ratio above 1 means that midge is faster.\n")
-    print("| Model | Kind | LiteRT | midge | Ratio |\n| --- | --- | ---: | ---: | ---: |")
-    results = []
-    for name in names:
-        try:
-            r = compare(args.midge, name, models[name], max(args.rounds, 1))
-        except RefusedError as engine:
-            print(f"| {name} | {engine} cannot run it | | | |", flush=True)
-            continue
-        except FileNotFoundError:
-            sys.exit(f"host.py: {args.midge} is missing; give its path with --midge")
-        results.append(r)
-        times = f"{r.litert / 1000:,.1f} | {r.midge / 1000:,.1f}"
-        print(f"| {name} | {r.kind} | {times} | {r.ratio:.2f}x |", flush=True)
+    measure(args.midge, models, args.rounds, args.threads)
+    print_models(models, args.threads)
+    figures = figures_of(models, args.threads)
+    print_table(
+        ["Figure", "Models", "Geometric mean", "Worst", "Target"], (f.row() for f in figures)
+    )
 
-    print("\n| Kind | Models | Geometric mean | Worst |\n| --- | ---: | ---: | --- |")
-    for kind in sorted({r.kind for r in results}):
-        of_kind = [r for r in results if r.kind == kind]
-        long = [r for r in of_kind if r.litert > LONG_NANOSECONDS]
-        print_summary(kind, of_kind)
-        if len(long) < len(of_kind):
-            print_summary(f"{kind}, over {LONG_NANOSECONDS // 1000} microseconds", long)
+    known = [m for m in models if m.is_tiny and m.path.with_name("expected_0.npy").exists()]
+    wrong = [m.name for m in known if not is_exact(args.midge, m.path.parent)]
+    print(
+        f"\n{len(known) - len(wrong)} of the {len(known)} with expected outputs are exact.", *wrong
+    )
+    refused = any(m.left_out.startswith("midge") for m in models)
+    sys.exit(1 if wrong or refused or not all(figure.is_met for figure in figures) else 0)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,112 @@
+"""One turn of LiteRT with XNNPACK, timed as `midge bench` times itself. See host.py."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import flatbuffers  # type: ignore[import-untyped]
+import numpy as np
+from ai_edge_litert import schema_py_generated as schema  # type: ignore[import-untyped]
+from ai_edge_litert.interpreter import Interpreter  # type: ignore[import-untyped]
+
+# As in `midge bench`.
+NANOSECONDS_TO_SPEND = 250_000_000
+FEWEST_INVOCATIONS = 3
+MOST_INVOCATIONS = 201
+
+
+class Turn(NamedTuple):
+    """Times are in nanoseconds, and include the calls from Python."""
+
+    invocation: float
+    start: float  # The load, from bytes in memory, and the first invocation.
+    kind: str
+
+
+def kind_of(interpreter: Interpreter) -> str:
+    tensors = interpreter.get_tensor_details()
+    quantised = sum(len(t["quantization_parameters"]["scales"]) > 0 for t in tensors)
+    floats = sum(t["dtype"] == np.float32 for t in tensors)
+    return "float32" if quantised == 0 else "integer" if quantised > floats else "mixed"
+
+
+def sample_input(shape: tuple[int, ...], dtype: np.dtype[np.generic], quantised: bool) -> object:
+    """Values like those that `midge bench` uses."""
+    random = np.random.default_rng(0)
+    if dtype.kind == "f":
+        return random.uniform(-1, 1, shape).astype(dtype)
+    if quantised or dtype.itemsize == 1:
+        return random.integers(0, 256**dtype.itemsize, shape).astype(dtype)
+    return np.zeros(shape, dtype)
+
+
+def time_here(model: bytes, threads: int) -> Turn:
+    start = time.perf_counter_ns()
+    interpreter = Interpreter(model_content=model, num_threads=threads)
+    interpreter.allocate_tensors()
+    load = time.perf_counter_ns() - start
+    inputs = {
+        i["index"]: sample_input(tuple(i["shape"]), np.dtype(i["dtype"]), i["quantization"][0] != 0)
+        for i in interpreter.get_input_details()
+    }
+
+    def invoke() -> int:
+        for index, values in inputs.items():
+            interpreter.set_tensor(index, values)
+        start = time.perf_counter_ns()
+        interpreter.invoke()
+        return time.perf_counter_ns() - start
+
+    first = invoke()
+    count = min(max(NANOSECONDS_TO_SPEND // first, FEWEST_INVOCATIONS), MOST_INVOCATIONS)
+    median = statistics.median(invoke() for _ in range(count))
+    return Turn(median, load + first, kind_of(interpreter))
+
+
+def idle_model() -> bytes:
+    """A model whose output is its input, so that all of its time is overhead."""
+    tensor = schema.TensorT()
+    tensor.shape, tensor.name = [1], "x"
+    graph = schema.SubGraphT()
+    graph.tensors, graph.operators, graph.inputs, graph.outputs = [tensor], [], [0], [0]
+    model = schema.ModelT()
+    model.version, model.subgraphs, model.buffers = 3, [graph], [schema.BufferT()]
+    builder = flatbuffers.Builder()
+    builder.Finish(model.Pack(builder), b"TFL3")
+    return bytes(builder.Output())
+
+
+def take_turn(path: Path | None, threads: int) -> Turn | None:
+    """Times a model, or the idle one, in a forked process. Gives None if LiteRT fails."""
+    model = path.read_bytes() if path else idle_model()
+    reader, writer = os.pipe()
+    child = os.fork()
+    if child == 0:
+        try:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+            os.write(writer, json.dumps(time_here(model, threads)).encode())
+        finally:
+            os._exit(0)
+    os.close(writer)
+    with os.fdopen(reader, encoding="ascii") as pipe:
+        answer = pipe.read()
+    os.waitpid(child, 0)
+    return Turn(*json.loads(answer)) if answer else None
+
+
+def time_start(path: Path) -> float:
+    """Turn.start in a new process. A forked one would also pay for copying its parent's pages."""
+    return float(
+        subprocess.run([sys.executable, __file__, path], capture_output=True, check=True).stdout
+    )
+
+
+if __name__ == "__main__":
+    # What Python and LiteRT do once in a process is not counted.
+    time_here(idle_model(), 1)
+    print(time_here(Path(sys.argv[1]).read_bytes(), 1).start)
