@@ -10,9 +10,12 @@ namespace {
 
 constexpr int kMostThreads = 256;
 
-// Several parts for each thread even out cores of unequal speed, but each has a cost of its own.
+// These two are multiples of the shortest step that is shared.
+constexpr int64_t kWorkToRepayWaking = 50;
+// Several parts for each thread even out cores of unequal speed, but a part that changes hands
+// takes its data from one cache to another.
+constexpr int64_t kWorkInAnExtraPart = 100;
 constexpr int64_t kMostPartsEach = 8;
-constexpr int64_t kLeastCyclesInAPart = 2;  // Times those of the shortest step that is shared.
 static_assert(kMostThreads * kMostPartsEach <= ThreadPool::kMostParts);
 
 Part part_of(const Division& division, int index, int parts) {
@@ -37,8 +40,13 @@ const KernelInfo& Threads::share(const KernelInfo& kernel, const void* params) {
   // The loader is built without exceptions. A step that cannot be shared still runs.
   try {
     reserve_scratch(division.scratch_bytes);
-    if (!pool_) pool_ = std::make_unique<ThreadPool>(count_);
-    SharedKernel shared = {kernel, this};
+    if (!pool_) {
+      shared_cycles_ += division.cycles;
+      if (shared_cycles_ / kWorkToRepayWaking >= least_cycles_) {
+        pool_ = std::make_unique<ThreadPool>(count_);
+      }
+    }
+    SharedKernel shared = {kernel, &kernel, this};
     shared.run = &run_step;
     shared.output_lead = nullptr;
     return kernels_.try_emplace(&kernel, shared).first->second;
@@ -50,7 +58,7 @@ const KernelInfo& Threads::share(const KernelInfo& kernel, const void* params) {
 int Threads::parts_of(const Division& division) const {
   if (count_ == 1 || division.cycles < least_cycles_) return 1;
   const int64_t units = division.cycles / least_cycles_;
-  const int64_t each = std::clamp<int64_t>(units / count_ / kLeastCyclesInAPart, 1, kMostPartsEach);
+  const int64_t each = std::clamp<int64_t>(units / count_ / kWorkInAnExtraPart, 1, kMostPartsEach);
   const int64_t grains = divide_up(division.pieces, division.grain);
   // With few grains, equal parts for all matter more than small ones.
   const int64_t parts = std::min({count_ * each, 2 * units, grains});
@@ -67,6 +75,7 @@ void Threads::reserve_scratch(int64_t bytes) {
 Outcome Threads::run_step(const void* params, const AddressMap& addresses, const Ref* operands) {
   const auto& kernel = *static_cast<const SharedKernel*>(Step::of(params).kernel);
   const Threads& self = *kernel.owner;
+  if (!self.pool_) return kernel.alone->run(params, addresses, operands);
   const Division division = kernel.divided->division(params);
   const int parts = self.parts_of(division);
   self.pool_->run(parts, [&](int index, int thread) {

@@ -12,11 +12,11 @@ namespace midge::host {
 class ThreadPool;
 
 // Spreads a model's longer steps over several threads. Give it to the load as LoadRequest::sharer,
-// and keep it for as long as that model runs. No thread starts unless some step is long enough.
+// and keep it for as long as that model runs. No thread starts unless the model is long enough.
 class Threads final : public WorkSharer {
  public:
-  // Handing a step out and collecting it takes about as long as a tenth of this.
-  static constexpr int64_t kLeastCycles = 30'000;
+  // A step this short gains nothing itself, but sharing it leaves its data where the next wants it.
+  static constexpr int64_t kLeastCycles = 4000;
 
   // `count` is at least 1, and includes the thread that invokes.
   explicit Threads(int count, int64_t least_cycles = kLeastCycles);
@@ -29,6 +29,7 @@ class Threads final : public WorkSharer {
  private:
   // Stands in for a kernel. It lets no output overlap an input, which is only safe in order.
   struct SharedKernel : KernelInfo {
+    const KernelInfo* alone;
     Threads* owner;
   };
   struct alignas(64) CacheLine {
@@ -41,11 +42,12 @@ class Threads final : public WorkSharer {
 
   int count_;
   int64_t least_cycles_;
+  int64_t shared_cycles_ = 0;
   std::map<const KernelInfo*, SharedKernel> kernels_;
   // For each worker. The invoking thread has the step's own.
   std::vector<std::unique_ptr<CacheLine[]>> scratch_;
   int64_t scratch_bytes_ = 0;
-  std::unique_ptr<ThreadPool> pool_;
+  std::unique_ptr<ThreadPool> pool_;  // Null while there is too little to share.
 };
 
 }  // namespace midge::host

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "midge/base/limits.h"
+#include "midge/plan/by_size.h"
 
 namespace midge {
 namespace {
@@ -112,7 +113,26 @@ TEST(Planner, RandomProblemsAreSound) {
     }
     const int64_t size = plan(buffers);
     ASSERT_TRUE(is_sound(buffers, size)) << "seed " << seed;
+
+    for (Buffer& buffer : buffers) buffer.heir = kNoBuffer;
+    const int64_t by_size = plan_buffers_by_size({buffers.data(), buffers.size()}, kMaxBytes);
+    ASSERT_TRUE(is_sound(buffers, by_size)) << "by size, seed " << seed;
   }
+}
+
+TEST(PlannerBySize, OnlyBuffersOfAboutOneSizeTakeTurns) {
+  std::vector<Buffer> buffers = chain({4096, 1024, 4000, 1024, 2048, 4096});
+  EXPECT_EQ(plan_buffers_by_size({buffers.data(), buffers.size()}, kMaxBytes), 4096 + 1024 + 2048);
+  EXPECT_EQ(buffers[2].offset, buffers[0].offset);
+  EXPECT_EQ(buffers[3].offset, buffers[1].offset);
+  EXPECT_EQ(buffers[5].offset, buffers[0].offset);
+}
+
+TEST(PlannerBySize, KeepsTheEarlierPlanIfItNeedsTooMuch) {
+  std::vector<Buffer> buffers = chain({4096, 1024, 2048, 512});
+  const int64_t compact = plan(buffers);
+  EXPECT_EQ(plan_buffers_by_size({buffers.data(), buffers.size()}, compact), 0);
+  EXPECT_TRUE(is_sound(buffers, compact));
 }
 
 }  // namespace

@@ -54,6 +54,8 @@ class BufferList {
 
   // Places the buffers and returns their block's size. Nothing can be added afterwards.
   int64_t plan(bool apart);
+  // After plan(): the buffers, for another planner to move.
+  Span<Buffer> planned() const { return {oldest_, static_cast<size_t>(count_)}; }
   // After plan(): where a Ref of any region now points.
   Ref resolve(Ref ref) const;
 

@@ -4,6 +4,7 @@
 #include "midge/kernels/copy.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
+#include "midge/plan/by_size.h"
 
 namespace midge {
 
@@ -146,9 +147,16 @@ Status Loader::settle_output(const Graph& graph, int index, Endpoint& endpoint) 
 }
 
 MIDGE_NOINLINE Status Loader::plan() {
-  const int64_t planned = buffers_.plan(!shares_memory());
+  int64_t planned = buffers_.plan(!shares_memory());
   MIDGE_TRY(memory_status());
   const auto lasting = static_cast<int64_t>(memory_.lasting_bytes());
+#if MIDGE_DIVIDES_WORK
+  constexpr int64_t kMostGrowthForThreads = 6;
+  if (request_.sharer != nullptr && shares_memory() && lasting + planned <= kMaxBytes) {
+    const int64_t most = lesser<int64_t>(kMostGrowthForThreads * planned, kMaxBytes - lasting);
+    if (const int64_t roomy = plan_buffers_by_size(buffers_.planned(), most)) planned = roomy;
+  }
+#endif
   const auto passing = greater<int64_t>(planned, memory_.temporary_bytes());
   MIDGE_REQUIRE(lasting + passing <= kMaxBytes, exceeds("bytes", kMaxBytes));
 
