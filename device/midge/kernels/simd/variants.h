@@ -5,6 +5,7 @@
 #include "midge/kernels/simd/batch_matmul.h"
 #include "midge/kernels/simd/binary.h"
 #include "midge/kernels/simd/conv.h"
+#include "midge/kernels/simd/format.h"
 #include "midge/kernels/simd/lstm.h"
 #include "midge/kernels/simd/mat_vec.h"
 #include "midge/kernels/simd/pool.h"
