@@ -30,12 +30,23 @@ struct BenchReport {
 
   // The part of the time that the plugin took. Unlike MACs, it is known for compiled code too.
   double accelerated_time_share() const {
-    uint64_t cost = 0;
+    double all = 0;
+    double accelerated = 0;
     for (const LayerPlacement& layer : outline.placement->layers) {
       const auto timed = measured.layer_costs.find({layer.subgraph, layer.index});
-      if (layer.partition >= 0 && timed != measured.layer_costs.end()) cost += timed->second;
+      if (timed == measured.layer_costs.end()) continue;
+      all += static_cast<double>(timed->second);
+      if (layer.partition >= 0) accelerated += static_cast<double>(timed->second);
     }
-    return measured.share(cost);
+    return accelerated / std::max(all, 1.0);
+  }
+
+  std::string work_text() const {
+    const auto is_hidden = [](const LayerPlacement& layer) { return !layer.macs; };
+    const bool hides_some =
+        outline.placement &&
+        std::any_of(outline.placement->layers.begin(), outline.placement->layers.end(), is_hidden);
+    return hides_some ? "" : fmt::format(", for {} MACs", grouped(outline.macs));
   }
 };
 
@@ -65,8 +76,7 @@ std::string to_text(const BenchReport& report) {
   const Target& target = *report.job.target;
   std::vector<TableRow> totals = {
       {"Inference", report.cost_text(measured.cost),
-       fmt::format("{}, for {} MACs", report.emulated() ? "instructions" : "microseconds",
-                   grouped(report.outline.macs))}};
+       (report.emulated() ? "instructions" : "microseconds") + report.work_text()}};
   if (const std::optional<Footprint>& footprint = measured.footprint) {
     const uint64_t objects = footprint->ram_bytes - footprint->stack_bytes - measured.arena_bytes;
     totals.push_back({"Load", grouped(footprint->load_instructions), "instructions"});

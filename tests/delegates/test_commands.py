@@ -56,7 +56,8 @@ def test_bench_times_a_partition_as_one(hosts):
     assert partition["operator"].startswith("CONV_2D and ")
     assert (partition["kernels"], softmax["kernels"]) == (["libtest_plugin.so"], ["CPU"])
     assert partition["macs"] == hosts.shell.json("bench", KEYWORD / "model.tflite")["macs"]
-    assert report["placement"]["accelerated_time_share"] == partition["share"]
+    share = partition["nanoseconds"] / (partition["nanoseconds"] + softmax["nanoseconds"])
+    assert report["placement"]["accelerated_time_share"] == pytest.approx(share)
     assert "of the time" in report["text"]
     assert "claimed no operator of its kind" in report["text"]
     assert hosts.trace.read_text().count("partition") == 1, "the device is set up once"

@@ -52,8 +52,9 @@ void Placement::explain(void (*write)(void* context, const char* text), void* co
         out << "No layer may fall back to the CPU, but " << count_layers_on(nullptr) << " would.\n";
       }
       list_cpu_layers(out);
-      out << "To run it as it is, set the fallback to "
-          << (culprit_ != nullptr ? "full" : "partial") << ".\n";
+      out << "To run it as it is, pass "
+          << (culprit_ != nullptr ? "--fallback full or Fallback::kFull.\n"
+                                  : "--fallback partial or Fallback::kPartial.\n");
       return;
     default:
       out << (status_ == Status::kOk ? "No error.\n" : "Nothing is placed. Call place() first.\n");

@@ -2,10 +2,8 @@
 // the names are midge's own, and cannot meet the smaller TfLite* structs of midge::tflm.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <cstdlib>
-#include <new>
+#include <stddef.h>
+#include <stdint.h>
 
 namespace midge::host::abi {
 
@@ -20,17 +18,6 @@ struct Array {
   T* end() { return begin() + size; }
   const T* begin() const { return reinterpret_cast<const T*>(this + 1); }
   const T* end() const { return begin() + size; }
-
-  // From anything with size() and operator[].
-  template <class Values>
-  static Array* of(const Values& values) {
-    const auto count = static_cast<int>(values.size());
-    auto* array = static_cast<Array*>(std::malloc(sizeof(Array) + count * sizeof(T)));
-    if (array == nullptr) throw std::bad_alloc();
-    array->size = count;
-    for (int i = 0; i < count; ++i) array->begin()[i] = static_cast<T>(values[i]);
-    return array;
-  }
 };
 using IntArray = Array<int>;
 using FloatArray = Array<float>;

@@ -7,14 +7,14 @@
 namespace midge::host {
 namespace {
 
-OwnedInts border_of(const Schedule& schedule, int32_t partition, Schedule::Border side) {
+abi::OwnedInts border_of(const Schedule& schedule, int32_t partition, Schedule::Border side) {
   std::vector<int32_t> tensors(schedule.list_border(partition, side, nullptr));
   schedule.list_border(partition, side, tensors.data());
-  return OwnedInts(abi::IntArray::of(tensors));
+  return abi::OwnedInts(abi::new_array<int>(tensors));
 }
 
 abi::IntArray* copy_of(const abi::IntArray& array) {
-  return abi::IntArray::of(Span<const int>(array.begin(), array.size));
+  return abi::new_array<int>(Span<const int>(array.begin(), array.size));
 }
 
 int version_of(const File& file, StoredOperator op) {
@@ -32,11 +32,12 @@ PartitionRecord::PartitionRecord(const Schedule& schedule, int32_t partition)
   for (const int32_t layer : schedule.order()) {
     if (schedule.place(layer).partition == partition) layers.push_back(layer);
   }
-  nodes_.reset(abi::IntArray::of(layers));
+  nodes_.reset(abi::new_array<int>(layers));
 }
 
 NodeRecord::NodeRecord(const File& file, StoredOperator op) {
-  set_operands(abi::IntArray::of(op.inputs()), abi::IntArray::of(op.outputs()), op.intermediates());
+  set_operands(abi::new_array<int>(op.inputs()), abi::new_array<int>(op.outputs()),
+               op.intermediates());
   const OperatorId id = Model(file).operator_id(op);
   registration.common.builtin_code = id.code;
   registration.common.custom_name = id.custom_name;
@@ -71,8 +72,8 @@ void NodeRecord::set_operands(abi::IntArray* inputs, abi::IntArray* outputs,
                               Vector<int32_t> intermediates) {
   node.inputs = inputs;
   node.outputs = outputs;
-  node.intermediates = abi::IntArray::of(intermediates);
-  node.temporaries = abi::IntArray::of(Vector<int32_t>());
+  node.intermediates = abi::new_array<int>(intermediates);
+  node.temporaries = abi::new_array<int>(Vector<int32_t>());
 }
 
 void NodeRecord::disguise() {

@@ -4,16 +4,11 @@
 #include <memory>
 #include <vector>
 
-#include "abi.h"
+#include "allocation.h"
 #include "midge/model/model.h"
 #include "midge/offload/schedule.h"
 
 namespace midge::host {
-
-struct Free {
-  void operator()(void* memory) const { std::free(memory); }
-};
-using OwnedInts = std::unique_ptr<abi::IntArray, Free>;
 
 // A partition as plugins are told of it.
 class PartitionRecord {
@@ -25,9 +20,9 @@ class PartitionRecord {
   }
 
  private:
-  OwnedInts nodes_;
-  OwnedInts inputs_;
-  OwnedInts outputs_;
+  abi::OwnedInts nodes_;
+  abi::OwnedInts inputs_;
+  abi::OwnedInts outputs_;
 };
 
 // A node as a plugin sees it: a layer of the file, or a partition.

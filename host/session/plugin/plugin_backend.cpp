@@ -117,7 +117,7 @@ Status PluginBackend::prepare(const Partition& partition, Node& node, uint32_t& 
     abi::Tensor& tensor = tensors[partition.inputs[i]];
     if (has_shape(tensor, shape)) continue;
     TensorTable::resize(tensor,
-                        abi::IntArray::of(Span<const int32_t>(shape.begin(), shape.rank())));
+                        abi::new_array<int>(Span<const int32_t>(shape.begin(), shape.rank())));
   }
 
   link_.reports.clear();

@@ -116,21 +116,7 @@ void PluginGraph::connect_graph_callbacks() {
   context_.acquire_subgraph = [](abi::Context* context, int subgraph, abi::Context** /*acquired*/) {
     return context->release_subgraph(context, subgraph);
   };
-
-  if constexpr (sizeof(void*) == 8) {
-    context_.replace_nodes =
-        reinterpret_cast<void (*)()>(+[](abi::Context* context, abi::Registration registration,
-                                         const abi::IntArray* nodes, abi::Delegate* delegate) {
-          return of(context).replace({registration, nodes, delegate});
-        });
-  } else {
-    context_.replace_nodes =
-        reinterpret_cast<void (*)()>(+[](abi::Context* context, abi::ArgumentWords words) {
-          const auto call = abi::parse_words(words, of(context).link_.delegate);
-          return call ? of(context).replace(*call)
-                      : of(context).fail("its claim has a form that only a 64-bit midge can read");
-        });
-  }
+  context_.replace_nodes = abi::replace_callback<receive_claim, delegate_of>();
 }
 
 const char* PluginGraph::obstacle(int32_t layer) const {
@@ -186,7 +172,7 @@ abi::Status PluginGraph::get_plan(abi::IntArray** plan) {
     const int32_t partition = schedule.place(layer).partition;
     nodes.push_back(partition == Schedule::kOnCpu ? layer : layer_count_ + partition);
   }
-  plan_.reset(abi::IntArray::of(nodes));
+  plan_.reset(abi::new_array<int>(nodes));
   *plan = plan_.get();
   return abi::Status::kOk;
 }
@@ -211,6 +197,7 @@ abi::Status PluginGraph::preview(const abi::IntArray* nodes, abi::DelegateParams
 }
 
 abi::Status PluginGraph::replace(const abi::ReplaceCall& call) {
+  if (call.nodes == nullptr) return fail("its claim has a form that only a 64-bit midge can read");
   std::vector<int32_t> layers;
   if (!select(call.nodes, layers)) return abi::Status::kError;
   if (call.registration.invoke == nullptr)

@@ -43,6 +43,10 @@ class PluginGraph {
 
  private:
   static PluginGraph& of(const abi::Context* context);
+  static abi::Delegate* delegate_of(abi::Context* context) { return of(context).link_.delegate; }
+  static abi::Status receive_claim(abi::Context* context, const abi::ReplaceCall& call) {
+    return of(context).replace(call);
+  }
   void connect_tensor_callbacks();
   void connect_graph_callbacks();
 
@@ -64,7 +68,7 @@ class PluginGraph {
 
   // For the length of offer().
   Claims* claims_ = nullptr;
-  OwnedInts plan_;
+  abi::OwnedInts plan_;
   std::vector<PartitionRecord> previews_;
   std::vector<abi::DelegateParams> preview_params_;
 };

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <optional>
 
+#include "allocation.h"
 #include "midge/base/limits.h"
 
 namespace midge::host {
@@ -33,11 +34,6 @@ bool owns_data(const abi::Tensor& tensor) {
          tensor.allocation == abi::Allocation::kComputed;
 }
 
-void* checked(void* allocation) {
-  if (allocation == nullptr) throw std::bad_alloc();
-  return allocation;
-}
-
 void set_quantization(abi::Tensor& tensor, Quantization stored) {
   const Vector<float> scales = stored.scales();
   if (scales.empty()) return;
@@ -45,9 +41,9 @@ void set_quantization(abi::Tensor& tensor, Quantization stored) {
   for (int32_t i = 0; i < scales.size(); ++i) {
     zero_points[i] = stored.zero_points()[stored.zero_points().size() == 1 ? 0 : i];
   }
-  auto* affine =
-      static_cast<abi::AffineQuantization*>(checked(std::malloc(sizeof(abi::AffineQuantization))));
-  *affine = {abi::FloatArray::of(scales), abi::IntArray::of(zero_points), stored.axis()};
+  auto* affine = static_cast<abi::AffineQuantization*>(
+      abi::reallocate(nullptr, sizeof(abi::AffineQuantization)));
+  *affine = {abi::new_array<float>(scales), abi::new_array<int>(zero_points), stored.axis()};
   tensor.quantization = {abi::QuantizationKind::kAffine, affine};
   if (scales.size() != 1) return;
   tensor.scale = scales[0];
@@ -59,8 +55,8 @@ void describe(abi::Tensor& tensor, const Model& model, StoredTensor stored,
   tensor.type = plugin_type(stored.type());
   tensor.name = stored.name();
   tensor.is_variable = stored.is_variable();
-  tensor.dims =
-      surveyed != nullptr ? abi::IntArray::of(surveyed->shape) : abi::IntArray::of(stored.shape());
+  tensor.dims = surveyed != nullptr ? abi::new_array<int>(surveyed->shape)
+                                    : abi::new_array<int>(stored.shape());
   tensor.bytes = bytes_of(tensor.type, *tensor.dims).value_or(0);
   set_quantization(tensor, stored.quantization());
 
@@ -71,11 +67,11 @@ void describe(abi::Tensor& tensor, const Model& model, StoredTensor stored,
     tensor.bytes = constant.size();
     return;
   }
-  tensor.dims_signature = abi::IntArray::of(stored.shape_signature());
+  tensor.dims_signature = abi::new_array<int>(stored.shape_signature());
   tensor.allocation = tensor.is_variable ? abi::Allocation::kPersistent : abi::Allocation::kPlanned;
   if (surveyed == nullptr || surveyed->folded.empty()) return;
   tensor.allocation = abi::Allocation::kComputed;
-  tensor.data = checked(std::malloc(tensor.bytes));
+  tensor.data = abi::reallocate(nullptr, tensor.bytes);
   std::memcpy(tensor.data, surveyed->folded.data(), tensor.bytes);
 }
 
@@ -152,7 +148,7 @@ const char* TensorTable::resize(abi::Tensor& tensor, abi::IntArray* dims) {
   if (owns_data(tensor)) {
     // Vector code reads a little past the end, and LiteRT allows for that.
     constexpr size_t kOverread = 16;
-    tensor.data = checked(std::realloc(tensor.data, *bytes + kOverread));
+    tensor.data = abi::reallocate(tensor.data, *bytes + kOverread);
   } else if (*bytes != tensor.bytes && tensor.allocation != abi::Allocation::kCustom) {
     tensor.data = nullptr;
   }

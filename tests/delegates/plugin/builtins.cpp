@@ -55,7 +55,7 @@ abi::Status prepare(abi::Context* context, abi::Node* node) {
   abi::Tensor& counter = context->tensors[kernel.call_count];
   counter.type = abi::Type::kInt32;
   counter.allocation = abi::Allocation::kPersistent;
-  context->resize_tensor(context, &counter, abi::IntArray::of(std::vector<int>{1}));
+  context->resize_tensor(context, &counter, abi::new_array<int>(std::vector<int>{1}));
   for (const auto& [inner, index] : kernel.temporaries) {
     const abi::Tensor& original = context->tensors[inner];
     abi::Tensor& temporary = context->tensors[index];
@@ -63,11 +63,11 @@ abi::Status prepare(abi::Context* context, abi::Node* node) {
     temporary.scale = original.scale;
     temporary.zero_point = original.zero_point;
     temporary.allocation = abi::Allocation::kPlanned;
-    context->resize_tensor(context, &temporary, abi::IntArray::of(dims_of(original)));
+    context->resize_tensor(context, &temporary, abi::new_array<int>(dims_of(original)));
     temporaries.push_back(index);
   }
   std::free(node->temporaries);
-  node->temporaries = abi::IntArray::of(temporaries);
+  node->temporaries = abi::new_array<int>(temporaries);
 
   for (abi::Tensor* output : tensors_of(context, *node->outputs)) {
     const bool is_dynamic =
@@ -99,7 +99,7 @@ abi::Status invoke(abi::Context* context, abi::Node* node) {
   const Tensors outputs = tensors_of(context, *node->outputs);
   for (abi::Tensor* output : outputs) {
     if (output->allocation == abi::Allocation::kDynamic)
-      context->resize_tensor(context, output, abi::IntArray::of(dims_of(*output)));
+      context->resize_tensor(context, output, abi::new_array<int>(dims_of(*output)));
   }
   for (const Layer& layer : kernel.layers) {
     compute(layer, tensors_of(context, *layer.node.inputs, kernel.temporaries),
@@ -108,7 +108,7 @@ abi::Status invoke(abi::Context* context, abi::Node* node) {
   for (abi::Tensor* output : outputs) {
     if (plugin.has("results", "handle")) move_to_device(plugin, *output);
     if (plugin.has("results", "longer"))
-      context->resize_tensor(context, output, abi::IntArray::of(std::vector<int>{100000}));
+      context->resize_tensor(context, output, abi::new_array<int>(std::vector<int>{100000}));
   }
   return abi::Status::kOk;
 }
@@ -125,7 +125,7 @@ bool is_wanted(const Plugin& plugin, abi::Context* context, int index) {
 }
 
 void trace_preview(const Plugin& plugin, abi::Context* context, const std::vector<int>& nodes) {
-  abi::IntArray* list = abi::IntArray::of(nodes);
+  abi::IntArray* list = abi::new_array<int>(nodes);
   abi::DelegateParams* partitions = nullptr;
   int count = 0;
   if (context->preview_partitions(context, list, &partitions, &count) != abi::Status::kOk)

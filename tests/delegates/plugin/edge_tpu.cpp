@@ -38,7 +38,7 @@ abi::Status prepare(abi::Context* context, abi::Node* node) {
     std::vector<int> dims(output.dims->begin(), output.dims->end());
     if (dims[0] == batch) continue;
     dims[0] = batch;
-    context->resize_tensor(context, &output, abi::IntArray::of(dims));
+    context->resize_tensor(context, &output, abi::new_array<int>(dims));
   }
   return abi::Status::kOk;
 }

@@ -41,7 +41,7 @@ bool Plugin::fails_at(const char* stage, abi::Context* context) const {
 
 abi::Status Plugin::claim(abi::Context* context, const abi::Registration& kernel,
                           const std::vector<int>& nodes) {
-  abi::IntArray* list = abi::IntArray::of(nodes);
+  abi::IntArray* list = abi::new_array<int>(nodes);
   const abi::Status status =
       has("registration", "64")
           ? call_replace(context, kernel, list, delegate)

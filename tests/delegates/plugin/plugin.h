@@ -16,7 +16,7 @@
 #include <string>
 #include <vector>
 
-#include "plugin/abi.h"
+#include "plugin/allocation.h"
 
 namespace test_plugin {
 
