@@ -6,8 +6,8 @@
 #include <random>
 
 #include "analysis/lower.h"
-#include "analysis/session.h"
 #include "extract/layer_reader.h"
+#include "midge/session.h"
 
 namespace midge::host {
 namespace {
@@ -100,14 +100,22 @@ class Wiring {
   std::map<int, int> sources_;
 };
 
+SessionOptions keeping_everything(const Options& options) {
+  SessionOptions keeping;
+  keeping.kernels = Kernels::kPortable;
+  keeping.keep = Keep::kEverything;
+  if (options.signature != nullptr) keeping.signature = options.signature;
+  for (const InputShape& shape : options.input_shapes) {
+    keeping.input_shapes[shape.input].assign(shape.dims.begin(), shape.dims.end());
+  }
+  return keeping;
+}
+
 }  // namespace
 
 Network extract_network(Bytes model, const Options& options, const std::vector<Array>& inputs) {
   const Program program = lower(model, IsaSet(), options, Purpose::kCompiler);
-  Options keeping = options;
-  keeping.kernels = Kernels::kPortable;
-  keeping.keep = Keep::kEverything;
-  Session session(model, keeping);
+  Session session(model, keeping_everything(options));
   Network network;
   network.inputs = set_inputs(session, program, inputs);
   session.invoke();

@@ -31,16 +31,6 @@ std::vector<uint8_t> read_bytes(const std::string& path) {
 
 }  // namespace
 
-SessionOptions::SessionOptions(const Options& options)
-    : kernels(options.kernels),
-      keep(options.keep),
-      signature(options.signature != nullptr ? options.signature : ""),
-      loop_limit(options.loop_limit) {
-  for (const InputShape& shape : options.input_shapes) {
-    input_shapes[shape.input].assign(shape.dims.begin(), shape.dims.end());
-  }
-}
-
 Session::Session(Span<const uint8_t> model, SessionOptions options)
     : Session(std::make_shared<std::vector<uint8_t>>(model.begin(), model.end()),
               std::move(options)) {}

@@ -11,3 +11,12 @@ midge_enable_warnings(test_plugin)
 add_dependencies(midge_tests test_plugin)
 set_source_files_properties(../unit/session_test.cpp TARGET_DIRECTORY midge_tests
   PROPERTIES COMPILE_DEFINITIONS MIDGE_TEST_PLUGIN="$<TARGET_FILE:test_plugin>")
+
+# test_calling_conventions.py also builds it for Arm.
+add_executable(replace_call_check replace_call_check.cpp)
+target_include_directories(replace_call_check PRIVATE ${PROJECT_SOURCE_DIR}/host/session)
+target_compile_features(replace_call_check PRIVATE cxx_std_17)
+# Calling through another function type is what it checks.
+target_compile_options(replace_call_check PRIVATE -fno-sanitize=all)
+midge_enable_warnings(replace_call_check)
+add_test(NAME replace_call_check COMMAND replace_call_check)

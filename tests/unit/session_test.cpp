@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "midge/model/model.h"
 #include "session/state.h"
 #include "unit/test_model.h"
 

@@ -27,7 +27,7 @@ class PluginBackend final : public Accelerator {
   std::string reason_for(const Claims& claims, int32_t layer,
                          const std::set<std::string>& operations_taken) const;
   Status define_output(Node& node, int index, const abi::Tensor& tensor);
-  const char* collect_output(PluginGraph& graph, int tensor, void* planned);
+  const char* collect_output(PluginGraph& graph, int index, void* planned);
   const char* failure(const std::string& what);
 
   std::shared_ptr<Delegate> delegate_;  // First, so that the device outlasts the kernels.

@@ -32,9 +32,6 @@ struct SessionOptions {
   std::vector<std::shared_ptr<Delegate>> delegates;
   std::vector<std::shared_ptr<Accelerator>> accelerators;
   Fallback fallback = Fallback::kPartial;
-
-  SessionOptions() = default;
-  SessionOptions(const Options& options);  // NOLINT
 };
 
 // A loaded model with every operator. It keeps alive all that the model needs, so it can be

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "analysis/arena.h"
-#include "midge/session.h"  // IWYU pragma: export
