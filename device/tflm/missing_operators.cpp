@@ -14,6 +14,7 @@ namespace {
 #define MIDGE_TFLM_NAMED MIDGE_TFLM_BUILTIN
 #define MIDGE_TFLM_CUSTOM MIDGE_TFLM_BUILTIN
 #define MIDGE_TFLM_SIGNAL MIDGE_TFLM_BUILTIN
+#define MIDGE_TFLM_DRIVEN MIDGE_TFLM_BUILTIN
 constexpr char kMethods[] =
 #include "midge_tflm/methods.def"
     ;
@@ -73,7 +74,7 @@ void explain_lacking_operators(const tflite::MicroOpResolver& resolver, const Mo
   auto size = static_cast<int32_t>(resolver.GetRegistrationLength());
   const auto give_line = [&](Requirement needed) {
     out << "resolver.Add" << method_for(*find_in_catalog(needed.id)) << "();  // "
-        << operator_name(needed.id);
+        << operator_name(needed.id) << note_on(needed.id);
     if (find_in(resolver, needed.id) == nullptr) {
       ++size;
     } else {

@@ -66,6 +66,7 @@ TfLiteStatus MicroOpResolver::AddBuiltin(BuiltinOperator op, const TFLMRegistrat
 void MicroOpResolver::add_all_operators() {
   static constexpr TFLMRegistration kAll = midge::tflm::registration_of<midge::all_operators>(-1);
   all_operators_ = &kAll;
+  AddEthosU();  // In place of midge's own entry, which does not know the external context.
 }
 
 void MicroOpResolver::copy(const MicroOpResolver& other) {

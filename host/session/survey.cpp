@@ -13,6 +13,9 @@ namespace midge::host {
 namespace {
 
 Status prepare_stand_in(Node& node) {
+  const StoredOperator stored = node.graph().stored().op(node.loader().position().layer);
+  if (compare(node.loader().model().operator_id(stored), "ethos-u") == 0)
+    MIDGE_TRY(node.graph().bind_planned_operands(node));
   for (int i = 0; i < node.output_count(); ++i) {
     Shape shape;
     MIDGE_TRY(node.graph().stored_shape(node.output(i), shape));

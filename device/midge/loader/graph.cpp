@@ -201,7 +201,9 @@ Status Graph::lower_operator(int32_t index) {
   Node node(*this, stored_.op(index));
   const Requirement requirement = requirement_of(loader_.model(), stored_, node.stored_);
   bool decodes = false;
-  MIDGE_TRY(bind_operands(node, decodes));
+  // Vela's scratch tensors have no value, so that operator goes on with bind_planned_operands().
+  const Status bound = bind_operands(node, decodes);
+  if (bound != Status::kOk && compare(requirement.id, "ethos-u") != 0) return bound;
   if (requirement.id.code == builtin::kDensify) decodes = false;
   if (decodes) MIDGE_TRY(decode_inputs(node));
   MIDGE_TRY(prepare(node, requirement));
@@ -218,6 +220,17 @@ MIDGE_NOINLINE Status Graph::bind_operands(const Node& node, bool& has_encoded_i
     if (index == -1) continue;
     MIDGE_TRY(bind(index));
     has_encoded_input = has_encoded_input || records_[index].encoded;
+  }
+  for (int i = 0; i < node.output_count(); ++i) MIDGE_TRY(declare(node.outputs_[i]));
+  return Status::kOk;
+}
+
+Status Graph::bind_planned_operands(const Node& node) {
+  for (int i = 0; i < node.input_count(); ++i) {
+    const Status status = bind(node.inputs_[i]);
+    if (status != Status::kOk && loader_.error().problem != Problem::kUnwrittenTensor)
+      return status;
+    MIDGE_REQUIRE(!node.input(i).is_encoded(), loader_.fail(Problem::kType, node.inputs_[i]));
   }
   for (int i = 0; i < node.output_count(); ++i) MIDGE_TRY(declare(node.outputs_[i]));
   return Status::kOk;

@@ -41,6 +41,8 @@ class Graph {
   Status set_shape(Operand tensor, const Shape& shape) const;
   // Makes `tensor` another name for `value`.
   Status alias(Operand tensor, Operand value) const;
+  // For ethos-u, whose prepare must call it first. An input without a value is left without memory.
+  Status bind_planned_operands(const Node& node);
   static TensorRecord& record_of(Operand tensor) { return *tensor.record_; }
 
   Loader& loader() const { return loader_; }

@@ -19,11 +19,8 @@ const char* advice_for_custom(const char* name) {
            "converter then names. For TensorList operators, a fixed batch size is often enough.";
   }
   if (strcmp(name, "edgetpu-custom-op") == 0) {
-    return "code for an Edge TPU, which no CPU can run. Use the model from before "
-           "edgetpu_compiler.";
-  }
-  if (strcmp(name, "ethos-u") == 0) {
-    return "code for an Ethos-U, which no CPU can run. Use the model from before vela.";
+    return "code for an Edge TPU. Attach one with --delegate libedgetpu.so.1 or load_delegate(), "
+           "or use the model from before edgetpu_compiler.";
   }
   return "a custom operator. Convert without allow_custom_ops to see which layer makes it and "
          "replace that, or write it yourself: see docs/adding-an-operator.md.";
@@ -57,6 +54,10 @@ void for_each_missing(const Model& model, Span<const Operator> operators,
 }
 
 }  // namespace
+
+const char* note_on(OperatorId id) {
+  return compare(id, "ethos-u") == 0 ? ", which also needs Arm's Ethos-U core driver" : "";
+}
 
 void explain_unavailable(Requirement requirement, TextWriter& out) {
   const OperatorId id = requirement.id;
@@ -92,7 +93,7 @@ void explain_missing_operators(const Model& model, Span<const Operator> operator
     if (row == nullptr) return;
     out << heading << "  midge::ops::" << row->name;
     if (row->is_typed()) out << "_" << scheme_name(needed.scheme);
-    out << ",  // " << operator_name(needed.id) << "\n";
+    out << ",  // " << operator_name(needed.id) << note_on(needed.id) << "\n";
     heading = "";
   });
 

@@ -6,6 +6,9 @@
 
 namespace midge {
 
+// What else an operator needs, to follow its name. Mostly "".
+const char* note_on(OperatorId id);
+
 // Writes one line on an operator that midge does not have, or not for this type: what it is and
 // what to change.
 void explain_unavailable(Requirement requirement, TextWriter& out);

@@ -65,7 +65,8 @@ Status follow_layer(Node& node) {
 }
 
 Status follow_later_layers(Loader& loader) {
-  if (loader.sequel().function != nullptr) return Status::kOk;
+  // This may displace an ethos-u layer's sequel, which is safe: see ethos_u_area.h.
+  if (loader.sequel().function == &follow_layer) return Status::kOk;
   const Ref record = loader.keep(sizeof(Exits));
   MIDGE_TRY(loader.memory_status());
   loader.sequel() = {&follow_layer, record};

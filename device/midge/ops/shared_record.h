@@ -14,31 +14,36 @@ struct SharedRecord {
   TensorRecord value;  // Its data is null until the first user makes the state.
 };
 
+// The link to the record that `matches`, or the null one where it belongs.
+template <class Matches>
+Ref& link_to_shared(Loader& loader, uint32_t hash, Matches matches) {
+  Ref* link = &loader.shared_records();
+  for (; *link && !matches(*link); hash >>= 1)
+    link = &loader.at<SharedRecord>(*link)->children[hash & 1];
+  return *link;
+}
+
 // The record with this key, made on first use. Null if the arena is exhausted.
 inline Ref shared_record(Loader& loader, const char* container, const char* name,
                          int32_t subgraph) {
   const auto equals = [&loader](Ref stored, const char* text) {
     return compare_text(stored ? loader.at<const char>(stored) : "", text) == 0;
   };
-  auto way = static_cast<uint32_t>(subgraph);
-  for (const char* c = name; *c != '\0'; ++c) way = way * 31 + static_cast<uint8_t>(*c);
-
-  Ref* link = &loader.shared_records();
-  for (; *link; way >>= 1) {
-    SharedRecord& known = *loader.at<SharedRecord>(*link);
-    if (known.subgraph == subgraph && equals(known.container, container) &&
-        equals(known.name, name)) {
-      return *link;
-    }
-    link = &known.children[way & 1];
-  }
-  *link = loader.keep(sizeof(SharedRecord));
-  if (!*link) return {};
+  auto hash = static_cast<uint32_t>(subgraph);
+  for (const char* c = name; *c != '\0'; ++c) hash = hash * 31 + static_cast<uint8_t>(*c);
+  Ref& link = link_to_shared(loader, hash, [&](Ref ref) {
+    const SharedRecord& known = *loader.at<SharedRecord>(ref);
+    return known.subgraph == subgraph && equals(known.container, container) &&
+           equals(known.name, name);
+  });
+  if (link) return link;
+  link = loader.keep(sizeof(SharedRecord));
+  if (!link) return link;
   const auto locate = [&loader](const char* text) {
     return *text != '\0' ? loader.in_model(text) : Ref();
   };
-  *loader.at<SharedRecord>(*link) = {{}, locate(container), locate(name), subgraph, {}};
-  return *link;
+  *loader.at<SharedRecord>(link) = {{}, locate(container), locate(name), subgraph, {}};
+  return link;
 }
 
 }  // namespace midge

@@ -13,6 +13,7 @@ namespace midge {
 class Node;
 namespace tflm {
 class UserLayer;
+Status prepare_ethos_u(Node& node);
 }  // namespace tflm
 }  // namespace midge
 
@@ -68,6 +69,7 @@ class MicroContext {
  private:
   friend class MicroInterpreter;
   friend class midge::tflm::UserLayer;
+  friend midge::Status midge::tflm::prepare_ethos_u(midge::Node& node);
 
   TfLiteTensor* listed(const TfLiteIntArray* tensors, int index) {
     const bool exists = index >= 0 && index < tensors->size;

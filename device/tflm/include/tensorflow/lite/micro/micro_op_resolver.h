@@ -5,6 +5,7 @@
 #include "midge/operator.h"
 #include "tensorflow/lite/core/api/error_reporter.h"
 #include "tensorflow/lite/micro/compatibility.h"
+#include "tensorflow/lite/micro/kernels/ethosu.h"
 #include "tensorflow/lite/micro/kernels/micro_ops.h"
 #include "tensorflow/lite/schema/schema_generated.h"
 
@@ -52,8 +53,8 @@ class MicroOpResolver {
   }
 #include "midge_tflm/methods.def"
 
-  // Adds nothing, as in a TFLM that is built without Ethos-U support.
-  TfLiteStatus AddEthosU() { return kTfLiteOk; }
+  // Adds nothing unless Arm's core driver is linked, as in a TFLM built without Ethos-U support.
+  TfLiteStatus AddEthosU();
 
   TF_LITE_REMOVE_VIRTUAL_DELETE
 
