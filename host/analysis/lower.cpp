@@ -5,11 +5,11 @@
 #include <tuple>
 
 #include "analysis/error.h"
+#include "analysis/planning_operators.h"
 #include "midge/kernels/control_flow.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"
-#include "midge/operators.h"
 #include "session/macs.h"
 
 namespace midge::host {
@@ -167,8 +167,15 @@ Program lower(Bytes model, IsaSet isas, const Options& options, Purpose purpose)
   Status status = Status::kNotLoaded;
   Arena memory;
   memory.grow_until(aligned.size(), [&](Span<uint8_t> arena) {
-    LoadRequest request =
-        make_request({aligned.data(), aligned.size()}, all_operators(), arena, options, isas);
+    LoadRequest request = make_request({aligned.data(), aligned.size()},
+                                       planning_operators(purpose), arena, options, isas);
+    // Calls of subgraphs can multiply the operators past their limit. A load that records nothing
+    // finds that out in little memory.
+    if (Model({aligned.data(), static_cast<uint32_t>(aligned.size()), false}).subgraph_count() >
+        1) {
+      status = load_model(request, loaded);
+      if (loaded.error.problem == Problem::kLimit) return size_t{0};
+    }
     Recorder recorder(loaded);
     request.listener = &recorder;
     if (purpose == Purpose::kCompiler) {

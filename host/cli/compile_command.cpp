@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/compiled_for.h"
 #include "analysis/error.h"
 #include "cli/command.h"
 #include "cli/job_flags.h"
@@ -51,24 +52,28 @@ class CompileCommand final : public Command {
     const Outline outline = outline_of(job);
     check_nothing_is_lost(folder_, outline.generated);
     write_files(folder_, outline.generated);
-    json_ ? print_json(to_json(job, outline)) : print_text(job, outline);
+    json_ ? print_json(to_json(job, outline)) : fmt::print("{}", to_text(job, outline));
     return kExitSuccess;
   }
 
  private:
-  static Json to_json(const Job& job, const Outline& outline) {
+  Json to_json(const Job& job, const Outline& outline) const {
     Json report = {{"target", job.target->name}, {"arena_bytes", outline.arena_bytes}};
     for (const auto& [name, text] : outline.generated) report["files"].push_back(name);
+    report["text"] = to_text(job, outline);
     return report;
   }
 
-  void print_text(const Job& job, const Outline& outline) const {
-    fmt::print(
+  std::string to_text(const Job& job, const Outline& outline) const {
+    const char* driver = compiled_for(job.model_bytes()) == &kEthosU
+                             ? "Link Arm's Ethos-U core driver too, and call ethosu_init() first.\n"
+                             : "";
+    return fmt::format(
         "Wrote {} to {}, for {}, {}. The arena is {} bytes.\n"
         "Build its .c and .cpp files with -O2 and the folder on the include path. {}.h has the "
-        "API.\n",
+        "API.\n{}",
         counted(outline.generated.size(), "file"), printable(folder_), job.target->name,
-        describe_engine(job), grouped(outline.arena_bytes), name_);
+        describe_engine(job), grouped(outline.arena_bytes), name_, driver);
   }
 
   JobFlags job_flags_{JobFlags::Compile::kAlways};

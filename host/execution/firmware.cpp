@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "analysis/compiled_for.h"
 #include "analysis/needed_operators.h"
 
 namespace midge::host {
@@ -96,6 +97,7 @@ Firmware::Firmware(const Outline& outline, const std::string& main)
 }
 
 void Firmware::add_engine(const Job& job, Metering metering) {
+  require_no_accelerator(job.model_bytes());
   job.compilation ? add_compiled(metering) : add_interpreter(job);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/compiled_for.h"
 #include "analysis/error.h"
 #include "compiler/emit/c_text.h"
 #include "reports/layers.h"
@@ -50,11 +51,12 @@ std::string native_operators(const std::string& name, const std::set<std::string
                      name, fmt::join(entries, ",\n    midge::ops::"));
 }
 
-std::string tflm_operators(const std::string& name, const std::set<std::string>& methods) {
+std::string tflm_operators(const std::string& name, const std::set<std::string>& methods,
+                           size_t spare_slots) {
   std::string text = fmt::format(
       "using {0}_op_resolver = tflite::MicroMutableOpResolver<{1}>;\n\n"
       "inline TfLiteStatus {0}_add_operators({0}_op_resolver&{2}) {{\n",
-      name, std::max<size_t>(methods.size(), 1), methods.empty() ? "" : " resolver");
+      name, std::max<size_t>(methods.size() + spare_slots, 1), methods.empty() ? "" : " resolver");
   for (const std::string& method : methods) {
     text += fmt::format("  if (resolver.{}() != kTfLiteOk) return kTfLiteError;\n", method);
   }
@@ -69,6 +71,15 @@ std::string describe_tensors(const char* role, const std::vector<ProgramTensor>&
                         type_and_shape(tensors[i]), quantisation.empty() ? "" : ", ", quantisation);
   }
   return text;
+}
+
+std::string describe_npu(const Npu* npu) {
+  if (npu == nullptr) return "";
+  return npu == &kEthosU
+             ? "//\n// It needs an Ethos-U: link Arm's core driver, and call ethosu_init() first.\n"
+             : "//\n// It needs an Edge TPU: add the board's own operator for edgetpu-custom-op, "
+               "and any\n"
+               "// arena that this takes.\n";
 }
 
 Program with_largest_arena(Bytes model, Api api) {
@@ -90,26 +101,28 @@ EmbeddedModel embed_model(Bytes model, const std::string& name, Api api, const T
     throw Error(fmt::format("TFLM's resolver has no method for {}. Use --api native.",
                             fmt::join(without_method, ", ")));
   }
+  const Npu* npu = compiled_for(model);
   const bool native = api == Api::kNative;
   const std::string arena_note =
       target != nullptr ? fmt::format("Sized for {}.", target->name)
                         : "Enough for every target. With --target, it is sized for just one.";
   return {
       operators, program.arena_bytes,
-      fmt::format(kHeader, fmt::arg("name", name),
-                  fmt::arg("usage", native ? fmt::format(kNativeUsage, name)
-                                           : fmt::format(kTflmUsage, name)),
-                  fmt::arg("tensors", describe_tensors("Input", program.inputs) +
-                                          describe_tensors("Output", program.outputs)),
-                  fmt::arg("includes",
-                           native ? "#include <midge/midge.h>"
-                                  : "#include <tensorflow/lite/micro/micro_interpreter.h>\n"
-                                    "#include <tensorflow/lite/micro/micro_mutable_op_resolver.h>"),
-                  fmt::arg("arena_note", arena_note), fmt::arg("arena_bytes", program.arena_bytes),
-                  fmt::arg("operators", native ? native_operators(name, operators)
-                                               : tflm_operators(name, operators)),
-                  fmt::arg("size", model.size()),
-                  fmt::arg("bytes", array_elements(model.data(), model.size(), Type::kUint8)))};
+      fmt::format(
+          kHeader, fmt::arg("name", name),
+          fmt::arg("usage",
+                   native ? fmt::format(kNativeUsage, name) : fmt::format(kTflmUsage, name)),
+          fmt::arg("tensors", describe_tensors("Input", program.inputs) +
+                                  describe_tensors("Output", program.outputs) + describe_npu(npu)),
+          fmt::arg("includes",
+                   native ? "#include <midge/midge.h>"
+                          : "#include <tensorflow/lite/micro/micro_interpreter.h>\n"
+                            "#include <tensorflow/lite/micro/micro_mutable_op_resolver.h>"),
+          fmt::arg("arena_note", arena_note), fmt::arg("arena_bytes", program.arena_bytes),
+          fmt::arg("operators", native ? native_operators(name, operators)
+                                       : tflm_operators(name, operators, npu == &kEdgeTpu ? 1 : 0)),
+          fmt::arg("size", model.size()),
+          fmt::arg("bytes", array_elements(model.data(), model.size(), Type::kUint8)))};
 }
 
 }  // namespace midge::host

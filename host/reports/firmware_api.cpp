@@ -16,6 +16,7 @@ constexpr std::string_view kAdd = "Add";
 #define MIDGE_TFLM_NAMED MIDGE_TFLM_BUILTIN
 #define MIDGE_TFLM_CUSTOM MIDGE_TFLM_BUILTIN
 #define MIDGE_TFLM_SIGNAL MIDGE_TFLM_BUILTIN
+#define MIDGE_TFLM_DRIVEN MIDGE_TFLM_BUILTIN
 constexpr std::string_view kMethods[] = {
 #include "tflm/include/midge_tflm/methods.def"
 };
@@ -41,14 +42,15 @@ uint32_t tflm_allowance(Bytes bytes, const Program& program, size_t pointer_byte
 
 }  // namespace
 
-// A method is named after its operator, but for case, underscores and a custom one's prefix.
+// A method is named after its operator, but for case, separators and a custom one's prefix.
 std::string resolver_method(std::string_view operator_name) {
   for (const std::string_view prefix : {"Signal", "TFLM_", "TFLite_"}) {
     if (operator_name.substr(0, prefix.size()) != prefix) continue;
     operator_name.remove_prefix(prefix.size());
   }
   std::string letters = lower_case(operator_name);
-  letters.erase(std::remove(letters.begin(), letters.end(), '_'), letters.end());
+  const auto is_separator = [](char letter) { return letter == '_' || letter == '-'; };
+  letters.erase(std::remove_if(letters.begin(), letters.end(), is_separator), letters.end());
   for (const std::string_view method : kMethods) {
     if (lower_case(method) == letters) return std::string(kAdd).append(method);
   }

@@ -152,7 +152,9 @@ Findings SourceCheck::compare(const std::vector<NeededOperator>& needed) const {
                         as_code(missing)});
   }
   // With several resolvers, there is no telling which call is for which.
-  const size_t slots = listed_.size() + custom_count_ + missing.size();
+  // AddEthosU() takes no room on a chip without one.
+  const size_t slots = listed_.size() + custom_count_ + missing.size() -
+                       difference(listed_, wanted).count("AddEthosU");
   if (capacities_.size() == 1 && capacities_[0] != 0 && capacities_[0] < slots) {
     findings.push_back({Severity::kProblem,
                         "resolver_size",

@@ -11,6 +11,7 @@
 #include "compiler/emit/kernel_headers.h"
 #include "compiler/emit/steps.h"
 #include "compiler/memory/plan.h"
+#include "midge/kernels/ethos_u.h"
 
 namespace midge::host {
 namespace {
@@ -45,7 +46,7 @@ int {name}_init(void* arena);
 
 /* Runs the model once, and may overwrite the inputs. Returns 0, or what the input values led to:
  * 2 an index out of range, 3 an integer division by zero, 4 a value that an operator is not defined
- * for, 5 a size other than the planned one, 6 a loop that does not end. */
+ * for, 5 a size other than the planned one, 6 a loop that does not end.{npu_faults} */
 int {name}_invoke(void* arena);
 
 /* For models that take turns in one arena: it then needs the largest of their SHARED_BYTES, and
@@ -132,7 +133,7 @@ constexpr const char* kConstants =
 #include <stdint.h>
 
 /* Vector loads are fastest when they do not straddle cache lines. */
-#define ALIGNMENT (sizeof(void*) == 8 ? 64 : 8)
+#define ALIGNMENT (sizeof(void*) == 8 ? 64 : {alignment})
 #ifdef __cplusplus
 #define CONSTANT extern "C" alignas(ALIGNMENT) const
 #else
@@ -153,6 +154,17 @@ if(NOT MSVC)
   target_link_libraries({name} PUBLIC m)
 endif()
 )";
+
+constexpr const char* kEthosUFaults = R"(
+ *
+ * Or what the Ethos-U led to:
+ * 7 ethosu_invoke_v3() failed. Its log says why. Check that vela's --accelerator-config and
+ *   --memory-mode are this chip's, and that the NPU can reach the constants and the arena.
+ * 8 Arm's Ethos-U core driver is not linked.
+ * 9 ethosu_reserve_driver() returned null. Call ethosu_init() first.)";
+static_assert(static_cast<int>(Outcome::kAcceleratorFailed) == 7 &&
+              static_cast<int>(Outcome::kNoDriver) == 8 &&
+              static_cast<int>(Outcome::kNoDevice) == 9);
 
 struct EndpointsText {
   std::string declarations;
@@ -259,14 +271,16 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
   const StepsText steps = print_steps(program, macro, constants);
   const EndpointsText endpoints = print_endpoints(program, name);
   const uint32_t state_bytes = state_offsets(program).back();
+  const bool uses_npu = std::any_of(program.calls.begin(), program.calls.end(),
+                                    [](const Call& call) { return call.is<EthosU>(); });
 
   std::map<std::string, std::string> files;
   for (const std::string& path : tree.closure(headers)) files[path] = tree.text(path);
-  files[name + ".h"] =
-      fmt::format(fmt::runtime(kHeader), "version"_a = version, "name"_a = name, "NAME"_a = macro,
-                  "arena"_a = std::max<uint32_t>(program.arena_bytes, 16),
-                  "shared"_a = program.arena_bytes - state_bytes, "state"_a = state_bytes,
-                  "tensors"_a = endpoints.declarations);
+  files[name + ".h"] = fmt::format(
+      fmt::runtime(kHeader), "version"_a = version, "name"_a = name, "NAME"_a = macro,
+      "arena"_a = std::max<uint32_t>(program.arena_bytes, 16),
+      "shared"_a = program.arena_bytes - state_bytes, "state"_a = state_bytes,
+      "npu_faults"_a = uses_npu ? kEthosUFaults : "", "tensors"_a = endpoints.declarations);
   files[name + ".cpp"] =
       fmt::format(fmt::runtime(kSource), "version"_a = version, "name"_a = name, "NAME"_a = macro,
                   "includes"_a = includes, "requirements"_a = print_requirements(program),
@@ -274,6 +288,7 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
                   "statements"_a = steps.statements, "resets"_a = print_resets(program),
                   "accessors"_a = endpoints.definitions);
   files[name + "_constants.c"] = fmt::format(fmt::runtime(kConstants), "version"_a = version,
+                                             "alignment"_a = uses_npu ? EthosU::kAlignment : 8,
                                              "definitions"_a = constants.definitions());
   files["CMakeLists.txt"] =
       fmt::format(fmt::runtime(kCMakeLists), "version"_a = version, "name"_a = name);
