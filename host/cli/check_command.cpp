@@ -8,18 +8,29 @@
 #include "io/model_file.h"
 #include "io/text.h"
 #include "reports/check.h"
+#include "reports/layers.h"
 
 namespace midge::host {
 namespace {
 
-std::string verdict(const CheckReport& report, const CheckRequest& request) {
+// "cortex-m55 with an Ethos-U"
+std::string describe_machine(const CheckRequest& request) {
   const std::string& target = request.target->name;
+  return request.npu != nullptr ? fmt::format("{} with an {}", target, request.npu->name) : target;
+}
+
+std::string verdict(const CheckReport& report, const CheckRequest& request) {
+  if (report.npu && !report.npu->is_compiled()) {
+    return fmt::format("No: nothing would run on the {}. The model must be compiled with {}.",
+                       request.npu->name, request.npu->compiler);
+  }
+  const std::string machine = describe_machine(request);
   if (const size_t problems = report.count(Severity::kProblem); problems != 0) {
-    return fmt::format("No: the model will not run on {} as it is, for {}.", target,
+    return fmt::format("No: the model will not run on {} as it is, for {}.", machine,
                        counted(problems, "reason"));
   }
-  if (!report.passed()) return fmt::format("Cannot tell whether the model runs on {}.", target);
-  return fmt::format("Yes: the model runs on {}{}.", target,
+  if (!report.passed()) return fmt::format("Cannot tell whether the model runs on {}.", machine);
+  return fmt::format("Yes: the model runs on {}{}.", machine,
                      request.ram || request.flash ? ", and fits" : "");
 }
 
@@ -37,24 +48,60 @@ std::string paragraph(std::string_view text) {
   return result;
 }
 
-void print_text(const CheckReport& report, const CheckRequest& request) {
-  constexpr const char* kHeadings[] = {"Problem: ", "Unknown: ", "Warning: "};
-  fmt::print("{}\n", verdict(report, request));
-  for (const Finding& finding : report.findings) {
-    fmt::print("\n{}", paragraph(kHeadings[static_cast<size_t>(finding.severity)] + finding.text));
-    for (const std::string& line : finding.lines) fmt::print("    {}\n", printable(line));
+std::string placement_text(const NpuReport& report) {
+  std::vector<TableRow> rows = {{"layer", "operator", "output", "runs on", ""}};
+  for (const NpuLayer& layer : report.layers) {
+    rows.push_back({layer_number(layer.position), layer.name, layer.output,
+                    layer.is_mapped ? report.npu->name : "CPU",
+                    layer.is_mapped ? "" : report.why_on_cpu(layer)});
   }
-  if (report.needs.empty()) return;
+  const size_t left = report.layers.size() - report.mapped_count();
+  return fmt::format("\n{}\n{} mapped to the {}{}, and {} on the CPU.\n",
+                     format_table("><<<<", rows), counted(report.mapped_count(), "compiled region"),
+                     report.npu->name,
+                     report.configuration.empty() ? "" : " (" + report.configuration + ")",
+                     left == 0 ? "nothing" : counted(left, "layer"));
+}
 
+std::string needs_text(const CheckReport& report, const CheckRequest& request) {
   std::vector<TableRow> rows = {{"Bytes", "arena", "flash (estimate)"}};
   for (const Needs& needs : report.needs) {
     rows.push_back({needs.title, grouped(needs.arena_bytes), grouped(needs.estimated_flash_bytes)});
   }
-  fmt::print("\n{}\nThe interpreter's peak is at {}, with {} bytes of tensors and scratch.\n{}\n",
-             format_table("<>>", rows), printable(report.peak), grouped(report.peak_bytes),
-             request.target->emulated()
-                 ? "The stack comes on top. 'midge bench' measures it, and the flash."
-                 : "For a chip's figures, add --target, such as --target cortex-m4.");
+  const char* note = "For a chip's figures, add --target, such as --target cortex-m4.";
+  if (request.target->emulated())
+    note = "The stack comes on top. 'midge bench' measures it, and the flash.";
+  if (report.npu) note = "The stack and the accelerator's driver come on top.";
+  return fmt::format(
+      "\n{}\nThe interpreter's peak is at {}, with {} bytes of tensors and scratch.\n{}\n",
+      format_table("<>>", rows), printable(report.peak), grouped(report.peak_bytes), note);
+}
+
+std::string to_text(const CheckReport& report, const CheckRequest& request) {
+  constexpr const char* kHeadings[] = {"Problem: ", "Unknown: ", "Warning: "};
+  std::string text = verdict(report, request) + '\n';
+  for (const Finding& finding : report.findings) {
+    text += '\n' + paragraph(kHeadings[static_cast<size_t>(finding.severity)] + finding.text);
+    for (const std::string& line : finding.lines) text += "    " + printable(line) + '\n';
+  }
+  if (report.npu && report.npu->is_compiled()) text += placement_text(*report.npu);
+  return report.needs.empty() ? text : text + needs_text(report, request);
+}
+
+Json to_json(const NpuReport& report) {
+  Json json = {
+      {"name", report.npu->key}, {"compiled", report.is_compiled()}, {"layers", Json::array()}};
+  if (!report.configuration.empty()) json["configuration"] = report.configuration;
+  if (report.fast_memory_bytes != 0) json["fast_memory_bytes"] = report.fast_memory_bytes;
+  for (const NpuLayer& layer : report.layers) {
+    Json& entry = json["layers"].emplace_back();
+    entry = {{"subgraph", layer.position.subgraph},
+             {"index", layer.position.index},
+             {"operator", layer.name},
+             {"mapped", layer.is_mapped}};
+    if (!layer.is_mapped) entry["reason"] = report.why_on_cpu(layer);
+  }
+  return json;
 }
 
 Json to_json(const CheckReport& report, const CheckRequest& request) {
@@ -72,6 +119,8 @@ Json to_json(const CheckReport& report, const CheckRequest& request) {
                        {"estimated_flash_bytes", needs.estimated_flash_bytes}};
   }
   if (!report.needs.empty()) json["peak"] = {{"at", report.peak}, {"bytes", report.peak_bytes}};
+  if (report.npu) json["accelerator"] = to_json(*report.npu);
+  json["text"] = to_text(report, request);
   return json;
 }
 
@@ -85,9 +134,12 @@ class CheckCommand final : public Command {
              {"--ram SIZE", &ram_, "The most that the arena may take, such as 48K"},
              {"--flash SIZE", &flash_, "The most flash that the model and its code may take"},
              {"--source FILE", &sources_, "Firmware source whose operator list is to be checked"},
+             Option("--accelerator NAME", &npu_, "Say what would run on it, and what on the CPU")
+                 .one_of({kEdgeTpu.key, kEthosU.key}),
              {"--json", &json_, "Print the report as JSON"}},
             {"midge check model.tflite --target cortex-m4 --ram 64K --flash 256K",
-             "midge check model.h --source sketch.ino"}};
+             "midge check model.h --source sketch.ino",
+             "midge check model.tflite --accelerator edgetpu"}};
   }
 
   int run() override {
@@ -96,9 +148,13 @@ class CheckCommand final : public Command {
     if (!ram_.empty()) request.ram = parse_size("--ram", ram_);
     if (!flash_.empty()) request.flash = parse_size("--flash", flash_);
     request.sources = sources_;
+    request.model_path = model_;
+    for (const Npu* npu : kNpus) {
+      if (npu_ == npu->key) request.npu = npu;
+    }
     const std::vector<uint8_t> model = read_model(model_);
     const CheckReport report = check_model({model.data(), model.size()}, request);
-    json_ ? print_json(to_json(report, request)) : print_text(report, request);
+    json_ ? print_json(to_json(report, request)) : fmt::print("{}", to_text(report, request));
     return report.passed() ? kExitSuccess : kExitFailure;
   }
 
@@ -108,6 +164,7 @@ class CheckCommand final : public Command {
   std::string ram_;
   std::string flash_;
   std::vector<std::string> sources_;
+  std::string npu_;
   bool json_ = false;
 };
 

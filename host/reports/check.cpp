@@ -27,16 +27,22 @@ bool can_list_operators(Bytes bytes) {
 class Checker {
  public:
   Checker(Bytes model, const CheckRequest& request)
-      : model_(model), request_(request), operators_(needed_operators(model)) {
+      : model_(model),
+        request_(request),
+        operators_(needed_operators(model)),
+        compiled_for_(compiled_for(model)) {
     for (const std::string& path : request.sources) source_.read(path);
   }
 
   CheckReport run() {
-    if (const std::optional<Program> program = load()) {
+    const std::optional<Program> program = load();
+    if (request_.npu != nullptr || compiled_for_ != nullptr) check_npu();
+    // Compiling for an NPU changes every figure, and makes the CPU's share of the work unknown.
+    if (program && (!report_.npu || report_.npu->is_compiled())) {
       measure(*program);
       check_limits();
-      add(warn_of_slow_layers(*program));
     }
+    if (program && !report_.npu) add(warn_of_slow_layers(*program));
     if (!request_.sources.empty()) add(source_.compare(operators_));
     std::stable_sort(report_.findings.begin(), report_.findings.end(),
                      [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
@@ -61,9 +67,24 @@ class Checker {
     }
   }
 
+  void check_npu() {
+    const Npu& npu = request_.npu != nullptr ? *request_.npu : *compiled_for_;
+    report_.npu = check_for_npu(model_, npu, request_.model_path);
+    add(report_.npu->findings);
+    if (request_.npu == nullptr) {
+      add({{Severity::kProblem, "needs_accelerator",
+            fmt::format("{} To check it with the {}, add --accelerator {}.", explain_need_for(npu),
+                        npu.name, npu.key)}});
+    } else if (&npu == &kEdgeTpu && request_.target->board.bare_metal()) {
+      add({{Severity::kWarning, "no_delegate",
+            "midge reaches an Edge TPU through libedgetpu, which needs Linux. On a "
+            "microcontroller, register the board's own kernel for edgetpu-custom-op."}});
+    }
+  }
+
   void report_unavailable_operators() {
     for (const NeededOperator& needed : operators_) {
-      if (!needed.entry.empty()) continue;
+      if (!needed.entry.empty() || needed.name == kEdgeTpu.operator_name) continue;
       if (source_.quotes(needed.name)) {
         add({{Severity::kUnknown, "custom_operator",
               needed.name + " is the firmware's own operator, so the model cannot be loaded here. "
@@ -78,9 +99,9 @@ class Checker {
     const ArenaMap map = map_arena(program);
     report_.peak = map.peak_title();
     report_.peak_bytes = map.moments[map.peak].live_bytes;
-    report_.needs.push_back({"interpreter",
-                             api() == Api::kTflm ? "TFLM API, at most" : "Interpreter", "",
+    report_.needs.push_back({"interpreter", api() == Api::kTflm ? "TFLM API" : "Interpreter", "",
                              program.arena_bytes, estimate_interpreter_flash(model_, api())});
+    if (compiled_for_ == &kEdgeTpu) return;  // Generated code takes no delegate.
     report_.needs.push_back(compiled(Optimize::kSpeed));
     // The search for the smallest arena is the one slow part, so it waits until it is needed.
     if (!fits_ram(report_.needs[0]) && !fits_ram(report_.needs[1])) {
@@ -134,14 +155,15 @@ class Checker {
       add({{Severity::kProblem, kind, cause + " Compiled code fits:", {needs.command}}});
       return;
     }
-    add({{Severity::kProblem, kind,
-          fmt::format("{} Compiled code is not within the limits either. {}", cause,
-                      last_resort)}});
+    const char* compiled =
+        report_.needs.size() > 1 ? " Compiled code is not within the limits either." : "";
+    add({{Severity::kProblem, kind, fmt::format("{}{} {}", cause, compiled, last_resort)}});
   }
 
   Bytes model_;
   const CheckRequest& request_;
   std::vector<NeededOperator> operators_;
+  const Npu* compiled_for_;
   SourceCheck source_;
   CheckReport report_;
 };

@@ -9,6 +9,7 @@
 #include "analysis/arena.h"
 #include "emulator/target.h"
 #include "reports/finding.h"
+#include "reports/npu_check.h"
 
 namespace midge::host {
 
@@ -17,6 +18,8 @@ struct CheckRequest {
   std::optional<uint64_t> ram;  // For the arena.
   std::optional<uint64_t> flash;
   std::vector<std::string> sources;  // The paths of the firmware's files.
+  const Npu* npu = nullptr;
+  std::string model_path;  // For the command that compiles it for the NPU.
 };
 
 // What one way of running the model takes.
@@ -29,10 +32,11 @@ struct Needs {
 };
 
 struct CheckReport {
-  std::vector<Needs> needs;  // The interpreter's first. Empty if the model does not load.
+  std::vector<Needs> needs;  // The interpreter's first. Empty if the model is not the one to run.
   std::string peak;          // Where the interpreter's buffers need the most, and how much.
   uint64_t peak_bytes = 0;
-  Findings findings;  // The most severe first.
+  std::optional<NpuReport> npu;  // If one was asked about, or the model needs one.
+  Findings findings;             // The most severe first.
 
   size_t count(Severity severity) const;
   bool passed() const { return count(Severity::kWarning) == findings.size(); }
