@@ -1,0 +1,13 @@
+foreach(program ethos_u_firmware ethos_u_firmware_without_driver)
+  add_executable(${program} $<TARGET_OBJECTS:ethos_u_interpreters>)
+  target_link_libraries(${program} PRIVATE midge_tflm)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  midge_enable_warnings(${program})
+endforeach()
+target_sources(ethos_u_firmware PRIVATE recording_driver.cpp)
+
+add_library(ethos_u_interpreters OBJECT interpreters.cpp)
+target_link_libraries(ethos_u_interpreters PRIVATE midge_tflm)
+target_compile_features(ethos_u_interpreters PRIVATE cxx_std_17)
+target_compile_options(ethos_u_interpreters PRIVATE -O0)
+midge_enable_warnings(ethos_u_interpreters)
