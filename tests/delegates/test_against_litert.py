@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from ai_edge_litert.schema_py_generated import BufferT
 
 from tests import cases
 from tests.differential import registry
+from tests.differential.builder import Builder
 from tests.differential.oracle import answer
 from tests.differential.serialize import serialize
 
@@ -91,6 +93,22 @@ def test_the_plugin_sees_shapes_that_follow_from_the_inputs(hosts):
     ours = hosts.midge(model, inputs)
     assert ours.lines("partition")
     assert_close(ours.outputs, expected, steps=1)
+
+
+def test_constants_are_aligned_even_where_the_file_has_not(hosts, monkeypatch):
+    monkeypatch.setattr("tests.differential.serialize._AlignedBuffer", BufferT)
+    b = Builder()
+    x = b.tensor("int64", None, [2])
+    b.main.inputs = [x]
+    constants = [np.int64([0x1122334455 + k, 7]) for k in range(4)]
+    for values in constants:
+        x = b.op("ADD", [x, values], b.like(x, [2]))
+    b.main.outputs = [x]
+    model = serialize(b)
+    assert any(model.index(values.tobytes()) % 8 for values in constants)
+    tensors = " ".join(hosts.offered(model).lines("tensor"))
+    assert "misaligned" not in tensors
+    assert all(values.tobytes().hex() in tensors for values in constants)
 
 
 def test_every_operator_is_described_alike(hosts):

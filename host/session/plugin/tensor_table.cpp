@@ -29,6 +29,11 @@ std::optional<size_t> bytes_of(abi::Type type, const abi::IntArray& dims) {
   return (bits + 7) / 8;
 }
 
+// Old converters aligned constants to 4 bytes, and a plugin reads whole elements.
+bool is_misaligned(const abi::Tensor& tensor) {
+  return reinterpret_cast<uintptr_t>(tensor.data) % std::max(bits_of(tensor.type) / 8, 1) != 0;
+}
+
 bool owns_data(const abi::Tensor& tensor) {
   return tensor.allocation == abi::Allocation::kDynamic ||
          tensor.allocation == abi::Allocation::kComputed;
@@ -108,6 +113,11 @@ TensorTable::TensorTable(abi::Context& context, const Model& model, const Subgra
     const auto surveyed = survey.tensors.find(i);
     describe(tensors_[i], model, graph.tensor(i),
              surveyed != survey.tensors.end() ? &surveyed->second : nullptr);
+    abi::Tensor& tensor = tensors_[i];
+    if (!is_misaligned(tensor)) continue;
+    const void* stored = tensor.data;
+    allocate_persistent(i);
+    std::memcpy(tensor.data, stored, tensor.bytes);
   }
   leave_room();
 }

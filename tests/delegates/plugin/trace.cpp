@@ -52,6 +52,8 @@ std::string describe(const abi::Tensor& tensor) {
   std::string text = std::string(tensor.name) + " type " +
                      std::to_string(static_cast<int>(tensor.type)) + hex(&tensor.scale, 8) +
                      " handle " + std::to_string(tensor.buffer_handle);
+  if (tensor.type == abi::Type::kInt64 && reinterpret_cast<uintptr_t>(tensor.data) % 8 != 0)
+    text += " misaligned";
   if (tensor.is_variable)
     text += " variable " + std::to_string(static_cast<int>(tensor.allocation));
   if (tensor.quantization.kind == abi::QuantizationKind::kAffine) {
