@@ -20,6 +20,10 @@ bool has_side_effects(OperatorId id) {
          id.code == builtin::kComposite;
 }
 
+bool is_ethos_u(const OperatorId& id) {
+  return id.custom_name != nullptr && compare_text(id.custom_name, "ethos-u") == 0;
+}
+
 // Up to kMaxBytes.
 uint32_t stored_count(Operand operand) {
   const Vector<int32_t> dims = operand.stored().shape();
@@ -95,10 +99,9 @@ Status Graph::bind_constant(Operand operand, StoredTensor stored) {
   const uint32_t needed = operand.memory().bytes;
   const auto given = static_cast<uint32_t>(bytes.size());
   record.encoded = is_stored_encoded(operand.index(), stored);
-  MIDGE_REQUIRE(given > 0 || needed == 0 || record.encoded,
-                loader_.fail(Problem::kUnwrittenTensor, operand.index()));
   MIDGE_REQUIRE(given >= needed || record.encoded,
-                loader_.fail(Problem::kShortData, operand.index(), needed, given));
+                loader_.fail(given == 0 ? Problem::kUnwrittenTensor : Problem::kShortData,
+                             operand.index(), needed, given));
   record.data = given > 0 ? loader_.in_model(bytes.data()) : Ref(Region::kTable, 0);
   return Status::kOk;
 }
@@ -203,7 +206,7 @@ Status Graph::lower_operator(int32_t index) {
   bool decodes = false;
   // Vela's scratch tensors have no value, so that operator goes on with bind_planned_operands().
   const Status bound = bind_operands(node, decodes);
-  if (bound != Status::kOk && compare(requirement.id, "ethos-u") != 0) return bound;
+  if (bound != Status::kOk && !is_ethos_u(requirement.id)) return bound;
   if (requirement.id.code == builtin::kDensify) decodes = false;
   if (decodes) MIDGE_TRY(decode_inputs(node));
   MIDGE_TRY(prepare(node, requirement));
