@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "midge/midge.h"
+#include "midge/session.h"
 #include "tensorflow/lite/micro/all_ops_resolver.h"
 #include "tensorflow/lite/micro/kernels/ethosu.h"
 #include "tensorflow/lite/micro/micro_interpreter.h"
@@ -92,10 +93,20 @@ class Tflm {
   serve(net);
 }
 
+void print_placement(const char* path) {
+  const midge::host::PlacementReport report = midge::host::Session::from_file(path).placement();
+  for (const midge::host::LayerPlacement& layer : report.layers)
+    printf("%s,%s\n", layer.operation.c_str(), layer.accelerator.c_str());
+}
+
 }  // namespace
 
 int main(int /*count*/, char** arguments) {
   const std::string way = arguments[3];
+  if (way == "placement") {
+    print_placement(arguments[1]);
+    return 0;
+  }
   std::ifstream file(arguments[1], std::ios::binary);
   std::vector<uint8_t> stored(std::istreambuf_iterator<char>(file), {});
   const size_t skew = way == "misaligned" ? 8 : 0;

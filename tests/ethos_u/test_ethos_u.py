@@ -141,6 +141,13 @@ def test_inputs_and_outputs_lie_where_vela_put_them(subject, way):
     assert found == [x.offset for x in model.model.inputs + model.model.outputs]
 
 
+def test_a_session_places_the_regions_on_the_npu(midge, subject):
+    path = subject("partly_mapped").path
+    layers = run(midge.parent / "ethos_u_firmware", path, "0", "placement").split()
+    assert layers[1::2] == ["ethos-u,Ethos-U"] * 3
+    assert layers[::2] == ["QUANTIZE,", "L2_NORMALIZATION,", "L2_NORMALIZATION,", "DEQUANTIZE,"]
+
+
 def test_a_region_within_a_loop(subject):
     model = subject("loop")
     picture = model.case.feed()[0][0]
