@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 #include <sstream>
 
@@ -32,6 +33,25 @@ Range parse_range(const std::string& text) {
           parse_number("--range", ends[1], -kLargest, kLargest)};
 }
 
+FrontendShape parse_frontend(const std::string& text) {
+  const std::vector<std::string> parts = split_at_commas(text);
+  const auto is_whole = [](const std::string& part) {
+    return !part.empty() && part.find_first_not_of("0123456789") == std::string::npos;
+  };
+  if (parts.size() > 2 || !std::all_of(parts.begin(), parts.end(), is_whole)) {
+    throw UsageError(fmt::format(
+        "--frontend: '{}' is not the channels and perhaps the window in ms, such as 40 or 32,25",
+        printable(text)));
+  }
+  FrontendShape shape;
+  shape.channels = static_cast<int>(parse_number("--frontend's channels", parts[0], 1, 256));
+  if (parts.size() == 2) {
+    shape.window_milliseconds =
+        static_cast<int>(parse_number("--frontend's window", parts[1], 5, 128));
+  }
+  return shape;
+}
+
 }  // namespace
 
 void InputFlags::add_options(std::vector<Option>& options) {
@@ -46,12 +66,15 @@ void InputFlags::add_options(std::vector<Option>& options) {
            "range, and 0,1 for floats. 'raw' takes their bytes as the input's own"},
           {"--columns A,B", &columns_,
            "Tables: the columns to use, by heading or by number from 1"},
+          {"--frontend CHANNELS[,MS]", &frontend_,
+           "Recordings: make features with TFLM's micro frontend. An input that is quantised for "
+           "them, as in micro_speech and ESPHome, gets 40,30 without this"},
           {"--preprocessor MODEL", &preprocessor_,
            "Recordings: a model that turns each frame of sound into features"},
           {"--sample-rate HZ", &sample_rate_, "Recordings: the rate that the model expects"},
           {"--hop MS", &hop_,
-           "Recordings: the time from one frame to the next. By default a frame's length, or 20 "
-           "with a preprocessor"},
+           "Recordings: the time from one frame to the next. By default a frame's length, or for "
+           "features 20, and 10 if the model takes only a few frames at a time"},
       });
 }
 
@@ -63,6 +86,10 @@ InputOptions InputFlags::input_options() const {
   options.sample_rate =
       static_cast<int>(parse_number("--sample-rate", sample_rate_, kMinSampleRate, kMaxSampleRate));
   if (!hop_.empty()) options.hop_milliseconds = parse_number("--hop", hop_, 0.01, 60000);
+  if (!frontend_.empty() && !preprocessor_.empty()) {
+    throw UsageError("--frontend and --preprocessor both make the features: give only one");
+  }
+  if (!frontend_.empty()) options.frontend = parse_frontend(frontend_);
   if (!preprocessor_.empty()) options.preprocessor = load_preprocessor(read_model(preprocessor_));
   return options;
 }

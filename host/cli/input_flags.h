@@ -23,6 +23,7 @@ class InputFlags {
   std::vector<std::string> files_;
   std::string range_;
   std::string columns_;
+  std::string frontend_;
   std::string preprocessor_;
   std::string sample_rate_ = std::to_string(InputOptions().sample_rate);
   std::string hop_;

@@ -6,13 +6,13 @@
 
 #include "analysis/error.h"
 #include "inputs/input.h"
+#include "inputs/micro_frontend.h"
 #include "io/recording.h"
 #include "io/text.h"
 
 namespace midge::host {
 namespace {
 
-constexpr double kFeatureHopMilliseconds = 20;  // That of TFLM's speech examples.
 constexpr size_t kMaxFramedSamples = size_t{1} << 27;
 
 // One long axis, of a type that goes as far below zero as above it.
@@ -75,23 +75,30 @@ Array adapt_features(Array features, const TensorInfo& made, const TensorInfo& w
   return quantise(Array::of_reals(reals, features.dims), wanted, notes);
 }
 
+std::optional<Preprocessor> choose_preprocessor(const TensorInfo& tensor,
+                                                const InputOptions& options) {
+  if (options.preprocessor) return options.preprocessor;
+  if (!options.frontend && !takes_frontend_features(tensor)) return std::nullopt;
+  return micro_frontend(options.frontend.value_or(FrontendShape()), options.sample_rate, tensor);
+}
+
 }  // namespace
 
 Input audio_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options) {
-  const Preprocessor* preprocessor = options.preprocessor ? &*options.preprocessor : nullptr;
-  const TensorInfo& listener = preprocessor != nullptr ? preprocessor->input : tensor;
+  const std::optional<Preprocessor> preprocessor = choose_preprocessor(tensor, options);
+  const TensorInfo& listener = preprocessor ? preprocessor->input : tensor;
   if (!takes_waveform(listener)) {
     throw Error(
         fmt::format("this is a recording, but the {} takes {}, which is not a waveform. Give "
-                    "--preprocessor the "
-                    "model that makes features from sound.",
-                    preprocessor != nullptr ? "preprocessor" : "model", listener.describe()));
+                    "--preprocessor the model that makes features from sound, or --frontend the "
+                    "number of channels if they come from TFLM's micro frontend.",
+                    preprocessor ? "preprocessor" : "model", listener.describe()));
   }
-  const size_t features = preprocessor != nullptr ? preprocessor->output.count() : tensor.count();
+  const size_t features = preprocessor ? preprocessor->output.count() : tensor.count();
   if (features == 0 || tensor.count() % features != 0) {
-    throw Error(
-        fmt::format("the preprocessor makes {} features a frame, which do not fill the model's {}",
-                    features, tensor.describe()));
+    throw Error(fmt::format("the {} makes {} features a frame, which do not fill the model's {}",
+                            preprocessor ? preprocessor->name : "recording", features,
+                            tensor.describe()));
   }
 
   Recording recording = decode_recording(file);
@@ -105,13 +112,16 @@ Input audio_input(std::string_view file, const TensorInfo& tensor, const InputOp
   }
 
   Framing framing{listener.count(), listener.count(), tensor.count() / features};
-  if (options.hop_milliseconds || preprocessor != nullptr) {
-    const double hop = options.hop_milliseconds.value_or(kFeatureHopMilliseconds);
+  if (options.hop_milliseconds || preprocessor) {
+    const double hop =
+        options.hop_milliseconds ? *options.hop_milliseconds : preprocessor->hop_milliseconds;
     const size_t samples = std::max(1LL, std::llround(hop * recording.rate / 1000));
     framing.hop = options.hop_milliseconds ? samples : std::min(samples, framing.length);
   }
   Array values = cut_frames(recording, framing, listener, notes);
-  if (preprocessor != nullptr) {
+  if (preprocessor) {
+    notes.push_back(
+        fmt::format("{} a frame from the {}", counted(features, "feature"), preprocessor->name));
     values =
         adapt_features(preprocessor->run(std::move(values)), preprocessor->output, tensor, notes);
   }

@@ -26,8 +26,9 @@ Input raw_input(std::string_view file, const TensorInfo& tensor) {
 Input convert(std::string_view file, bool is_raw, const TensorInfo& tensor,
               const InputOptions& options) {
   const FileKind kind = identify(file);
-  if (options.preprocessor && kind.use != Use::kAudio) {
-    throw Error(fmt::format("--preprocessor is for recordings, and this is {}", kind.name));
+  if ((options.preprocessor || options.frontend) && kind.use != Use::kAudio) {
+    throw Error(fmt::format("{} is for recordings, and this is {}",
+                            options.frontend ? "--frontend" : "--preprocessor", kind.name));
   }
   if (kind.use == Use::kArray) return array_input(parse_npy(file), tensor);
   if (tensor.count() == 0)

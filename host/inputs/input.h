@@ -17,12 +17,20 @@ struct Range {
   double high = 0;
 };
 
-// A model that turns each frame of sound into features.
+// Turns each frame of sound into features.
 struct Preprocessor {
   TensorInfo input;
   TensorInfo output;
   // Both arrays have a leading axis of frames. Each call starts from a fresh state.
   std::function<Array(Array frames)> run;
+  const char* name = "preprocessor";
+  double hop_milliseconds = 20;  // Unless the user says. That of TFLM's speech examples.
+};
+
+// What differs between the models that are trained on the micro frontend's features.
+struct FrontendShape {
+  int channels = 40;
+  int window_milliseconds = 30;
 };
 
 // What a file cannot say about itself.
@@ -32,7 +40,8 @@ struct InputOptions {
   std::vector<std::string> columns;
   int sample_rate = 16000;
   std::optional<double> hop_milliseconds;
-  std::optional<Preprocessor> preprocessor;
+  std::optional<Preprocessor> preprocessor;  // At most one of these two.
+  std::optional<FrontendShape> frontend;
 };
 
 // A file's contents, ready for one tensor.

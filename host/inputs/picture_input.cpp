@@ -71,23 +71,26 @@ Input picture_input(std::string_view file, const TensorInfo& tensor, const Input
                                  layout.channels == 1 ? "grey" : "RGB");
   if (picture.was_transparent) note += " over white";
   const bool is_int8 = tensor.type == Type::kInt8;
-  const bool suspect = is_int8 && !options.raw_pixels && seems_signed(picture);
-  if (options.raw_pixels && !is_int8 && tensor.type != Type::kUint8) {
+  const bool has_input_size = picture.width == layout.width && picture.height == layout.height;
+  const bool suspect =
+      is_int8 && !options.raw_pixels && !options.pixel_range && seems_signed(picture);
+  // With the input's own size too, it can hardly be anything but a dump of that input.
+  const bool raw = options.raw_pixels || (suspect && has_input_size);
+  if (raw && !is_int8 && tensor.type != Type::kUint8) {
     throw Error(fmt::format("--range raw is for 8-bit inputs, and this is {}", tensor.describe()));
   }
-  if (options.raw_pixels && is_int8) {  // Unsigned for the resize. The default range undoes it.
+  if (raw && is_int8) {  // Unsigned for the resize. The default range undoes it.
     for (uint8_t& pixel : picture.pixels) pixel ^= 0x80;
   }
-  if (picture.width != layout.width || picture.height != layout.height) {
+  if (!has_input_size) {
     picture = resize(picture, layout.width, layout.height);
     note += fmt::format(", resized to {}x{}", layout.width, layout.height);
   }
 
   const auto [low, high] = options.pixel_range.value_or(default_range(tensor));
-  note += options.raw_pixels ? ", bytes unchanged"
-                             : fmt::format(", black to white as {:.3g} to {:.3g}", low, high);
-  if (!options.pixel_range && !options.raw_pixels && !tensor.quantised())
-    note += " (--range changes that)";
+  note +=
+      raw ? ", bytes unchanged" : fmt::format(", black to white as {:.3g} to {:.3g}", low, high);
+  if (!options.pixel_range && !raw && !tensor.quantised()) note += " (--range changes that)";
   const bool whole_numbers = is_integer(tensor.type) && !tensor.quantised();
   const size_t channels = layout.channels;
   const size_t area = picture.pixels.size() / channels;
@@ -98,7 +101,13 @@ Input picture_input(std::string_view file, const TensorInfo& tensor, const Input
         whole_numbers ? std::round(real) : real;
   }
   std::vector<std::string> notes = {note};
-  if (suspect) notes.emplace_back("it seems to hold int8 values already: if so, add --range raw");
+  if (suspect) {
+    notes.push_back(
+        raw ? fmt::format("it looks like a saved int8 frame (--range raw reads every picture so, "
+                          "and --range {:.3g},{:.3g} none)",
+                          low, high)
+            : "it seems to hold int8 values already: if so, add --range raw");
+  }
   Array values = quantise(Array::of_reals(reals, tensor.dims), tensor, notes);
   return cut_into_invocations(std::move(values), tensor, std::move(notes));
 }

@@ -67,7 +67,12 @@ def test_a_saved_int8_frame_is_noticed_and_can_go_in_unchanged(shell):
     frame = np.tile(np.arange(-120, 120, 10, dtype="i1"), (8, 1))[..., None]
     model = ([1, 8, 24, 1], "int8", (0.5, 3))
     assert_array_equal(seen(shell, png(frame), model, "--range", "raw"), frame)
-    assert "--range raw" in shell.succeeds("run", "echo.tflite", "-i", "picture")
+    assert_array_equal(seen(shell, png(frame), model), frame)
+    assert "looks like a saved int8 frame" in shell.succeeds("run", "echo.tflite", "-i", "picture")
+    as_picture = seen(shell, png(frame), model, "--range", "-65.5,62")
+    assert_array_equal(as_picture, frame ^ -128)
+    smaller = shell.echo_model([1, 4, 12, 1], *model[1:], file="smaller.tflite")
+    assert "add --range raw" in shell.succeeds("run", smaller, "-i", "picture")
     for ordinary in (frame.view("u1") ^ 128, (frame > 0) * np.uint8(255)):
         shell.write("picture", png(ordinary))
         assert "--range raw" not in shell.succeeds("run", "echo.tflite", "-i", "picture")
