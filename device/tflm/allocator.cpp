@@ -1,3 +1,4 @@
+#include "footprint.h"
 #include "message.h"
 #include "midge/base/numeric.h"
 #include "tensorflow/lite/micro/micro_log.h"
@@ -7,7 +8,7 @@
 namespace tflite {
 namespace {
 
-constexpr size_t kAlignment = 16;
+constexpr size_t kAlignment = midge::tflm::kArenaAlignment;
 
 midge::Span<uint8_t> aligned_part(uint8_t* block, size_t size) {
   const size_t skipped = (0 - reinterpret_cast<uintptr_t>(block)) % kAlignment;

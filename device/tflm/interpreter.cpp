@@ -63,7 +63,13 @@ TfLiteStatus MicroInterpreter::Invoke() {
     reminded_ = true;
     return kTfLiteError;
   }
-  if (companions_.variables != nullptr && companions_.variables->resets_ != resets_seen_) Reset();
+  if (const MicroResourceVariables* variables = companions_.variables;
+      variables != nullptr && variables->resets_ != resets_seen_) {
+    // ResetAll() has done the state that it reaches, and that may have been assigned to since.
+    if (variables->states_.first() != midge::StateList(net_).first())
+      static_cast<void>(net_.reset());
+    reset_kernels();
+  }
 
   LayerEvents events(net_, companions_.profiler);
   const bool watched = companions_.profiler != nullptr || !context_.kernels_.empty();
@@ -83,8 +89,33 @@ TfLiteStatus MicroInterpreter::Invoke() {
 
 TfLiteStatus MicroInterpreter::Reset() {
   if (net_.reset() != midge::Status::kOk) return kTfLiteError;
+  reset_kernels();
+  return kTfLiteOk;
+}
+
+void MicroInterpreter::reset_kernels() {
   if (companions_.variables != nullptr) resets_seen_ = companions_.variables->resets_;
   UserLayer::notify_all(context_, &TFLMRegistration::reset);
+}
+
+TfLiteStatus MicroInterpreter::ResetVariableTensor(int tensor_index, int subgraph_index) {
+  if (AllocateTensors() != kTfLiteOk) return kTfLiteError;
+  const midge::File file = file_of(model_);
+  const midge::Model model(file);
+  if (!model.subgraph(subgraph_index).tensor(tensor_index).is_variable()) {
+    report(companions_.reporter, [&](TextWriter& out) {
+      out << "Subgraph " << int32_t{subgraph_index} << " has no variable tensor "
+          << int32_t{tensor_index} << ". Reset() resets all state.\n";
+    });
+    return kTfLiteError;
+  }
+  auto number = static_cast<uint32_t>(tensor_index);
+  for (int i = 0; i < subgraph_index; ++i) number += model.subgraph(i).tensor_count();
+  // A subgraph that is called from several places has the tensor once for each.
+  const midge::StateList states(net_);
+  for (midge::StateHeader* piece = states.first(); piece != nullptr; piece = states.next(*piece)) {
+    if (piece->owner == midge::Ref(midge::Region::kBuffer, number)) midge::StateList::reset(*piece);
+  }
   return kTfLiteOk;
 }
 

@@ -1,6 +1,7 @@
 // A MicroInterpreter from its construction to the end of AllocateTensors().
 #include <string.h>
 
+#include "footprint.h"
 #include "message.h"
 #include "midge/base/numeric.h"
 #include "missing_operators.h"
@@ -16,6 +17,7 @@ namespace {
 using midge::Span;
 using midge::TextWriter;
 using midge::tflm::file_of;
+using midge::tflm::Footprint;
 using midge::tflm::report;
 using midge::tflm::TensorSlot;
 using Purpose = RecordedAllocationType;
@@ -23,11 +25,6 @@ using Purpose = RecordedAllocationType;
 midge::tflm::TensorIndices indices(midge::Vector<int32_t> tensors) {
   return {tensors.data(), static_cast<uint32_t>(tensors.size())};
 }
-
-// A shape that the file leaves out may turn out to be any.
-int room_for_dims(int stored_rank) { return stored_rank > 0 ? stored_rank : midge::kMaxRank; }
-
-size_t dims_bytes(int rank) { return (1 + static_cast<size_t>(rank)) * sizeof(int); }
 
 void report_no_room(ErrorReporter* reporter, size_t given_bytes) {
   report(reporter, [&](TextWriter& out) {
@@ -103,6 +100,7 @@ bool MicroInterpreter::take_operators(const MicroOpResolver& resolver) {
     if (is_user_kernel(*registration)) ++kernel_count;
   }
 
+  static_assert(sizeof(short_list_) == midge::tflm::kShortList * sizeof(midge::Operator));
   const size_t list_bytes = count * sizeof(midge::Operator);
   auto* entry = static_cast<midge::Operator*>(
       list_bytes <= sizeof(short_list_) ? short_list_
@@ -118,6 +116,7 @@ bool MicroInterpreter::take_operators(const MicroOpResolver& resolver) {
     if (is_user_kernel(registration)) {
       *entry = {needed.id, resolver.prepare_user_kernel_, midge::Scheme::kAny};
       *kernel = registration;
+      kernel->builtin_code = needed.id.code;
       // The model's copy of the name lasts.
       (kernel++)->custom_name = needed.id.custom_name;
     } else {
@@ -134,6 +133,12 @@ TfLiteStatus MicroInterpreter::AllocateTensors() {
     stop_waiting();
     failed_ = !take_operators(*resolver);
   }
+  context_.graph_.model_ = model_;
+  MicroResourceVariables* variables = context_.graph_.variables_ = companions_.variables;
+  if (variables != nullptr) {
+    variables->model_ = model_;
+    variables->states_ = midge::StateList();
+  }
   const bool described = describe_tensors();
   failed_ = failed_ || !described || !load() || !point_at_tensors();
   if (failed_) {
@@ -141,6 +146,7 @@ TfLiteStatus MicroInterpreter::AllocateTensors() {
     point_at_stand_ins();
     return kTfLiteError;
   }
+  if (variables != nullptr) variables->states_ = midge::StateList(net_);
   return Reset();
 }
 
@@ -154,20 +160,19 @@ bool MicroInterpreter::describe_tensors() {
     return model.subgraph(0).tensor(i < inputs_size() ? inputs_[i] : outputs_[i - inputs_size()]);
   };
   size_t quantization_bytes = 0;
-  size_t other_bytes = count * sizeof(TfLiteTensor);
+  size_t bytes = 0;
   for (size_t i = 0; i < count; ++i) {
-    quantization_bytes += midge::tflm::quantization_bytes(stored(i));
-    other_bytes += dims_bytes(room_for_dims(stored(i).shape().size()));
+    quantization_bytes += Footprint().quantization(stored(i));
+    bytes += Footprint().endpoint(stored(i));
   }
-  auto* quantization = static_cast<uint8_t*>(
-      allocate(quantization_bytes + other_bytes, Purpose::kPersistentTfLiteTensorData));
+  auto* quantization = static_cast<uint8_t*>(allocate(bytes, Purpose::kPersistentTfLiteTensorData));
   if (quantization == nullptr) return false;
   endpoints_ = reinterpret_cast<TfLiteTensor*>(quantization + quantization_bytes);
   auto* dims = reinterpret_cast<uint8_t*>(endpoints_ + count);
   for (size_t i = 0; i < count; ++i) {
     midge::tflm::describe(endpoints_[i], stored(i), dims, quantization);
-    quantization += midge::tflm::quantization_bytes(stored(i));
-    dims += dims_bytes(room_for_dims(stored(i).shape().size()));
+    quantization += Footprint().quantization(stored(i));
+    dims += Footprint::dims(stored(i));
   }
   if (!preserve_all_tensors()) return true;
 
@@ -238,8 +243,8 @@ bool MicroInterpreter::point_at_tensors() {
   for (int i = 0; i < inputs + net_.output_count(); ++i) {
     const midge::Tensor loaded = i < inputs ? net_.input(i) : net_.output(i - inputs);
     // Only a file with a stale shape gets here.
-    if (loaded.rank() > room_for_dims(endpoints_[i].dims->size)) {
-      void* dims = allocate(dims_bytes(loaded.rank()), Purpose::kPersistentTfLiteTensorData);
+    if (loaded.rank() > Footprint::room_for_dims(endpoints_[i].dims->size)) {
+      void* dims = allocate(Footprint::dims(loaded.rank()), Purpose::kPersistentTfLiteTensorData);
       if (dims == nullptr) return false;
       endpoints_[i].dims = static_cast<TfLiteIntArray*>(dims);
     }

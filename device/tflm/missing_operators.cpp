@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "midge/base/numeric.h"
 #include "midge/loader/catalog.h"
 #include "midge/loader/missing.h"
 #include "registration.h"
@@ -55,11 +56,23 @@ bool list_missing(const tflite::MicroOpResolver& resolver, const Model& model, F
   return any;
 }
 
+int32_t count_found(const tflite::MicroOpResolver& resolver, const Model& model) {
+  int32_t count = 0;
+  OperatorId previous = -1;
+  for (Requirements all(model); all.next(); previous = all.current().id) {
+    const OperatorId id = all.current().id;
+    if (compare(previous, id) != 0 && find_in(resolver, id) != nullptr) ++count;
+  }
+  return count;
+}
+
 }  // namespace
 
 const TFLMRegistration* find_in(const tflite::MicroOpResolver& resolver, OperatorId id) {
-  return id.custom_name != nullptr ? resolver.FindOp(id.custom_name)
-                                   : resolver.FindOp(static_cast<tflite::BuiltinOperator>(id.code));
+  const TFLMRegistration* found =
+      id.custom_name != nullptr ? resolver.FindOp(id.custom_name)
+                                : resolver.FindOp(static_cast<tflite::BuiltinOperator>(id.code));
+  return found != nullptr && found->invoke != nullptr ? found : nullptr;
 }
 
 bool lacks_operators(const tflite::MicroOpResolver& resolver, const Model& model) {
@@ -71,7 +84,9 @@ bool lacks_operators(const tflite::MicroOpResolver& resolver, const Model& model
 
 void explain_lacking_operators(const tflite::MicroOpResolver& resolver, const Model& model,
                                TextWriter& out) {
-  auto size = static_cast<int32_t>(resolver.GetRegistrationLength());
+  // A subclass has no length of its own to give.
+  int32_t size =
+      greater(static_cast<int32_t>(resolver.GetRegistrationLength()), count_found(resolver, model));
   const auto give_line = [&](Requirement needed) {
     out << "resolver.Add" << method_for(*find_in_catalog(needed.id)) << "();  // "
         << operator_name(needed.id) << note_on(needed.id);

@@ -13,12 +13,6 @@ constexpr uint8_t kTfLiteTypes[] = {
     kTfLiteUInt32,  kTfLiteUInt16,     kTfLiteInt4,   kTfLiteBFloat16,  kTfLiteInt2,
     kTfLiteUInt4};
 
-TfLiteType tflite_type(Type type) {
-  const auto index = static_cast<size_t>(type);
-  return index < sizeof(kTfLiteTypes) ? static_cast<TfLiteType>(kTfLiteTypes[index])
-                                      : kTfLiteNoType;
-}
-
 TfLiteAffineQuantization* write_quantization(Quantization stored, void* memory) {
   const int32_t count = stored.scales().size();
   auto* affine = static_cast<TfLiteAffineQuantization*>(memory);
@@ -37,10 +31,19 @@ TfLiteAffineQuantization* write_quantization(Quantization stored, void* memory) 
 
 }  // namespace
 
-size_t quantization_bytes(StoredTensor stored) {
-  const size_t count = stored.quantization().scales().size();
-  if (count == 0) return 0;
-  return sizeof(TfLiteAffineQuantization) + (1 + count) * (sizeof(float) + sizeof(int));
+TfLiteType tflite_type(Type type) {
+  const auto index = static_cast<size_t>(type);
+  return index < sizeof(kTfLiteTypes) ? static_cast<TfLiteType>(kTfLiteTypes[index])
+                                      : kTfLiteNoType;
+}
+
+size_t bytes_of(const TfLiteEvalTensor& tensor) {
+  size_t bits = 0;
+  for (size_t type = 0; type < sizeof(kTfLiteTypes); ++type) {
+    if (kTfLiteTypes[type] == tensor.type) bits = type_bits(static_cast<Type>(type));
+  }
+  for (int axis = 0; axis < tensor.dims->size; ++axis) bits *= tensor.dims->data[axis];
+  return (bits + 7) / 8;
 }
 
 void describe(TfLiteTensor& tensor, StoredTensor stored, void* dims, void* quantization) {

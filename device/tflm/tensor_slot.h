@@ -9,11 +9,11 @@
 
 namespace midge::tflm {
 
-// For a TfLiteAffineQuantization with its arrays; 0 for a tensor that is not quantised.
-size_t quantization_bytes(StoredTensor stored);
+TfLiteType tflite_type(Type type);
+size_t bytes_of(const TfLiteEvalTensor& tensor);
 
 // Fills in what the file says, without data. `dims` has room for the stored shape, up to kMaxRank.
-// `quantization` is null, or has quantization_bytes().
+// `quantization` is null, or has Footprint::quantization() bytes.
 void describe(TfLiteTensor& tensor, StoredTensor stored, void* dims, void* quantization);
 
 // Takes the shape and the data of a loaded tensor. The dimensions must have room for them.

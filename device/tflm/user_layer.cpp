@@ -2,10 +2,13 @@
 
 #include <string.h>
 
+#include "builtin_data.h"
+#include "footprint.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "registration.h"
 #include "tensorflow/lite/micro/micro_log.h"
+#include "tensorflow/lite/micro/micro_op_resolver.h"
 
 namespace midge::tflm {
 namespace {
@@ -25,7 +28,7 @@ TfLiteIntArray* keep_list(Node& node, Vector<int32_t> values) {
 }
 
 void describe_slot(Node& node, TensorSlot& slot, StoredTensor stored) {
-  slot.describe(stored, keep<void>(node, quantization_bytes(stored)));
+  slot.describe(stored, keep<void>(node, Footprint().quantization(stored)));
 }
 
 }  // namespace
@@ -38,9 +41,6 @@ Status UserLayer::prepare(Node& node) {
                                                    "Use resolver.AddDecode()."));
   const StoredOperator stored = node.graph().stored().op(loader.position().layer);
   const OperatorId id = loader.model().operator_id(stored);
-  MIDGE_REQUIRE(id.custom_name != nullptr || !stored.options().present(),
-                node.unsupported("Your own kernel would get no builtin_data. Use midge's, or "
-                                 "write it as docs/adding-an-operator.md shows."));
 
   auto* layer = keep<UserLayer>(node, sizeof(UserLayer));
   MIDGE_TRY(node.loader().memory_status());
@@ -49,6 +49,11 @@ Status UserLayer::prepare(Node& node) {
   layer->kernel_ = context.kernels_.begin();
   while (compare(id_of(*layer->kernel_), id) != 0) ++layer->kernel_;
   MIDGE_TRY(layer->describe(node, stored));
+  if (const size_t bytes = builtin_data_bytes(id.code); bytes != 0) {
+    layer->node_.builtin_data = keep<void>(node, bytes);
+    MIDGE_TRY(node.loader().memory_status());
+    write_builtin_data(id.code, stored.options(), layer->node_.builtin_data);
+  }
 
   fill_view(context);
   Status status = layer->call_prepare(node);
@@ -227,6 +232,10 @@ TensorSlot* UserLayer::find(int tensor) const {
 }  // namespace midge::tflm
 
 namespace tflite {
+
+MicroOpResolver::MicroOpResolver() : MicroOpResolver(nullptr, 0, nullptr) {
+  prepare_user_kernel_ = midge::tflm::UserLayer::prepare;
+}
 
 void* MicroContext::AllocatePersistentBuffer(size_t bytes) {
   if (preparing_ == nullptr) return nullptr;

@@ -6,6 +6,7 @@
 #include "io/text.h"
 #include "midge/base/numeric.h"
 #include "midge/loader/requirement.h"
+#include "tflm/footprint.h"
 
 namespace midge::host {
 namespace {
@@ -21,23 +22,26 @@ constexpr std::string_view kMethods[] = {
 #include "tflm/include/midge_tflm/methods.def"
 };
 
-// The most that tflite::MicroInterpreter keeps in the arena beside what the load does: a copy of
-// the operator list, and a TfLiteTensor with its shape and quantisation for each input and output.
-uint32_t tflm_allowance(Bytes bytes, const Program& program, size_t pointer_bytes) {
-  const size_t entry_bytes = 4 * pointer_bytes;
-  const size_t tensor_bytes = 120 + 12 * pointer_bytes;
-  constexpr size_t kScaleBytes = sizeof(float) + sizeof(int32_t);
-
+// What tflite::MicroInterpreter::arena_used_bytes() says, allocation by allocation.
+uint32_t tflm_arena_bytes(Bytes bytes, const Program& program, tflm::Footprint footprint) {
+  const auto padded = [](size_t size) { return round_up(size, tflm::kArenaAlignment); };
   const File file = {bytes.data(), static_cast<uint32_t>(bytes.size()), false};
   const Model model(file);
-  size_t total = 0;
-  for (Requirements all(model); all.next();) total += entry_bytes;
+  size_t entries = 0;
+  for (Requirements all(model); all.next();) ++entries;
+  size_t total = entries > tflm::kShortList ? padded(entries * footprint.entry()) : 0;
+
+  size_t endpoints = 0;
   for (const auto* tensors : {&program.inputs, &program.outputs}) {
     for (const ProgramTensor& tensor : *tensors) {
-      total += tensor_bytes + kScaleBytes * tensor.scale_count;
+      const StoredTensor stored = model.subgraph(0).tensor(tensor.index);
+      endpoints += footprint.endpoint(stored);
+      // A stored shape that is stale and too short gets a second list.
+      const size_t dims = tflm::Footprint::dims(static_cast<int>(tensor.shape.size()));
+      if (dims > tflm::Footprint::dims(stored)) total += padded(dims);
     }
   }
-  return round_up(static_cast<uint32_t>(total), 16);
+  return static_cast<uint32_t>(total + padded(endpoints) + padded(program.arena_bytes));
 }
 
 }  // namespace
@@ -79,7 +83,8 @@ Registrations registrations(const std::vector<NeededOperator>& operators, Api ap
 Program lower_for_api(Bytes model, const Target& target, Api api) {
   Program program = lower(model, target.isas);
   if (api == Api::kTflm) {
-    program.arena_bytes += tflm_allowance(model, program, target.board.bare_metal() ? 4 : 8);
+    const tflm::Footprint footprint(target.board.bare_metal() ? 4 : 8);
+    program.arena_bytes = tflm_arena_bytes(model, program, footprint);
   }
   return program;
 }

@@ -30,8 +30,7 @@ struct Registrations {
 // Of those operators that midge has.
 Registrations registrations(const std::vector<NeededOperator>& operators, Api api);
 
-// Loads a model as firmware that uses the API would. For the TFLM API, arena_bytes is an upper
-// bound. Throws Error as lower() does.
+// Loads a model as firmware that uses the API would. Throws Error as lower() does.
 Program lower_for_api(Bytes model, const Target& target, Api api);
 
 }  // namespace midge::host

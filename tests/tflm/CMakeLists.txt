@@ -8,7 +8,7 @@ midge_enable_warnings(tflm_tests)
 gtest_discover_tests(tflm_tests TEST_PREFIX tflm. DISCOVERY_MODE PRE_TEST)
 
 # Programs written as firmware is, which the Python tests run.
-foreach(program camera_board sketch)
+foreach(program camera_board least_arena sketch)
   add_executable(tflm_${program} ${program}.cpp)
   target_link_libraries(tflm_${program} PRIVATE midge_tflm)
   target_compile_options(tflm_${program} PRIVATE -fno-rtti -fno-exceptions -fno-sanitize=vptr)

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 
 #include "fixture.h"
@@ -193,6 +194,73 @@ TEST_F(Interpreter, ResourceVariablesFitInAKilobyteAndReset) {
   variables->ResetAll();
   EXPECT_EQ(run(interpreter), fresh);
   EXPECT_NE(run(interpreter), fresh);
+}
+
+TEST_F(Interpreter, ResourceVariablesAreReadAndAssignedByName) {
+  uint8_t small[1024];
+  auto* variables =
+      tflite::MicroResourceVariables::Create(MicroAllocator::Create(small, sizeof(small)), 1);
+  MicroInterpreter interpreter(model("resource_variable"), all, arena.data(), arena.size(),
+                               variables);
+  float values[4] = {1, 2, 3, 4};
+  EXPECT_EQ(variables->Assign(0, sizeof(values), values), kTfLiteError);
+  EXPECT_THAT(log, HasSubstr("Call AllocateTensors() first"));
+
+  // The model adds its input to the variable, and gives the sum.
+  const auto add = [&](float value) {
+    std::fill_n(interpreter.input(0)->data.f, 4, value);
+    EXPECT_EQ(interpreter.Invoke(), kTfLiteOk);
+    return interpreter.output(0)->data.f[3];
+  };
+  add(0);
+  ASSERT_EQ(variables->CreateIdIfNoneFound("", "Variable"), 0);
+  ASSERT_EQ(variables->Assign(0, sizeof(values), values), kTfLiteOk);
+  EXPECT_EQ(add(10), 14);
+  TfLiteEvalTensor copy = {{}, interpreter.output(0)->dims, kTfLiteFloat32};
+  copy.data.f = values;
+  ASSERT_EQ(variables->Read(0, &copy), kTfLiteOk);
+  EXPECT_THAT(values, testing::ElementsAre(11, 12, 13, 14));
+  variables->ResetAll();
+  ASSERT_EQ(variables->Read(0, &copy), kTfLiteOk);
+  EXPECT_THAT(values, testing::Each(0));
+
+  EXPECT_EQ(variables->Assign(0, 4, values), kTfLiteError);
+  EXPECT_THAT(log, HasSubstr("has 16 bytes, not 4"));
+  EXPECT_EQ(variables->Read(1, &copy), kTfLiteError);
+  EXPECT_EQ(variables->CreateIdIfNoneFound("other", "Variable"), -1);
+}
+
+TEST_F(Interpreter, ResourceVariablesCountInTheOrderOfTheirFirstHandlesAndCanBeShared) {
+  uint8_t small[1024];
+  auto* variables =
+      tflite::MicroResourceVariables::Create(MicroAllocator::Create(small, sizeof(small)), 2);
+  Bytes own(arena.size());
+  MicroInterpreter first(model("resource_variable"), all, own.data(), own.size(), variables);
+  MicroInterpreter second(model("stateful_lstm"), all, arena.data(), arena.size(), variables);
+  const Bytes fresh[] = {run(first), run(second)};
+  EXPECT_EQ(variables->CreateIdIfNoneFound(nullptr, "sequential_2/lstm/rnn_state_1"), 0);
+  EXPECT_EQ(variables->CreateIdIfNoneFound(nullptr, "sequential_2/lstm/rnn_state"), 1);
+  EXPECT_EQ(variables->Assign(2, 0, small), kTfLiteError);
+  EXPECT_THAT(log, HasSubstr("variable 2 does not exist"));
+  variables->ResetAll();
+  EXPECT_EQ(run(first), fresh[0]);
+  EXPECT_EQ(run(second), fresh[1]);
+}
+
+TEST_F(Interpreter, RefusesToResetATensorThatIsNoVariable) {
+  MicroInterpreter interpreter(keyword, all, arena.data(), arena.size());
+  for (const int tensor : {0, -1, 1000})
+    EXPECT_EQ(interpreter.ResetVariableTensor(tensor), kTfLiteError);
+  EXPECT_EQ(interpreter.ResetVariableTensor(0, 5), kTfLiteError);
+  EXPECT_THAT(log, HasSubstr("Subgraph 5 has no variable tensor 0"));
+}
+
+TEST_F(Interpreter, TakesDecompressionMemoryOnlyBeforeTheLoad) {
+  const tflite::MicroContext::AlternateMemoryRegion region = {arena.data(), 1024};
+  MicroInterpreter interpreter(keyword, all, arena.data() + 1024, arena.size() - 1024);
+  EXPECT_EQ(interpreter.SetDecompressionMemory(&region, 1), kTfLiteOk);
+  EXPECT_EQ(run(interpreter), run_alone(keyword));
+  EXPECT_EQ(interpreter.SetDecompressionMemory(&region, 1), kTfLiteError);
 }
 
 TEST_F(Interpreter, ProfilesAndRecords) {

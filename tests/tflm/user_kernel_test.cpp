@@ -161,12 +161,46 @@ TEST_F(UserKernel, InTheOlderFormCanShapeItsOutputAndReachTheExternalContext) {
   EXPECT_EQ(interpreter.output(0)->bytes, 400U);
 }
 
-TEST_F(UserKernel, CannotStandInForABuiltinThatHasOptions) {
-  tflite::AllOpsResolver own;
-  own.AddConv2D(kernel);
-  MicroInterpreter interpreter(model("keyword_int8"), own, arena.data(), arena.size());
-  EXPECT_EQ(interpreter.AllocateTensors(), kTfLiteError);
-  EXPECT_THAT(log, HasSubstr("no builtin_data"));
+TEST_F(UserKernel, ComesFromAResolverOfTheProgramsOwn) {
+  struct Resolver : tflite::MicroOpResolver {
+    const TFLMRegistration* FindOp(tflite::BuiltinOperator op) const override {
+      return op == tflite::BuiltinOperator_CONV_2D ? nullptr : all.FindOp(op);
+    }
+    const TFLMRegistration* FindOp(const char* /*name*/) const override { return &custom; }
+    tflite::TfLiteBridgeBuiltinParseFunction GetOpDataParser(
+        tflite::BuiltinOperator op) const override {
+      return all.GetOpDataParser(op);
+    }
+    tflite::AllOpsResolver all;
+    TFLMRegistration custom;
+  } own;
+  own.custom = kernel;
+  MicroInterpreter interpreter(erf, own, arena.data(), arena.size() / 2);
+  EXPECT_EQ(run(interpreter), 1.5F);
+
+  uint8_t* rest = arena.data() + arena.size() / 2;
+  EXPECT_EQ(MicroInterpreter(model("keyword_int8"), own, rest, 9000).Invoke(), kTfLiteError);
+  EXPECT_THAT(log, HasSubstr("resolver.AddConv2D();"));
+  EXPECT_THAT(log, HasSubstr("MicroMutableOpResolver<4>"));
+  // One that is gone too early, and lacks operators.
+  EXPECT_EQ(MicroInterpreter(erf, Resolver(), rest, 9000).Invoke(), kTfLiteError);
+}
+
+TEST_F(UserKernel, SeesTheGraph) {
+  auto* allocator = tflite::MicroAllocator::Create(arena.data(), arena.size());
+  auto* variables = tflite::MicroResourceVariables::Create(allocator, 1);
+  kernel.invoke = [](TfLiteContext* context, TfLiteNode* /*node*/) {
+    const tflite::MicroGraph& graph = tflite::GetMicroContext(context)->graph();
+    EXPECT_EQ(graph.NumSubgraphs(), 1);
+    EXPECT_EQ(graph.NumSubgraphInputs(0), 1U);
+    EXPECT_EQ(graph.NumSubgraphOutputs(0), 1U);
+    EXPECT_EQ(graph.NumSubgraphOutputs(1), 0U);
+    EXPECT_EQ(graph.GetResourceVariables(), tflite::GetMicroContext(context)->external_context());
+    return kTfLiteCancelled;
+  };
+  MicroInterpreter interpreter(erf, resolver(), allocator, variables);
+  interpreter.SetMicroExternalContext(variables);
+  EXPECT_EQ(interpreter.Invoke(), kTfLiteCancelled);
 }
 
 TEST(ActivationRange, IsQuantisedAndClamped) {

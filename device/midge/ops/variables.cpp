@@ -7,9 +7,11 @@
 namespace midge {
 namespace {
 
-TensorRecord& variable_of(Node& node) {
-  return node.loader().at<SharedRecord>(Graph::record_of(node.input(0)).data)->value;
+SharedRecord& handle_of(Node& node) {
+  return *node.loader().at<SharedRecord>(Graph::record_of(node.input(0)).data);
 }
+
+TensorRecord& variable_of(Node& node) { return handle_of(node).value; }
 
 // Gives the variable's memory, which has to suit `value`.
 Status find_state(Node& node, Operand value, Memory& state) {
@@ -17,7 +19,7 @@ Status find_state(Node& node, Operand value, Memory& state) {
   const uint32_t bytes = value.memory().bytes;
   if (!variable.data) {
     variable = Graph::record_of(value);
-    variable.data = node.state(bytes, zero_pattern(value)).ref;
+    variable.data = node.loader().add_state(bytes, zero_pattern(value), handle_of(node).name).ref;
   }
   MIDGE_REQUIRE(variable.type == value.type() && value.type() != Type::kResource,
                 node.bad_type(value));

@@ -7,6 +7,7 @@
 #include "midge/status.h"
 #include "tensorflow/lite/core/api/error_reporter.h"
 #include "tensorflow/lite/micro/micro_common.h"
+#include "tensorflow/lite/micro/micro_graph.h"
 #include "tensorflow/lite/micro/micro_profiler_interface.h"
 
 namespace midge {
@@ -25,6 +26,13 @@ constexpr TfLiteStatus kTfLiteAbort = static_cast<TfLiteStatus>(15);
 // What a kernel of your own can ask of the interpreter. It reaches only its own node's tensors.
 class MicroContext {
  public:
+  struct AlternateMemoryRegion {
+    void* address;
+    size_t bytes;
+  };
+
+  MicroGraph& graph() { return graph_; }
+
   // In init and prepare. Aligned to 16 bytes; null if there is no room.
   void* AllocatePersistentBuffer(size_t bytes);
   // In prepare, up to 12 times for each node.
@@ -77,6 +85,7 @@ class MicroContext {
   }
 
   TfLiteContext view_ = {};
+  MicroGraph graph_;
   ErrorReporter* reporter_ = nullptr;
   midge::Span<const TFLMRegistration> kernels_;  // The user's that the model needs, in the arena.
   midge::tflm::UserLayer* first_layer_ = nullptr;

@@ -82,6 +82,8 @@ class MicroInterpreter {
   TfLiteStatus Invoke();
   TfLiteStatus Reset();
   TfLiteStatus ResetVariableTensors() { return Reset(); }
+  // One tensor that the file marks as a variable, such as an LSTM's state.
+  TfLiteStatus ResetVariableTensor(int tensor_index, int subgraph_index = 0);
 
   TfLiteStatus initialization_status() const { return failed_ ? kTfLiteError : kTfLiteOk; }
   // An aligned arena of this size is enough, AllocateTensors() included.
@@ -127,6 +129,11 @@ class MicroInterpreter {
   TfLiteStatus SetAlternateProfiler(MicroProfilerInterface* profiler) {
     return context_.SetAlternateProfiler(profiler);
   }
+  // Only before AllocateTensors(). The regions go unused: midge expands weights in the arena.
+  TfLiteStatus SetDecompressionMemory(const MicroContext::AlternateMemoryRegion* /*regions*/,
+                                      size_t /*count*/) {
+    return attempted_ ? kTfLiteError : kTfLiteOk;
+  }
 
  private:
   friend class MicroOpResolver;
@@ -153,6 +160,7 @@ class MicroInterpreter {
   }
 
   void stop_waiting();
+  void reset_kernels();
   bool take_operators(const MicroOpResolver& resolver);
   bool describe_tensors();
   bool load();

@@ -11,19 +11,31 @@
 
 namespace tflite {
 
+class BuiltinDataAllocator;
 class MicroInterpreter;
+struct Operator;
+
+using TfLiteBridgeBuiltinParseFunction = TfLiteStatus (*)(const Operator*, ErrorReporter*,
+                                                          BuiltinDataAllocator*, void**);
 
 // The operators that an interpreter may use. Declare a MicroMutableOpResolver, which gives this its
-// storage. It may be destroyed as soon as the interpreter has been constructed.
+// storage, or override both FindOp(). It may be destroyed as soon as the interpreter has been
+// constructed.
 class MicroOpResolver {
  public:
-  virtual ~MicroOpResolver() = default;
+  virtual ~MicroOpResolver() { release_interpreters(); }
   MicroOpResolver(const MicroOpResolver&) = delete;
   MicroOpResolver& operator=(const MicroOpResolver&) = delete;
 
   // Null for an operator that was not added.
-  const TFLMRegistration* FindOp(BuiltinOperator op) const { return find(static_cast<int>(op)); }
-  const TFLMRegistration* FindOp(const char* name) const { return find(name); }
+  virtual const TFLMRegistration* FindOp(BuiltinOperator op) const {
+    return find(static_cast<int>(op));
+  }
+  virtual const TFLMRegistration* FindOp(const char* name) const { return find(name); }
+  // Subclasses override this, but midge reads the options itself and never calls it.
+  virtual TfLiteBridgeBuiltinParseFunction GetOpDataParser(BuiltinOperator /*op*/) const {
+    return nullptr;
+  }
   unsigned GetRegistrationLength() const { return count_; }
 
   // Each Add method fails if the resolver is full or has the operator already. The registration is
@@ -59,6 +71,7 @@ class MicroOpResolver {
   TF_LITE_REMOVE_VIRTUAL_DELETE
 
  protected:
+  MicroOpResolver();
   MicroOpResolver(TFLMRegistration* slots, unsigned capacity, ErrorReporter* reporter)
       : slots_(slots), capacity_(capacity), reporter_(reporter) {}
 

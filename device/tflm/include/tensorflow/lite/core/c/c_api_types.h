@@ -11,8 +11,8 @@ enum TfLiteStatus : int {
   kTfLiteCancelled = 8,
 };
 
-// Not numbered as in a .tflite file.
-enum TfLiteType {
+// Not numbered as in a .tflite file. Its size is fixed, so that all 32-bit chips need one arena.
+enum TfLiteType : int {
   kTfLiteNoType,
   kTfLiteFloat32,
   kTfLiteInt32,

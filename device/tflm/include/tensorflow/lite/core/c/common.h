@@ -107,7 +107,7 @@ struct TfLiteNode {
   TfLiteIntArray* outputs;
   TfLiteIntArray* intermediates;
   void* user_data;
-  void* builtin_data;  // Always null.
+  void* builtin_data;  // A struct of builtin_op_data.h, or null.
   const void* custom_initial_data;
   int custom_initial_data_size;
 };
