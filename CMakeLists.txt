@@ -1,3 +1,9 @@
+# ESP-IDF takes this folder as a component, and has a project of its own.
+if(ESP_PLATFORM AND COMPONENT_DIR STREQUAL CMAKE_CURRENT_LIST_DIR)
+  include(${CMAKE_CURRENT_LIST_DIR}/cmake/esp_idf.cmake)
+  return()
+endif()
+
 cmake_minimum_required(VERSION 3.21)
 project(midge VERSION 0.1.0 LANGUAGES C CXX)
 
