@@ -10,7 +10,11 @@ if(NOT MSVC)
   # A fused multiply-add rounds once instead of twice, which would make results differ by chip.
   target_compile_options(midge_runtime PRIVATE
     -fno-exceptions -ffp-contract=off -ffunction-sections -fdata-sections)
+  target_link_libraries(midge_runtime INTERFACE m)
 endif()
+set(MIDGE_KERNEL_OPTIONS "" CACHE STRING "Compiler options for the kernels alone, such as -O2")
+file(GLOB kernel_sources midge/ops/*.cpp)
+set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS ${MIDGE_KERNEL_OPTIONS})
 if(MIDGE_TOOLS)
   target_compile_definitions(midge_runtime PUBLIC $<BUILD_INTERFACE:MIDGE_REFLECTION=1>)
   set_target_properties(midge_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)

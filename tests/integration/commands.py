@@ -12,7 +12,11 @@ def run(*command, stdin=""):
     return done.stdout
 
 
-def cmake_build(source, build, **variables):
+def cmake_configure(source, build, **variables):
     definitions = [f"-D{name}={value}" for name, value in variables.items()]
     run("cmake", "-G", "Ninja", "-S", source, "-B", build, *definitions)
-    run("cmake", "--build", build, "--parallel", str(os.cpu_count()))
+
+
+def cmake_build(source, build, *targets, **variables):
+    cmake_configure(source, build, **variables)
+    run("ninja", "-C", build, f"-j{os.cpu_count()}", *targets)

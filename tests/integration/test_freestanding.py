@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from tests.cases import ROOT
-from tests.integration.commands import cmake_build, run
+from tests.integration import cortex_m4
+from tests.integration.commands import run
 
 pytestmark = pytest.mark.cross
 
-FLAGS = ["-mcpu=cortex-m4", "-mfloat-abi=hard", "-nostdinc++"]
+FLAGS = cortex_m4.FLAGS
 # Patterns for the lines of `nm --demangle`.
 FORBIDDEN = {
     "heap": r" _?(malloc|calloc|realloc|free|sbrk)(_r)?$| operator (new|delete)",
@@ -30,21 +30,11 @@ def offences(binary, own_objects):
 
 
 def test_the_library_is_freestanding(tmp_path):
-    cmake_build(
-        ROOT,
-        tmp_path,
-        CMAKE_BUILD_TYPE="MinSizeRel",
-        CMAKE_CXX_COMPILER="arm-none-eabi-g++",
-        CMAKE_CXX_FLAGS=" ".join(FLAGS),
-        CMAKE_C_COMPILER="arm-none-eabi-gcc",
-        CMAKE_SYSTEM_NAME="Generic",
-        CMAKE_TRY_COMPILE_TARGET_TYPE="STATIC_LIBRARY",
-        MIDGE_WERROR="ON",
-    )
-    library, firmware = tmp_path / "device/libmidge_runtime.a", tmp_path / "firmware.elf"
+    library = cortex_m4.build_folder() / "device/libmidge_runtime.a"
+    firmware = tmp_path / "firmware.elf"
     # gcc leaves libstdc++ out, and no system call is defined, so a need for either fails here.
     everything = ["-Wl,--whole-archive", library, "-Wl,--no-whole-archive", "-lm"]
-    run("arm-none-eabi-gcc", *FLAGS[:2], "-nostartfiles", "-Wl,-e,0", *everything, "-o", firmware)
+    run("arm-none-eabi-gcc", *FLAGS, "-nostartfiles", "-Wl,-e,0", *everything, "-o", firmware)
     assert "midge::Interpreter::invoke" in run("arm-none-eabi-nm", "--demangle", firmware)
     assert offences(firmware, [library]) == {}
 

@@ -1,0 +1,83 @@
+"""The ESP-IDF component and the Zephyr module, with stand-ins for those projects' commands."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.cases import ROOT
+from tests.integration.commands import cmake_configure, run
+
+pytestmark = pytest.mark.packaging
+
+# Both projects name an older standard for everything, before a library's own options.
+PROJECT = """
+cmake_minimum_required(VERSION 3.21)
+project(application LANGUAGES CXX)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-std=c++11 -Os)
+add_library(library STATIC)
+"""
+ESP_IDF = """
+function(idf_component_register)
+  cmake_parse_arguments("" "" "" "SRCS;INCLUDE_DIRS" ${ARGN})
+  target_sources(library PRIVATE ${_SRCS})
+  target_include_directories(library PUBLIC ${_INCLUDE_DIRS})
+endfunction()
+set(ESP_PLATFORM 1)
+set(COMPONENT_LIB library)
+set(COMPONENT_DIR ${MIDGE})
+set(CONFIG_COMPILER_OPTIMIZATION_DEBUG y)
+include(${MIDGE}/CMakeLists.txt)
+"""
+ZEPHYR = """
+macro(zephyr_library_named name)
+endmacro()
+macro(zephyr_compile_definitions_ifdef)
+endmacro()
+macro(zephyr_include_directories)
+  target_include_directories(library PUBLIC ${ARGV})
+endmacro()
+macro(zephyr_library_sources)
+  target_sources(library PRIVATE ${ARGV})
+endmacro()
+macro(zephyr_library_compile_options)
+  target_compile_options(library PRIVATE ${ARGV})
+endmacro()
+set(CONFIG_MIDGE y)
+set(CONFIG_MIDGE_FAST_KERNELS y)
+include(${MIDGE}/zephyr/CMakeLists.txt)
+"""
+
+
+def commands_in(build):
+    entries = json.loads((build / "compile_commands.json").read_text())
+    return {Path(entry["file"]): entry["command"] for entry in entries}
+
+
+@pytest.mark.parametrize("system", [ESP_IDF, ZEPHYR], ids=["esp-idf", "zephyr"])
+def test_it_has_the_libraries_sources_and_options(midge, tmp_path, system):
+    (tmp_path / "CMakeLists.txt").write_text(PROJECT + system)
+    cmake_configure(tmp_path, tmp_path / "build", MIDGE=ROOT)
+    commands = commands_in(tmp_path / "build")
+    assert set(commands) == {f for f in commands_in(midge.parent) if ROOT / "device" in f.parents}
+    for file, command in commands.items():
+        assert re.findall(r"-std=\S+", command)[-1] == "-std=gnu++17"
+        assert re.findall(r" -O\w", command)[-1] == (
+            " -O2" if file.parent.name == "ops" else " -Os"
+        )
+        assert "-ffp-contract=off" in command
+    command = commands[ROOT / "device/tflm/interpreter.cpp"]
+    subprocess.run(f"{command} -fsyntax-only", shell=True, cwd=tmp_path / "build", check=True)
+
+
+def test_the_manifests_name_this_version_and_files_that_exist(midge):
+    component = yaml.safe_load((ROOT / "idf_component.yml").read_text())
+    assert component["version"] in run(midge, "--version").split()
+    assert all(any(ROOT.glob(pattern)) for pattern in component["files"]["include"])
+    module = yaml.safe_load((ROOT / "zephyr/module.yml").read_text())["build"]
+    assert (ROOT / module["cmake"] / "CMakeLists.txt").is_file()
+    assert (ROOT / module["kconfig"]).is_file()
