@@ -47,12 +47,12 @@ class ThreadPool {
   static constexpr size_t kApart = 128;
 
   // The parts that one thread was dealt and nobody has begun: [next, end).
-  struct Range {
+  struct alignas(4) Range {
     uint16_t next;
     uint16_t end;
   };
   struct alignas(kApart) Hand {
-    alignas(sizeof(Range)) std::atomic<Range> range{Range{}};
+    std::atomic<Range> range{Range{}};
     Job job = {};  // Whoever holds one of the parts may read it.
 
     bool has_parts() const;
