@@ -229,7 +229,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("others", metavar="OTHERS", type=Path, nargs="*")
     parser.add_argument("--midge", default="midge", help="the command to measure")
     parser.add_argument("--models", nargs="+", default=["*"], metavar="PATTERN")
-    parser.add_argument("--rounds", type=int, default=5, help="turns for each (default: 5)")
+    parser.add_argument("--rounds", type=int, default=6, help="turns for each (default: 6)")
     parser.add_argument("--threads", type=int, default=2, help="for long models (default: 2)")
     args = parser.parse_args()
     if args.rounds < 1 or args.threads < 2:

@@ -63,6 +63,8 @@ def time_here(model: bytes, threads: int) -> Turn:
         return time.perf_counter_ns() - start
 
     first = invoke()
+    for _ in range(min(NANOSECONDS_TO_SPEND // 4 // first, 25 * MOST_INVOCATIONS)):
+        invoke()  # A CPU takes some milliseconds to come up to speed.
     count = min(max(NANOSECONDS_TO_SPEND // first, FEWEST_INVOCATIONS), MOST_INVOCATIONS)
     median = statistics.median(invoke() for _ in range(count))
     return Turn(median, load + first, kind_of(interpreter))
