@@ -54,7 +54,7 @@ def record(speech: Floats, seconds: float) -> NDArray[np.int16]:
     sound *= 10 ** rng.uniform(-4, -1.8) / sound.std()
     start = length - rng.integers(len(speech), RATE + 1)
     sound[start : start + len(speech)] += speech * rng.uniform(0.1, 0.8)
-    return (sound.clip(-1, 1) * 32767).astype(np.int16)
+    return np.asarray(sound.clip(-1, 1) * 32767, np.int16)
 
 
 def features(sound: NDArray[np.int16]) -> Floats:
