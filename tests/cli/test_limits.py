@@ -111,6 +111,7 @@ MODELS = {
     "1073741823 bytes": lambda: negation([1 << 16, 1 << 16]),
     "The model passes midge's limit of 1073741823 bytes": wide_arena,
     "8 nested subgraphs": lambda: composites(depth=9, calls_each=1),
+    "1048576 operators": lambda: composites(depth=8, calls_each=8),
     "4096 subgraphs": lambda: many_subgraphs(4097),
     "4194304 tensors": lambda: many_tensors((1 << 22) + 1),
 }
