@@ -9,11 +9,15 @@ if(NOT MIDGE_SANITIZED)
   return()
 endif()
 
-add_executable(midge_fuzz main.cpp compile_target.cpp load_target.cpp parser_targets.cpp mutator.cpp)
+add_executable(midge_fuzz main.cpp compile_target.cpp load_target.cpp parser_targets.cpp mutator.cpp
+  stand_ins.cpp)
 target_link_libraries(midge_fuzz PRIVATE audit_execute midge_tflm model_record)
 target_link_options(midge_fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(midge_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge_fuzz)
+# What UBSan finds in stb is not ours to mend. ASan still watches it.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/host/io/stb.cpp TARGET_DIRECTORY midge_host
+  PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
 # Instrumented, the mutator would take longer than the load that it feeds.
 set_source_files_properties(mutator.cpp record.cpp PROPERTIES COMPILE_OPTIONS
   "-O1;-fno-sanitize=all;-fno-sanitize-coverage=inline-8bit-counters,pc-table")

@@ -78,6 +78,7 @@ class Trial {
     request.target = &any_target();
     request.ram = random_() % 8192;
     request.flash = random_() % 65536;
+    if (random_() % 2 == 0) request.npu = host::kNpus[random_() % host::kNpus.size()];
     host::check_model(model_, request);
   }
 

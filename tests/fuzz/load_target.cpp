@@ -6,6 +6,8 @@
 #include "midge/kernels/cpu.h"
 #include "midge/model/model.h"
 #include "midge/operators.h"
+#include "midge/placement.h"
+#include "stand_ins.h"
 #include "targets.h"
 
 namespace midge::fuzz {
@@ -19,9 +21,10 @@ constexpr int64_t kMostMacs = 50'000;
 
 Span<uint8_t> span_of(Blob& blob) { return {blob.data(), blob.size()}; }
 
-void require_explained(const Interpreter& interpreter, Status status) {
+template <class Explainer>
+void require_explained(const Explainer& explainer, Status status) {
   const std::string why =
-      host::collect_text([&](auto write, void* text) { interpreter.explain(write, text); });
+      host::collect_text([&](auto write, void* text) { explainer.explain(write, text); });
   require((status == Status::kOk) == (why == "No error."), "a status is explained as: " + why);
 }
 
@@ -110,12 +113,24 @@ void fuzz_load(std::string_view file) {
   std::copy(file.begin(), file.end(), copy.data() + misalignment);
   const host::Bytes model(copy.data() + misalignment, file.size());
 
+  IdleAccelerator accelerator(random());
+  Accelerator* const accelerators[] = {&accelerator};
+  Placement placement;
+  Blob workspace;
+  if (random() % 6 == 0) {
+    workspace = Blob(std::min(Placement::workspace_bytes(model), kMostArenaBytes));
+    const Status status = placement.place(model, accelerators, span_of(workspace));
+    require_explained(placement, status);
+    if (status != Status::kOk) return;
+  }
+
   Interpreter interpreter;
   Blob arena(random() % 2 == 0 ? kMostArenaBytes : random() % 2048);
   Blob shared(random() % 8 == 0 ? 1 + random() % 4096 : 0);
   const auto load = [&] {
     Options placed = options;
     placed.shared_arena = span_of(shared);
+    if (!workspace.empty()) placed.placement = &placement;
     const Status status = interpreter.load(model, all_operators(), span_of(arena), placed);
     require_explained(interpreter, status);
     return status;

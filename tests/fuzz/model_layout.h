@@ -9,6 +9,7 @@ namespace midge::fuzz {
 namespace model { enum Field { kVersion, kCodes, kSubgraphs, kBuffers = 4, kMetadata = 6, kSignatures }; }
 namespace code { enum Field { kOldNumber, kCustomName, kNumber = 3 }; }
 namespace buffer { enum Field { kData }; }
+namespace metadata { enum Field { kName, kBuffer }; }
 namespace graph { enum Field { kTensors, kInputs, kOutputs, kOperators }; }
 namespace tensor { enum Field { kShape, kType, kBuffer, kName, kQuantization, kIsVariable, kSparsity, kOpenShape }; }
 namespace quantization { enum Field { kScales = 2, kZeroPoints, kDetailsType, kDetails, kAxis }; }

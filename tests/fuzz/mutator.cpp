@@ -63,7 +63,7 @@ class Mutator {
         &Mutator::change_types,         &Mutator::change_quantization,
         &Mutator::change_quantization,  &Mutator::change_operands,
         &Mutator::change_operator_code, &Mutator::swap_constant_and_input,
-        &Mutator::repeat_operator};
+        &Mutator::repeat_operator,      &Mutator::change_metadata};
     do {
       graph_ = &pick(model_.lists[model::kSubgraphs]);
       (this->*pick(kChanges))();
@@ -152,6 +152,13 @@ class Mutator {
     }
     const int width = std::clamp(type_bits(type_of(*chosen)) / 8, 1, 8);
     change_element(data_of(*chosen), width, type_of(*chosen) == Type::kFloat32);
+  }
+
+  // Such as an offline plan, or the list of compressed tensors.
+  void change_metadata() {
+    if (model_.lists[model::kMetadata].empty()) return change_constant();
+    const int32_t index = pick(model_.lists[model::kMetadata]).number(metadata::kBuffer);
+    change_element(at(buffers(), index).arrays[buffer::kData].bytes, 4);
   }
 
   void change_shape() {

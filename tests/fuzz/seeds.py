@@ -1,6 +1,8 @@
 """Valid files for each fuzzer to start from."""
 
 import io
+import tempfile
+from pathlib import Path
 
 import numpy as np
 from flatbuffers import flexbuffers
@@ -10,12 +12,16 @@ from tests.cli.test_pictures import RGB, bmp, png
 from tests.cli.test_recordings import PCM, wav
 from tests.differential import oracle, registry
 from tests.differential.serialize import serialize
+from tests.ethos_u import networks, vela
 
 MOST_BYTES = 16384  # Larger files reach little more, and run more slowly.
 
 
 def models(cases_each):
     yield from (path.read_bytes() for path in sorted(ROOT.glob("tests/models/*/model.tflite")))
+    for network in (networks.partly_mapped, networks.lstm, networks.variable, networks.loop):
+        with tempfile.TemporaryDirectory() as folder:
+            yield vela.compile_network(network, Path(folder))[1].read_bytes()
     for name in registry.names():
         for seed in range(cases_each):
             case = registry.generate(name, seed)
