@@ -1,0 +1,31 @@
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
+nanobind_add_module(midge_python NB_SUPPRESS_WARNINGS ${native_sources})
+target_link_libraries(midge_python PRIVATE midge_host)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # Only the command reads pictures and sound, so the module loads without those libraries. The
+  # runtime's symbols stay private, which also spares its calls the detour through a table.
+  target_link_options(midge_python PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)
+endif()
+midge_enable_warnings(midge_python)
+
+# Links to the sources and the command make this build folder one that Python can import from.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/midge)
+set_target_properties(midge_python PROPERTIES
+  OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
+if(NOT SKBUILD)
+  file(MAKE_DIRECTORY ${package}/bin)
+  file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py midge/*.py*)
+  foreach(name IN LISTS package_files)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
+  endforeach()
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/midge ${package}/bin/midge SYMBOLIC)
+endif()
+
+install(TARGETS midge_python LIBRARY DESTINATION midge COMPONENT python EXCLUDE_FROM_ALL)
+install(TARGETS midge RUNTIME DESTINATION midge/bin COMPONENT python EXCLUDE_FROM_ALL)
+install(FILES _midge_command.py DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)

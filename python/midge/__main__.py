@@ -1,0 +1,3 @@
+from _midge_command import main
+
+main()

@@ -1,0 +1,143 @@
+"""What Interpreter and Model share: a load that can change its shapes, and can be pickled."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from . import _native
+from ._accelerators import Delegate, Fallback
+from ._model_file import Array, Shape, declared_shape, dtype_of
+
+InputShapes = Mapping[int, Shape]  # By the input's position in its subgraph.
+
+
+@dataclass(frozen=True)
+class Settings:
+    threads: int
+    delegates: tuple[Delegate, ...]
+    fallback: Fallback
+    portable: bool = False
+    keep_everything: bool = False
+    only_subgraph: int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.threads, int) or self.threads < 1:
+            raise ValueError(f"The number of threads must be 1 or more, not {self.threads!r}.")
+        if self.fallback not in get_args(Fallback):
+            raise ValueError(
+                f"fallback must be one of {get_args(Fallback)}, not {self.fallback!r}."
+            )
+        for delegate in self.delegates:
+            if not isinstance(delegate, Delegate):
+                raise TypeError(f"A delegate must come from midge.load_delegate(): {delegate!r}")
+
+
+class Layout(NamedTuple):
+    dtype: np.dtype[Any]
+    shape: Shape
+
+
+class Endpoints(NamedTuple):
+    inputs: list[Layout]
+    outputs: list[Layout]
+
+
+class Engine:
+    """Whoever uses one holds its `lock`, since a session runs without the GIL."""
+
+    def __init__(self, file: _native.ModelFile, settings: Settings) -> None:
+        self.file = file
+        self.lock = threading.RLock()
+        self.loaded = False
+        self.settings = settings
+        self._shapes: dict[int, InputShapes] = {}  # By subgraph.
+        self._endpoints: dict[int, Endpoints] = {}
+        self.session: _native.Session
+
+    def load(self, subgraph: int, shapes: InputShapes) -> bool:
+        """Gives the inputs these shapes, and says whether that took a new session.
+
+        A failure changes nothing.
+        """
+        if self.loaded:
+            inputs = self.endpoints(subgraph).inputs
+            if all(inputs[position].shape == shape for position, shape in shapes.items()):
+                return False
+        all_shapes = self._shapes | {subgraph: {**self._shapes.get(subgraph, {}), **shapes}}
+        try:
+            session = self._new_session(all_shapes)
+        except RuntimeError as error:
+            if not shapes:
+                raise
+            raise RuntimeError(f"{self._compare(subgraph, shapes)}\n{error}") from None
+        if self.loaded:
+            self._inherit_state(session)
+        self.session, self._shapes, self._endpoints, self.loaded = session, all_shapes, {}, True
+        return True
+
+    def endpoints(self, subgraph: int) -> Endpoints:
+        if subgraph not in self._endpoints:
+            self._endpoints[subgraph] = Endpoints(
+                *(
+                    [Layout(dtype_of(type_name), shape) for type_name, shape in side]
+                    for side in self.session.endpoints(subgraph)
+                )
+            )
+        return self._endpoints[subgraph]
+
+    def _new_session(self, shapes: Mapping[int, InputShapes]) -> _native.Session:
+        settings = self.settings
+        if settings.keep_everything:
+            keep = _native.Keep.everything
+        else:  # Variables can be found only in a load that keeps its list of tensors.
+            keep = _native.Keep.layer_tensors if self.file.variables() else _native.Keep.outputs
+        return _native.Session(
+            self.file,
+            settings.only_subgraph,
+            shapes,
+            _native.Kernels.portable if settings.portable else _native.Kernels.packed,
+            keep,
+            settings.threads,
+            [delegate._plugin for delegate in settings.delegates],
+            _native.Fallback[settings.fallback],
+        )
+
+    def _compare(self, subgraph: int, shapes: InputShapes) -> str:
+        indices = self.file.inputs(subgraph)
+        stored = {position: self.file.tensor(subgraph, indices[position]) for position in shapes}
+        return " ".join(
+            f"Input {tensor.name!r} has the shape {declared_shape(tensor)} in the model, and was "
+            f"given {list(shapes[position])}."
+            for position, tensor in stored.items()
+        )
+
+    def _inherit_state(self, session: _native.Session) -> None:
+        """As in LiteRT, resource variables outlast a resize and variable tensors start afresh."""
+        found = (session.tensor(*variable) for variable in self.file.variables())
+        fresh = [(view, view.copy()) for _, view in filter(None, found)]
+        _copy_state(self.session.state(), session)
+        for view, values in fresh:
+            view[:] = values
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        with self.lock:
+            state = [piece.copy() for piece in self.session.state()] if self.loaded else None
+            return self.file, self.settings, self._shapes, state
+
+    def __setstate__(self, pickled: tuple[Any, ...]) -> None:
+        file, settings, shapes, state = pickled
+        Engine.__init__(self, file, settings)
+        if state is not None:
+            self.session, self._shapes, self.loaded = self._new_session(shapes), shapes, True
+            _copy_state(state, self.session)
+
+
+def _copy_state(pieces: Sequence[Array], session: _native.Session) -> None:
+    """Copies all or nothing, since one piece may record that another has its initial value."""
+    targets = session.state()
+    if [piece.size for piece in pieces] == [target.size for target in targets]:
+        for piece, target in zip(pieces, targets, strict=True):
+            target[:] = piece

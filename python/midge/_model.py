@@ -1,0 +1,161 @@
+"""A model as a function of NumPy arrays."""
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._accelerators import Delegate, Fallback, Placement, placement_of
+from ._engine import Engine, Settings
+from ._model_file import (
+    Array,
+    ModelSource,
+    Shape,
+    declared_shape,
+    dtype_of,
+    fits,
+    open_model,
+    quantization_of,
+    signature_of,
+)
+from ._values import TensorInfo, mismatch, to_real, to_stored
+
+
+def load(
+    model: ModelSource,
+    *,
+    signature: str | None = None,
+    dequantize: bool = True,
+    stateful: bool = True,
+    threads: int = 1,
+    delegates: Iterable[Delegate] = (),
+    fallback: Fallback = "partial",
+) -> "Model":
+    """Loads a .tflite file, the C array that holds one, or the converter's bytes.
+
+    Without `dequantize`, outputs are the stored values. Without `stateful`, each sample starts from
+    a fresh state. `fallback` is how much of the model the delegates may leave to the CPU.
+    """
+    file = open_model(model)
+    subgraph = None if signature is None else signature_of(file, signature)[0]
+    settings = Settings(threads, tuple(delegates), fallback, only_subgraph=subgraph)
+    return Model(Engine(file, settings), dequantize, stateful)
+
+
+class Model:
+    """What load() returns."""
+
+    def __init__(self, engine: Engine, dequantize: bool, stateful: bool) -> None:
+        self._engine = engine
+        self._subgraph = subgraph = engine.settings.only_subgraph or 0
+        self._dequantize = dequantize
+        self._stateful = stateful
+
+        file = engine.file
+        named = (names for graph, *names in file.signatures().values() if graph == subgraph)
+        input_names, output_names = next(named, ({}, {}))
+        self.inputs = self._describe("input", file.inputs(subgraph), input_names, None)
+        # The file gives an open height or width as 1, at which many a model cannot load.
+        shapes = None
+        if not any(-1 in tensor.shape[1:] for tensor in self.inputs):
+            engine.load(subgraph, {})
+            shapes = [layout.shape for layout in engine.endpoints(subgraph).outputs]
+        self.outputs = self._describe("output", file.outputs(subgraph), output_names, shapes)
+
+    def __call__(self, /, *arrays: ArrayLike, **named: ArrayLike) -> Any:
+        """Runs the model, without the GIL. Gives an array, or a dict of several by their names.
+
+        Floats are quantised for the model. If it takes a batch of 1, it can be given any number.
+        """
+        inputs = self._arrange(arrays, named)
+        shapes, samples = self._split(inputs)
+        for position, tensor in enumerate(self.inputs):
+            inputs[position] = to_stored(inputs[position], tensor)
+        engine = self._engine
+        with engine.lock:
+            engine.load(self._subgraph, dict(enumerate(shapes)))
+            outputs = [
+                np.empty(_repeated(shape, samples), dtype)
+                for dtype, shape in engine.endpoints(self._subgraph).outputs
+            ]
+            engine.session.run(self._subgraph, inputs, outputs, samples, not self._stateful)
+        results = {
+            tensor.name: to_real(stored, tensor) if self._dequantize else stored
+            for stored, tensor in zip(outputs, self.outputs, strict=True)
+        }
+        return results[self.outputs[0].name] if len(results) == 1 else results
+
+    def reset(self) -> None:
+        """Returns all of the model's state to what it was at the start."""
+        with self._engine.lock:
+            if self._engine.loaded:
+                self._engine.session.reset()
+
+    def placement(self) -> Placement:
+        """Where each operator runs, and why."""
+        with self._engine.lock:
+            self._engine.load(self._subgraph, {})
+            return placement_of(self._engine.session)
+
+    def __copy__(self) -> "Model":
+        return Model(copy.copy(self._engine), self._dequantize, self._stateful)
+
+    def __repr__(self) -> str:
+        inputs, outputs = (", ".join(map(str, side)) for side in (self.inputs, self.outputs))
+        return f"<midge.Model ({inputs}) -> ({outputs})>"
+
+    def _describe(
+        self,
+        role: str,
+        indices: list[int],
+        signature: Mapping[str, int],
+        shapes: Sequence[Shape] | None,
+    ) -> tuple[TensorInfo, ...]:
+        stored = [self._engine.file.tensor(self._subgraph, index) for index in indices]
+        name_of = {index: name for name, index in signature.items()}
+        names = [name_of.get(k, tensor.name) for k, tensor in zip(indices, stored, strict=True)]
+        if "" in names or len(set(names)) < len(names):
+            names = [f"{role}_{position}" for position in range(len(names))]
+
+        def shape_of(position: int) -> Shape:
+            declared = declared_shape(stored[position])
+            if shapes and not fits(shapes[position], declared):  # The file's is stale.
+                return shapes[position]
+            return tuple(declared)
+
+        return tuple(
+            TensorInfo(names[k], dtype_of(tensor.type), shape_of(k), *quantization_of(tensor))
+            for k, tensor in enumerate(stored)
+        )
+
+    def _arrange(self, arrays: Sequence[ArrayLike], named: Mapping[str, ArrayLike]) -> list[Array]:
+        """The arguments, in the model's order."""
+        names = [tensor.name for tensor in self.inputs]
+        rest = names[len(arrays) :]
+        if len(arrays) > len(names) or named.keys() != set(rest):
+            raise TypeError(
+                f"The model takes {names}, and was given {len(arrays)} by position and "
+                f"{list(named)} by name."
+            )
+        return [np.asarray(value) for value in (*arrays, *(named[name] for name in rest))]
+
+    def _split(self, arrays: Sequence[Array]) -> tuple[list[Shape], int]:
+        """The shapes of one invocation's inputs, and how many invocations the arrays hold."""
+        takes_rows = all(tensor.shape[:1] == (1,) for tensor in self.inputs)
+        samples = len(arrays[0]) if takes_rows and arrays and arrays[0].ndim else 1
+        for array, tensor in zip(arrays, self.inputs, strict=True):
+            wanted = (samples, *tensor.shape[1:]) if takes_rows else tensor.shape
+            if fits(array.shape, wanted):
+                continue
+            if takes_rows and fits(array.shape[1:], wanted[1:]):
+                raise mismatch(tensor, array, f"Give it as many samples as the first, {samples}.")
+            raise mismatch(tensor, array, "Reshape it, with the samples along the first axis.")
+        return [(1, *array.shape[1:]) if takes_rows else array.shape for array in arrays], samples
+
+
+def _repeated(shape: Shape, samples: int) -> Shape:
+    if shape[:1] == (1,):
+        return (samples, *shape[1:])
+    return shape if samples == 1 else (samples, *shape)
