@@ -1,0 +1,77 @@
+"""check(), bench() and compile()."""
+
+import json
+import subprocess
+
+import numpy as np
+import pytest
+
+import midge
+from tests import cases
+from tests.python import models
+
+pytestmark = pytest.mark.packaging
+
+
+def command(*words):
+    return subprocess.run([cases.midge_path(), *words], capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize(("ram", "fits"), [("64K", True), (1000, False)])
+def test_check_gives_the_commands_report(ram, fits):
+    report = midge.check(models.DIGITS.read_bytes(), target="cortex-m4", ram=ram)
+    words = ["check", models.DIGITS, "--target", "cortex-m4", "--ram", str(ram)]
+    assert bool(report) == report["ok"] == fits
+    assert {**report, "text": command(*words)} == json.loads(command(*words, "--json"))
+    assert f"{report}\n" == command(*words)
+
+
+def test_check_reads_sources(tmp_path):
+    sources = [tmp_path / "a.cpp", tmp_path / "b c.cpp"]
+    sources[0].write_text("midge::ops::softmax_int8,")
+    sources[1].write_text("midge::ops::conv_2d_int8,")
+    missing = str(midge.check(models.DIGITS, sources=sources)["problems"])
+    assert "ops::add_int8" in missing
+    assert "ops::softmax_int8" not in missing
+    assert "ops::conv_2d_int8" not in missing
+    assert midge.check(models.DIGITS, sources=sources[0]) == midge.check(
+        models.DIGITS, sources=sources[:1]
+    )
+
+
+def test_bench_measures_the_inputs_that_it_is_given():
+    model = models.converted("open_batch_int8")
+    report = midge.bench(model, np.zeros((3, 8, 8, 2)), kernels="portable")
+    assert report["layers"][-1]["output_shape"] == [3, 16]
+    assert "portable kernels" in str(report)
+    assert f"{report['nanoseconds'] / 1000:.1f}" in str(report)
+
+
+def test_compile_writes_what_the_command_writes(tmp_path):
+    ours, theirs = tmp_path / "ours", tmp_path / "theirs"
+    report = midge.compile(
+        models.DIGITS.read_bytes(), ours, target="cortex-m4", name="digits", optimize="ram"
+    )
+    flags = ["--target", "cortex-m4", "--name", "digits", "--optimize", "ram"]
+    command("compile", models.DIGITS, "-o", theirs, *flags)
+    assert "digits.h" in report["files"]
+    for name in report["files"]:
+        assert (ours / name).read_bytes() == (theirs / name).read_bytes()
+
+
+def test_a_path_may_look_like_a_flag(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "--help").write_bytes(models.DIGITS.read_bytes())
+    midge.compile("--help", "--json", target="generic")
+    assert (tmp_path / "--json/net.h").is_file()
+
+
+def test_faults_become_exceptions():
+    with pytest.raises(ValueError, match="'cortex-m5' is not one of host"):
+        midge.check(models.DIGITS, target="cortex-m5")
+    with pytest.raises(ValueError, match="not a size"):
+        midge.check(models.DIGITS, ram=0)
+    with pytest.raises(RuntimeError, match="FlexErf"):
+        midge.bench(models.converted("flex_erf").read_bytes())
+    with pytest.raises(RuntimeError, match=r"^model\.tflite is a PNG"):
+        midge.check(models.DIGITS.with_name("seven.png").read_bytes())
