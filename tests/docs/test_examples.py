@@ -1,0 +1,105 @@
+"""The manual's commands run, its code compiles, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from tests.cases import ROOT
+from tests.integration.commands import run
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+DIGITS = ROOT / "examples/digits"
+FUNCTION = re.compile(r"^(?!if|for|while)\w[\w:<>*& ]+ \w+\(.*\) \{", re.MULTILINE)
+
+
+def blocks(language):
+    for page in PAGES:
+        for code in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M):
+            yield page.name, code
+
+
+def commands():
+    for page, code in blocks("sh"):
+        for line in code.replace("\\\n", " ").splitlines():
+            words = shlex.split(line, comments=True)
+            if words[:1] == ["midge"]:
+                builds = words[1] in ("run", "bench", "diff") and "--target" in words
+                marks = [pytest.mark.cross] if builds else []
+                yield pytest.param(words[1:], id=f"{page}: {shlex.join(words)}", marks=marks)
+
+
+@pytest.fixture
+def folder(midge, tmp_path):
+    """Has the files that the pages name, made from the digit classifier."""
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for name in ("model.tflite", "float.tflite", "int8.tflite"):
+        shutil.copy(DIGITS / "model.tflite", tmp_path / name)
+    shutil.copy(DIGITS / "seven.png", tmp_path / "picture.png")
+    shutil.copy(DIGITS / "labels.txt", tmp_path)
+    np.save(tmp_path / "samples.npy", np.random.default_rng(0).random((3, 8, 8, 1), np.float32))
+    (tmp_path / "model.h").write_text(run(midge, "embed", DIGITS / "model.tflite"))
+    (tmp_path / "sketch.ino").write_text("tflite::AllOpsResolver resolver;\n")
+    return tmp_path
+
+
+@pytest.mark.parametrize("words", list(commands()))
+def test_a_command_runs(midge, folder, words):
+    done = subprocess.run([midge, *words], cwd=folder, capture_output=True, text=True)
+    needs = [word for word in words if word.endswith((".tflite", ".so", ".so.1"))]
+    if all((folder / name).exists() for name in needs) and "--accelerator" not in words:
+        assert done.returncode == 0, done.stdout + done.stderr
+    else:
+        # It is about somebody else's model or device, so only its usage can be judged.
+        assert done.returncode == 1, done.stdout + done.stderr
+
+
+def as_source(excerpts):
+    """One file of them all. An excerpt that defines no function is the body of one."""
+    includes, bodies = [], []
+    for number, (page, code) in enumerate(excerpts):
+        includes += re.findall(r"^#include .*", code, re.MULTILINE)
+        body = f'#line 1 "{page}"\n' + re.sub(r"(?m)^#include .*", "", code)
+        if not FUNCTION.search(code):
+            body = f"void excerpt_{number}(void) {{\n{body}}}"
+        bodies.append(body)
+    assert bodies
+    return includes, bodies
+
+
+def test_the_cpp_compiles(midge, tmp_path):
+    run(midge, "embed", DIGITS / "model.tflite", "--name", "digits", "-o", tmp_path / "digits.h")
+    includes, bodies = as_source(blocks("cpp"))
+    scoped = [f"namespace page_{i} {{\n{body}\n}}" for i, body in enumerate(bodies)]
+    folders = [ROOT / "device", ROOT / "device/tflm/include", ROOT / "host/session/include"]
+    source = "\n".join([f'#include "{ROOT}/tests/docs/surroundings.h"', *includes, *scoped])
+    flags = ["-std=c++17", "-fsyntax-only", *(f"-I{folder}" for folder in [*folders, tmp_path])]
+    run("c++", *flags, "-xc++", "-", stdin=source)
+
+
+def test_the_c_compiles(midge, tmp_path):
+    run(midge, "compile", DIGITS / "model.tflite", "--target", "generic", "-o", tmp_path)
+    run(midge, "extract", DIGITS / "model.tflite", "--name", "kws", "-o", tmp_path / "kws")
+    includes, bodies = as_source(blocks("c"))
+    given = [f"#include <{name}.h>" for name in ("malloc", "stdint", "string")]
+    given += ["extern int8_t features[64];", "void use(const int8_t*), read_features(int8_t*);"]
+    flags = ["-std=c11", "-fsyntax-only", "-Werror", f"-I{tmp_path}"]
+    run("cc", *flags, "-xc", "-", stdin="\n".join([*given, *includes, *bodies]))
+
+
+def test_the_conversion_is_that_of_the_example():
+    [code] = [code for page, code in blocks("python") if page == "from-keras.md"]
+    assert code in re.sub(r"(?m)^ +", "", (DIGITS / "train.py").read_text())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)# ]*)#?([^) ]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
