@@ -45,6 +45,15 @@ def test_floats_saturate_on_their_way_to_integers(shell):
     assert shell.output(*quantize).tolist() == [3, 127, -128, 127, 3, 4, 2]
 
 
+def test_select_takes_no_rows(shell):
+    b = Builder()
+    b.main.inputs = [b.tensor("bool", None, [0]), b.tensor("int32", None, [0, 3])]
+    condition, rows = b.main.inputs
+    b.main.outputs = [b.op("SELECT", [condition, rows, rows], b.tensor("int32"))]
+    files = shell.write("c.npy", np.zeros(0, bool)), shell.write("x.npy", np.zeros((0, 3), "int32"))
+    assert shell.output(shell.write("select.tflite", serialize(b)), "-i", *files).shape == (0, 3)
+
+
 def test_a_large_factor_saturates(shell):
     tiny = ["int8", Quantization(1e-9)]
     product = layer(shell, "MUL", "int8", [127, -128, 3], [127], q=HALVES, output=tiny)

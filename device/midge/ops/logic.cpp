@@ -148,11 +148,12 @@ Status prepare_select(Node& node) {
   MIDGE_TRY(check_select(node));
   const Operand condition = node.input(0);
   const Operand a = node.input(1);
-  if (condition.rank() != 1 || condition.count() <= 1 || a.rank() <= 1)
+  if (condition.rank() != 1 || condition.count() == 1 || a.rank() <= 1)
     return prepare_select_v2(node);
   MIDGE_REQUIRE(condition.dim(0) == a.dim(0), node.bad_shape(condition));
   MIDGE_REQUIRE(node.input(2).shape() == a.shape(), node.bad_shape(node.input(2)));
   MIDGE_TRY(node.define(node.output(0), a.shape()));
+  if (a.count() == 0) return Status::kOk;
   return emit_select(node, {{a.count() / a.dim(0), a.dim(0)}, 2, {1, 0, 0}});
 }
 
