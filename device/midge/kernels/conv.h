@@ -46,8 +46,8 @@ void convolve_pixel(const ConvParams<typename Types::Value>& p, FilterLayout lay
                     const typename Types::Weight* weights, const typename Types::Sum* bias,
                     const void* table, typename Types::Value* output) {
   const Window& w = p.window;
-  const Taps rows = w.y.taps(y);
-  const Taps columns = w.x.taps(x);
+  const Taps rows = taps_of(w.y, y);
+  const Taps columns = taps_of(w.x, x);
   const int32_t group_inputs = p.in_channels / p.groups;
   const int32_t group_outputs = p.out_channels / p.groups;
   for (int32_t channel = 0; channel < p.out_channels; ++channel) {

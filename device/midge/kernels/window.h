@@ -38,6 +38,9 @@ struct WindowAxis {
   }
 };
 
+// For the portable convolution, which firmware links beside the tuned ones and so should be small.
+MIDGE_NOINLINE inline Taps taps_of(const WindowAxis& axis, int32_t at) { return axis.taps(at); }
+
 struct Window {
   int32_t batches;
   WindowAxis y;

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/status.h"
 
 namespace midge {
@@ -61,6 +62,15 @@ constexpr Status status_of(Problem problem) {
          : problem == Problem::kOutcome          ? Status::kBadData
                                                  : Status::kAcceleratorFailed;
 }
+
+// A number for an error's message. It saturates where it is made, which for most costs no code.
+struct Figure {
+  MIDGE_ALWAYS_INLINE Figure(int64_t number)
+      : value(number > INT32_MAX   ? INT32_MAX
+              : number < INT32_MIN ? INT32_MIN
+                                   : static_cast<int32_t>(number)) {}
+  int32_t value;
+};
 
 struct Error {
   Problem problem = Problem::kNotLoaded;

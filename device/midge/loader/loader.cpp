@@ -46,14 +46,14 @@ Loader::Loader(const LoadRequest& request, LoadedModel& loaded, Span<uint8_t> ar
       shared_arena_(shared_arena),
       next_entry_(&loaded_.first_entry) {}
 
-Status Loader::fail(Problem problem, int32_t tensor, int64_t wanted, int64_t found,
+Status Loader::fail(Problem problem, int32_t tensor, Figure wanted, Figure found,
                     const char* text) {
   loaded_.error = {problem,
                    static_cast<int16_t>(position_.subgraph),
                    position_.layer,
                    tensor,
-                   saturate<int32_t>(wanted),
-                   saturate<int32_t>(found),
+                   wanted.value,
+                   found.value,
                    text};
   return status_of(problem);
 }

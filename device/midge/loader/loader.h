@@ -41,9 +41,9 @@ class Loader {
 
   Position position() const { return position_; }
   void move_to(Position position) { position_ = position; }
-  Status fail(Problem problem, int32_t tensor = -1, int64_t wanted = 0, int64_t found = 0,
+  Status fail(Problem problem, int32_t tensor = -1, Figure wanted = 0, Figure found = 0,
               const char* text = nullptr);
-  Status exceeds(const char* unit, int64_t limit, int32_t tensor = -1) {
+  Status exceeds(const char* unit, Figure limit, int32_t tensor = -1) {
     return fail(Problem::kLimit, tensor, limit, 0, unit);
   }
   Status count_work(int32_t operators);

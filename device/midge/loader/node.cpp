@@ -32,17 +32,17 @@ StoredTensor Node::intermediate(int index) const {
   return index < tensors.size() ? graph_.stored().tensor(tensors[index]) : StoredTensor();
 }
 
-Status Node::fail(Problem problem, Operand operand, int64_t wanted, int64_t found) {
+Status Node::fail(Problem problem, Operand operand, Figure wanted, Figure found) {
   // A tensor of another subgraph would be looked up in this one.
   const int32_t tensor = operand.graph_ == &graph_ ? operand.index() : -1;
   return loader().fail(problem, tensor, wanted, found);
 }
 
-Status Node::bad_value(Operand operand, int64_t value) {
+Status Node::bad_value(Operand operand, Figure value) {
   return fail(Problem::kValue, operand, 0, value);
 }
 
-Status Node::bad_option(const char* name, int64_t value) {
+Status Node::bad_option(const char* name, Figure value) {
   return loader().fail(Problem::kOption, -1, 0, value, name);
 }
 

@@ -75,8 +75,8 @@ class Node {
   Status bad_type(Operand operand) { return fail(Problem::kType, operand); }
   Status bad_shape(Operand operand) { return fail(Problem::kShape, operand); }
   Status bad_quantization(Operand operand) { return fail(Problem::kQuantization, operand); }
-  Status bad_value(Operand operand, int64_t value);  // In a constant, such as an axis.
-  MIDGE_AT_LOAD Status bad_option(const char* name, int64_t value);
+  Status bad_value(Operand operand, Figure value);  // In a constant, such as an axis.
+  MIDGE_AT_LOAD Status bad_option(const char* name, Figure value);
   Status not_constant(Operand operand) { return fail(Problem::kNotConstant, operand); }
   Status variable_shape(Operand operand) { return fail(Problem::kVariableShape, operand); }
   // For what none of these fits: a sentence or two, with the cause and the fix.
@@ -160,8 +160,7 @@ class Node {
 
   MIDGE_AT_LOAD Status expect_type_of_each(Type type, Span<const Operand> operands);
   MIDGE_AT_LOAD Status expect_each_quantized(Span<const Operand> operands);
-  MIDGE_AT_LOAD Status fail(Problem problem, Operand operand, int64_t wanted = 0,
-                            int64_t found = 0);
+  MIDGE_AT_LOAD Status fail(Problem problem, Operand operand, Figure wanted = 0, Figure found = 0);
   Status give_shape(Operand output, const Shape& shape);
   Memory reserve_table(int64_t bytes, void*& elements);
   Status emit(Tune tune, const void* params, Memory* operands);
