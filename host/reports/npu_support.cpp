@@ -1,5 +1,5 @@
-// From `vela --supported-ops-report` of Vela 5.2, which test_check_npu.py compares the lists with,
-// and from Coral's "TensorFlow models on the Edge TPU".
+// test_check_npu.py compares the Ethos-U's lists with `vela --supported-ops-report`. The Edge TPU's
+// has no such check, so it only ever advises: edgetpu_compiler has the last word.
 #include "reports/npu_support.h"
 
 #include <fmt/core.h>
