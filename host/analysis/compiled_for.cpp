@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/error.h"
 #include "analysis/needed_operators.h"
+#include "midge/error.h"
 
 namespace midge::host {
 

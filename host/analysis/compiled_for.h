@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "analysis/arena.h"
+#include "session/arena.h"
 
 namespace midge::host {
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <tuple>
 
-#include "analysis/error.h"
 #include "analysis/planning_operators.h"
+#include "midge/error.h"
 #include "midge/kernels/control_flow.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/arena.h"
 #include "analysis/program.h"
 #include "midge/kernels/isa.h"
 #include "midge/options.h"
+#include "session/arena.h"
 
 namespace midge::host {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/arena.h"
+#include "session/arena.h"
 #include "sources/source_tree.h"
 
 namespace midge::host {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/error.h"
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/job_flags.h"
@@ -13,6 +12,7 @@
 #include "cli/table.h"
 #include "execution/measurement.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "analysis/compiled_for.h"
-#include "analysis/error.h"
 #include "cli/command.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
@@ -10,6 +9,7 @@
 #include "io/file.h"
 #include "io/generated_file.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "analysis/error.h"
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/job_flags.h"
@@ -9,6 +8,7 @@
 #include "cli/table.h"
 #include "io/model_file.h"
 #include "io/text.h"
+#include "midge/error.h"
 #include "reports/diff.h"
 
 namespace midge::host {

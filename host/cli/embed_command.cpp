@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "analysis/error.h"
 #include "cli/command.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
@@ -8,6 +7,7 @@
 #include "io/generated_file.h"
 #include "io/model_file.h"
 #include "io/text.h"
+#include "midge/error.h"
 #include "reports/embed.h"
 
 namespace midge::host {

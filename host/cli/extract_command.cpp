@@ -2,7 +2,6 @@
 
 #include <cstdio>
 
-#include "analysis/error.h"
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/json.h"
@@ -11,6 +10,7 @@
 #include "io/file.h"
 #include "io/model_file.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

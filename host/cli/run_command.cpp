@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "analysis/error.h"
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/job_flags.h"
@@ -11,6 +10,7 @@
 #include "io/labels.h"
 #include "io/npy.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <stdexcept>
 
-#include "analysis/error.h"
 #include "analysis/lower.h"
 #include "analysis/plan_check.h"
 #include "compiler/emit/emit.h"
@@ -12,6 +11,7 @@
 #include "compiler/memory/plan.h"
 #include "compiler/memory/schedule.h"
 #include "compiler/passes/passes.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
-#include "analysis/arena.h"
 #include "analysis/program.h"
 #include "midge/kernels/isa.h"
 #include "midge/options.h"
+#include "session/arena.h"
 
 namespace midge::host {
 

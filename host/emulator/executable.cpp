@@ -6,8 +6,8 @@
 #include <sstream>
 #include <utility>
 
-#include "analysis/error.h"
 #include "emulator/object_cache.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "analysis/error.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

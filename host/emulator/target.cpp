@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "analysis/error.h"
+#include "midge/error.h"
 #include "midge/kernels/cpu.h"
 
 namespace midge::host {

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <utility>
 
-#include "analysis/error.h"
+#include "midge/error.h"
 
 namespace midge::host {
 

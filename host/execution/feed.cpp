@@ -6,10 +6,10 @@
 #include <set>
 #include <utility>
 
-#include "analysis/error.h"
 #include "execution/local_engine.h"
 #include "execution/outline.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "analysis/error.h"
 #include "emulator/firmware/job.h"
 #include "execution/firmware.h"
 #include "execution/transcript.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

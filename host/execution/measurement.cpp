@@ -4,11 +4,11 @@
 #include <random>
 #include <utility>
 
-#include "analysis/error.h"
 #include "emulator/firmware/job.h"
 #include "execution/engine.h"
 #include "execution/firmware.h"
 #include "execution/transcript.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/error.h"
 #include "analysis/kernel_name.h"
 #include "analysis/lower.h"
+#include "midge/error.h"
 #include "midge/model/model.h"
 #include "midge/operators.h"
 #include "session/state.h"

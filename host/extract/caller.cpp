@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "analysis/error.h"
 #include "compiler/emit/c_text.h"
 #include "extract/routines.h"
 #include "midge/base/limits.h"
 #include "midge/base/numeric.h"
+#include "midge/error.h"
 #include "midge/plan/planner.h"
 
 namespace midge::host {

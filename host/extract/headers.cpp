@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/error.h"
 #include "compiler/emit/c_text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

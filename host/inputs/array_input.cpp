@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/error.h"
 #include "inputs/input.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

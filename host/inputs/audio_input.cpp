@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/error.h"
 #include "inputs/input.h"
 #include "inputs/micro_frontend.h"
 #include "io/recording.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/error.h"
 #include "io/file_kind.h"
 #include "io/npy.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

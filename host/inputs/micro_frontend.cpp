@@ -6,7 +6,7 @@
 #include <cstring>
 #include <memory>
 
-#include "analysis/error.h"
+#include "midge/error.h"
 #include "tensorflow/lite/experimental/microfrontend/lib/frontend_util.h"
 
 namespace midge::host {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/error.h"
 #include "inputs/input.h"
 #include "io/picture.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

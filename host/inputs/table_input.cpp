@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "analysis/error.h"
 #include "inputs/input.h"
 #include "io/csv.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

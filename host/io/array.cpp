@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "analysis/error.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -10,8 +10,8 @@
 #include <optional>
 #include <utility>
 
-#include "analysis/error.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -8,8 +8,8 @@
 #include <random>
 #include <system_error>
 
-#include "analysis/error.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

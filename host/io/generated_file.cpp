@@ -1,6 +1,6 @@
 #include "io/generated_file.h"
 
-#include "analysis/error.h"
+#include "midge/error.h"
 
 namespace midge::host {
 

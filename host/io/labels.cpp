@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "analysis/error.h"
 #include "io/file_kind.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

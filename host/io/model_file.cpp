@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "analysis/error.h"
 #include "io/c_array.h"
 #include "io/file.h"
 #include "io/file_kind.h"
 #include "io/text.h"
 #include "midge/base/limits.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <cstring>
 
-#include "analysis/error.h"
 #include "io/file.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

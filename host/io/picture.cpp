@@ -11,9 +11,9 @@
 #include <new>
 #include <utility>
 
-#include "analysis/error.h"
 #include "io/stb_resize.h"
 #include "midge/base/memory.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

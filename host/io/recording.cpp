@@ -10,7 +10,7 @@
 #include <memory>
 #include <numeric>
 
-#include "analysis/error.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

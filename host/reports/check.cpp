@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/error.h"
 #include "compiler/compiler.h"
 #include "io/text.h"
+#include "midge/error.h"
 #include "midge/loader/requirement.h"
 #include "reports/arena_map.h"
 #include "reports/flash_estimate.h"

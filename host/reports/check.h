@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "analysis/arena.h"
 #include "emulator/target.h"
 #include "reports/finding.h"
 #include "reports/npu_check.h"
+#include "session/arena.h"
 
 namespace midge::host {
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "analysis/error.h"
 #include "analysis/lower.h"
 #include "execution/measurement.h"
 #include "io/text.h"
+#include "midge/error.h"
 #include "reports/layers.h"
 #include "reports/pairing.h"
 #include "reports/with_outputs.h"

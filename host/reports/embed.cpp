@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "analysis/compiled_for.h"
-#include "analysis/error.h"
 #include "compiler/emit/c_text.h"
+#include "midge/error.h"
 #include "reports/layers.h"
 
 namespace midge::host {

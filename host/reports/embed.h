@@ -5,9 +5,9 @@
 #include <set>
 #include <string>
 
-#include "analysis/arena.h"
 #include "emulator/target.h"
 #include "reports/firmware_api.h"
+#include "session/arena.h"
 
 namespace midge::host {
 

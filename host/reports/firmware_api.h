@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/arena.h"
 #include "analysis/needed_operators.h"
 #include "analysis/program.h"
 #include "emulator/target.h"
+#include "session/arena.h"
 
 namespace midge::host {
 

@@ -4,9 +4,9 @@
 
 #include <cstdint>
 
-#include "analysis/arena.h"
 #include "analysis/program.h"
 #include "reports/firmware_api.h"
+#include "session/arena.h"
 
 namespace midge::host {
 

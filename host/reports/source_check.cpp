@@ -7,11 +7,11 @@
 #include <charconv>
 #include <iterator>
 
-#include "analysis/error.h"
 #include "io/c_lexer.h"
 #include "io/file.h"
 #include "io/file_kind.h"
 #include "io/text.h"
+#include "midge/error.h"
 #include "midge/loader/catalog.h"
 
 namespace midge::host {

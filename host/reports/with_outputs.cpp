@@ -1,6 +1,6 @@
 #include "reports/with_outputs.h"
 
-#include "analysis/error.h"
+#include "midge/error.h"
 #include "midge/model/model.h"
 
 namespace midge::host {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/arena.h"
 #include "analysis/program.h"
+#include "session/arena.h"
 
 namespace midge::audit {
 

@@ -1,10 +1,10 @@
 #include <cstdlib>
 #include <random>
 
-#include "analysis/error.h"
 #include "audit.h"
 #include "compiler/compiler.h"
 #include "midge/base/memory.h"
+#include "midge/error.h"
 #include "midge/kernels/cpu.h"
 #include "midge/operators.h"
 #include "midge/session.h"

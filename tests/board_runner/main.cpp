@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/error.h"
 #include "emulator/executable.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

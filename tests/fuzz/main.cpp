@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "analysis/error.h"
+#include "midge/error.h"
 #include "mutator.h"
 #include "targets.h"
 

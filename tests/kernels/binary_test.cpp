@@ -122,11 +122,6 @@ class BinaryCase {
   }
 
   template <class Kernel>
-  bool suits() const {
-    return Kernel::accepts(p_);
-  }
-
-  template <class Kernel>
   bool passes() {
     return runs(Kernel::run, 0, kNoOverlap) && runs(Kernel::run, 0, Kernel::output_lead(p_, 0)) &&
            runs(Kernel::run, 1, Kernel::output_lead(p_, 1));

@@ -45,11 +45,6 @@ class QuantizeRowsCase {
   }
 
   template <class Kernel>
-  bool suits() const {
-    return Kernel::accepts(p_);
-  }
-
-  template <class Kernel>
   bool passes() {
     return runs<Kernel>(kNoOverlap) && runs<Kernel>(Kernel::output_lead(p_, 0));
   }

@@ -37,11 +37,6 @@ class PoolCase {
   }
 
   template <class Kernel>
-  bool suits() const {
-    return Kernel::accepts(p_);
-  }
-
-  template <class Kernel>
   bool passes() {
     const Band whole = {p_.window, 0, 0};
     return runs(Kernel::run, whole, kNoOverlap) &&

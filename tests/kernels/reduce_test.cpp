@@ -51,11 +51,6 @@ class ReduceCase {
   }
 
   template <class Kernel>
-  bool suits() const {
-    return Kernel::accepts(p_);
-  }
-
-  template <class Kernel>
   bool passes() {
     return runs(Kernel::run, kNoOverlap) && runs(Kernel::run, Kernel::output_lead(p_, 0));
   }
@@ -132,11 +127,6 @@ class IndexCase {
 
   const Params& params() const { return p_; }
   bool portable_is_right() { return passes<Portable>(); }
-
-  template <class Kernel>
-  bool suits() const {
-    return Kernel::accepts(p_);
-  }
 
   template <class Kernel>
   bool passes() {

@@ -48,11 +48,6 @@ class ResizeCase {
   }
 
   template <class Kernel>
-  bool suits() const {
-    return Kernel::accepts(p_);
-  }
-
-  template <class Kernel>
   bool passes() {
     Memory memory(random_);
     const Placement<T> at(memory, input_, input_count(), output_count(), kNoOverlap);

@@ -66,11 +66,6 @@ class UnaryCase {
   }
 
   template <class Kernel>
-  bool suits() const {
-    return Kernel::accepts(p_);
-  }
-
-  template <class Kernel>
   bool passes() {
     return runs<Kernel>(kNoOverlap) && runs<Kernel>(Kernel::output_lead(p_, 0));
   }

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "analysis/arena.h"
 #include "io/model_file.h"
 #include "midge/interpreter.h"
+#include "session/arena.h"
 
 namespace midge {
 

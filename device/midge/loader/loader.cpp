@@ -94,11 +94,6 @@ Ref Loader::in_model(const void* address) const {
   return {Region::kModel, static_cast<uint32_t>(offset)};
 }
 
-bool Loader::is_aligned(Ref in_model, uint32_t alignment) const {
-  if (request_.assume_aligned_model) return true;
-  return reinterpret_cast<uintptr_t>(at<const void>(in_model)) % alignment == 0;
-}
-
 Status Loader::add_step(const KernelInfo& emitted, const void* params, const Memory* operands) {
   const KernelInfo& kernel = shared_or_alone(request_, emitted, params);
   for (int i = 0; i < kernel.operand_count; ++i) {

@@ -63,7 +63,6 @@ class Loader {
     return loaded_.addresses.at<T>(ref);
   }
   Ref in_model(const void* address) const;
-  bool is_aligned(Ref in_model, uint32_t alignment) const;
 
   // The head of a list that operators use to find each other's records, such as a variable's.
   Ref& shared_records() { return shared_records_; }

@@ -6,11 +6,11 @@
 #include <cctype>
 #include <set>
 
-#include "analysis/error.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/emit/kernel_headers.h"
 #include "compiler/emit/steps.h"
 #include "compiler/memory/plan.h"
+#include "midge/error.h"
 #include "midge/kernels/ethos_u.h"
 
 namespace midge::host {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <random>
 
-#include "analysis/error.h"
 #include "compiler/memory/lifetimes.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "analysis/error.h"
 #include "compiler/conv_call.h"
 #include "compiler/passes/passes.h"
+#include "midge/error.h"
 #include "midge/ops/conv_choice.h"
 
 namespace midge::host {

@@ -4,9 +4,9 @@
 //     using Portable = Scale;
 //     explicit ScaleCase(Random& random);       // Draws it.
 //     bool portable_is_right();                 // Against real-number arithmetic.
-//     template <class Kernel> bool suits();     // Whether a variant accepts it.
 //     template <class Kernel> bool passes();    // Against the portable kernel, within guards.
 //     const Params& params();
+//     template <class Kernel> bool suits();     // Only if Kernel::accepts(params()) cannot say.
 //   };
 #pragma once
 
@@ -101,7 +101,7 @@ class Sweeps {
       }
       each_variant<Case>(tallies, [&](auto tag, Tally& tally) {
         using Kernel = typename decltype(tag)::Is;
-        if (!tally.runs || !c.template suits<Kernel>()) return;
+        if (!tally.runs || !suits<Kernel>(c, 0)) return;
         attempt<Kernel>(tally, [&] { return c.template passes<Kernel>(); });
       });
       current = {};
@@ -149,6 +149,15 @@ class Sweeps {
     printf("  an access fell on a guard page\n");
     report_failure();
     _Exit(1);
+  }
+
+  template <class Kernel, class Case>
+  static auto suits(const Case& c, int /*preferred*/) -> decltype(c.template suits<Kernel>()) {
+    return c.template suits<Kernel>();
+  }
+  template <class Kernel, class Case>
+  static bool suits(const Case& c, char /*fallback*/) {
+    return Kernel::accepts(c.params());
   }
 
   template <class Case, class Visit>
