@@ -26,9 +26,13 @@ Measurement time_on_host(Engine& engine, Batch batch) {
   batch.requests = {Request()};
   const uint64_t first = std::max<uint64_t>(engine.run(batch, nullptr).costs.at(0), 1);
   const size_t count = std::clamp(kNanosecondsToSpend / first, kFewest, kMost);
-  batch.requests.assign(count, Request());
-  batch.requests.resize(2 * count, {0, false, true});
-  const Results results = engine.run(batch, nullptr);
+  // A CPU takes some milliseconds to come up to speed, so the first invocations do not count.
+  const size_t warming = std::min(kNanosecondsToSpend / 4 / first, 25 * kMost);
+  batch.requests.assign(warming + count, Request());
+  batch.requests.resize(warming + 2 * count, {0, false, true});
+  Results results = engine.run(batch, nullptr);
+  results.costs.erase(results.costs.begin(),
+                      results.costs.begin() + static_cast<ptrdiff_t>(warming));
 
   std::map<LayerKey, std::vector<uint64_t>> times;
   for (const LayerCosts& invocation : results.layer_costs) {
