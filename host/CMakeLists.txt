@@ -22,7 +22,7 @@ target_compile_features(midge_host PUBLIC cxx_std_17)
 target_compile_definitions(midge_host PUBLIC MIDGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(midge_host
   PUBLIC midge_session fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE midge_tflm c::csv c::exif c::samplerate c::sndfile c::stb c::uv c::xxhash)
+  PRIVATE midge_tflm c::csv c::exif c::samplerate c::sndfile c::stb c::turbojpeg c::uv c::xxhash)
 set_target_properties(midge_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
 midge_enable_warnings(midge_host)
 

@@ -34,6 +34,7 @@ midge_find_c_library(exif HEADER libexif/exif-data.h PACKAGE libexif-dev)
 midge_find_c_library(samplerate HEADER samplerate.h PACKAGE libsamplerate0-dev)
 midge_find_c_library(sndfile HEADER sndfile.h PACKAGE libsndfile1-dev)
 midge_find_c_library(stb HEADER stb_image.h PACKAGE libstb-dev HEADER_ONLY)
+midge_find_c_library(turbojpeg HEADER turbojpeg.h PACKAGE libturbojpeg0-dev)
 midge_find_c_library(uv HEADER uv.h PACKAGE libuv1-dev)
 midge_find_c_library(xxhash HEADER xxhash.h PACKAGE libxxhash-dev)
 

@@ -11,12 +11,23 @@
 #include <new>
 #include <utility>
 
+#include "io/jpeg.h"
 #include "io/stb_resize.h"
 #include "midge/base/memory.h"
 #include "midge/error.h"
 
 namespace midge::host {
 namespace {
+
+const uint8_t* bytes_of(std::string_view file) {
+  return reinterpret_cast<const uint8_t*>(file.data());
+}
+
+int length_of(std::string_view file) {
+  return static_cast<int>(std::min<size_t>(file.size(), INT_MAX));
+}
+
+bool is_jpeg(std::string_view file) { return file.substr(0, 2) == "\xff\xd8"; }
 
 Picture blank(int width, int height, int channels) {
   return {width, height, channels, std::vector<uint8_t>(size_t{1} * width * height * channels)};
@@ -38,15 +49,14 @@ bool is_cut_bmp(std::string_view file, int64_t width, int64_t height) {
   const auto bits = load_unaligned<uint16_t>(&file[os2_header ? 24 : 28]);
   const int64_t row_bytes = (width * bits + 31) / 32 * 4;
   const int64_t last_row_bytes = (width * bits + 7) / 8;  // Some writers leave out its padding.
-  return pixels_at + (std::abs(height) - 1) * row_bytes + last_row_bytes >
-         static_cast<int64_t>(file.size());
+  return pixels_at + (height - 1) * row_bytes + last_row_bytes > static_cast<int64_t>(file.size());
 }
 
 // The Exif tag, 1 to 8. Cameras store pixels as the sensor saw them, and this says how to turn
 // them.
-int orientation(const uint8_t* file, int size) {
+int orientation(std::string_view file) {
   const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
-      exif_data_new_from_data(file, size), exif_data_unref);
+      exif_data_new_from_data(bytes_of(file), length_of(file)), exif_data_unref);
   const ExifEntry* entry =
       exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
   if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;
@@ -75,29 +85,19 @@ Picture upright(Picture stored, int orientation) {
   return shown;
 }
 
-}  // namespace
-
-Picture decode_picture(std::string_view file, int channels) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(file.data());
-  const int size = static_cast<int>(std::min<size_t>(file.size(), INT_MAX));
-  int width = 0;
-  int height = 0;
-  if (stbi_info_from_memory(bytes, size, &width, &height, nullptr) == 0) throw undecodable();
-  // A BMP that is stored from the top has a negative height here.
-  if (const int64_t pixels = std::abs(int64_t{width} * height);
-      pixels > kMaxPicturePixels || pixels == 0) {
-    throw Error(fmt::format("the picture is {}x{}, and midge reads from 1 pixel to {} megapixels",
-                            width, std::abs(int64_t{height}), kMaxPicturePixels / 1'000'000));
-  }
-  if (is_cut_bmp(file, width, height))
+void decode_png_or_bmp(std::string_view file, Picture& picture) {
+  if (is_cut_bmp(file, picture.width, picture.height))
     throw Error("the picture is cut short; copy or save it again");
+  const int channels = picture.channels;
+  PictureSize size;
   errno = 0;  // stb does not always give its own reason when an allocation fails.
   const std::unique_ptr<uint8_t, decltype(&stbi_image_free)> decoded(
-      stbi_load_from_memory(bytes, size, &width, &height, nullptr, channels + 1), stbi_image_free);
+      stbi_load_from_memory(bytes_of(file), length_of(file), &size.width, &size.height, nullptr,
+                            channels + 1),
+      stbi_image_free);
   if (!decoded && errno == ENOMEM) throw std::bad_alloc();
   if (!decoded) throw undecodable();
 
-  Picture picture = blank(width, height, channels);
   const uint8_t* pixel = decoded.get();
   for (auto to = picture.pixels.begin(); to != picture.pixels.end(); pixel += channels + 1) {
     const int alpha = pixel[channels];
@@ -106,7 +106,31 @@ Picture decode_picture(std::string_view file, int channels) {
       *to++ = static_cast<uint8_t>((pixel[c] * alpha + 255 * (255 - alpha) + 127) / 255);
     }
   }
-  return upright(std::move(picture), orientation(bytes, size));
+}
+
+}  // namespace
+
+PictureSize measure_picture(std::string_view file) {
+  if (is_jpeg(file)) return measure_jpeg(file);
+  PictureSize size;
+  if (stbi_info_from_memory(bytes_of(file), length_of(file), &size.width, &size.height, nullptr) ==
+      0) {
+    throw undecodable();
+  }
+  // A BMP that is stored from the top has a negative height.
+  size.height = std::abs(std::max(size.height, -INT_MAX));
+  return size;
+}
+
+Picture decode_picture(std::string_view file, int channels) {
+  const auto [width, height] = measure_picture(file);
+  if (const int64_t pixels = int64_t{width} * height; pixels > kMaxPicturePixels || pixels <= 0) {
+    throw Error(fmt::format("the picture is {}x{}, and midge reads from 1 pixel to {} megapixels",
+                            width, height, kMaxPicturePixels / 1'000'000));
+  }
+  Picture picture = blank(width, height, channels);
+  is_jpeg(file) ? decode_jpeg(file, picture) : decode_png_or_bmp(file, picture);
+  return upright(std::move(picture), orientation(file));
 }
 
 Picture resize(const Picture& picture, int width, int height) {

@@ -1,6 +1,5 @@
 // The definitions of the stb libraries, apart from their users so that they compile only once.
 #define STBI_ONLY_BMP
-#define STBI_ONLY_JPEG
 #define STBI_ONLY_PNG
 #define STBI_FAILURE_USERMSG
 #define STB_IMAGE_IMPLEMENTATION

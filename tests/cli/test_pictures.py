@@ -33,6 +33,11 @@ def bmp(pixels, from_top=False):
     return b"BM" + struct.pack("<I4xI", 54 + len(data), 54) + info + data
 
 
+def with_too_many_codes(jpeg):
+    counts = jpeg.index(b"\xff\xc4") + 5
+    return jpeg[:counts] + b"\xff" * 16 + jpeg[counts + 16 :]
+
+
 def oriented(jpeg, orientation):
     exif = b"Exif\0\0MM\0*" + struct.pack(">IHHHIH6x", 8, 1, 0x112, 3, 1, orientation)
     return jpeg[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[2:]
@@ -116,6 +121,8 @@ def test_a_photo_is_turned_upright(shell, orientation, shown):
     ("file", "shape", "expected"),
     [
         (png(RGB)[:50], [1, 2, 4, 3], "cannot be decoded"),
+        (QUARTERS[:-12], [1, 2, 4, 3], "Premature end"),
+        (with_too_many_codes(QUARTERS), [1, 2, 4, 3], "Huffman table"),
         (bmp(RGB)[:-9], [1, 2, 4, 3], "cut short"),
         (png(RGB, (15000, 15000)), [1, 2, 4, 3], "128 megapixels"),
         (b"RIFF\0\0\0\0WEBPVP8 ", [1, 2, 4, 3], "WebP picture. Save it as PNG"),
@@ -125,3 +132,9 @@ def test_a_photo_is_turned_upright(shell, orientation, shown):
 )
 def test_refusals(shell, file, shape, expected):
     assert expected in shell.fails("run", shell.echo_model(shape), "-i", shell.write("x.png", file))
+
+
+def test_a_webcams_padding_changes_nothing(shell):
+    padded = QUARTERS[:-2] + bytes(64) + QUARTERS[-2:]
+    tensor = ([1, 16, 16], "uint8")
+    assert (seen(shell, padded, tensor) == seen(shell, QUARTERS, tensor)).all()

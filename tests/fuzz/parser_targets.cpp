@@ -1,5 +1,4 @@
 // The readers of everything but a model's own bytes.
-#include <stb/stb_image.h>
 
 #include <fstream>
 
@@ -92,13 +91,9 @@ void fuzz_npy(std::string_view file) {
 }
 
 void fuzz_picture(std::string_view file) {
-  // stb_image 2.27 writes out of bounds on a JPEG's damaged Huffman table: see docs/limits.md.
-  if (host::identify(file).use != host::Use::kPicture || file[0] == '\xff') return;
-  int width = 0;
-  int height = 0;
-  stbi_info_from_memory(bytes_of(file).data(), static_cast<int>(file.size()), &width, &height,
-                        nullptr);
-  const int64_t pixels = std::abs(int64_t{width} * height);
+  if (host::identify(file).use != host::Use::kPicture) return;
+  const auto [width, height] = host::measure_picture(file);
+  const int64_t pixels = int64_t{width} * height;
   if (pixels > 4096 && pixels <= host::kMaxPicturePixels) return;  // Only slow.
   std::minstd_rand random = choices_for(file);
   const host::TensorInfo tensor = any_tensor(random, {{1, 4, 3, 3}, {1, 4, 4, 1}, {1, 3, 4, 5}});

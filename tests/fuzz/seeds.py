@@ -8,7 +8,7 @@ import numpy as np
 from flatbuffers import flexbuffers
 
 from tests.cases import ROOT
-from tests.cli.test_pictures import RGB, bmp, png
+from tests.cli.test_pictures import QUARTERS, RGB, bmp, png
 from tests.cli.test_recordings import PCM, wav
 from tests.differential import oracle, registry
 from tests.differential.serialize import serialize
@@ -65,7 +65,7 @@ def npy_files():
 
 
 def pictures():
-    yield from (png(RGB), png(RGB[..., :1]), bmp(RGB), bmp(RGB, True))
+    yield from (png(RGB), png(RGB[..., :1]), bmp(RGB), bmp(RGB, True), QUARTERS)
 
 
 def recordings():
