@@ -109,7 +109,7 @@ class Grower:
         n, *size, depth = x.shape
         margins = [[2, 2 + side % 2] for side in size]
         blocks = [(side + sum(pair)) // 2 for side, pair in zip(size, margins, strict=True)]
-        if x.q and not self.can_do_without("tflm", "it does not pad with the zero point"):
+        if not self.can_do_without("tflm", "it pads with a value that it never sets"):
             return self.convolve(x)
         y = self.op("SPACE_TO_BATCH_ND", [x, [2, 2], margins], [4 * n, *blocks, depth])
         inputs = [y, *self.parameters(x, [depth, 3, 3, depth], 0, 9 * depth)]

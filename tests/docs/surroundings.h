@@ -16,3 +16,4 @@ void print(const char* text);
 void report(const char* layer, uint32_t time);
 void use(float value);
 uint32_t micros();
+bool start_and_wait(int32_t count, void* input, void* output, void* scratch);

@@ -76,7 +76,7 @@ def test_the_cpp_compiles(midge, tmp_path):
     scoped = [f"namespace page_{i} {{\n{body}\n}}" for i, body in enumerate(bodies)]
     folders = [ROOT / "device", ROOT / "device/tflm/include", ROOT / "host/session/include"]
     source = "\n".join([f'#include "{ROOT}/tests/docs/surroundings.h"', *includes, *scoped])
-    flags = ["-std=c++17", "-fsyntax-only", *(f"-I{folder}" for folder in [*folders, tmp_path])]
+    flags = ["-std=c++17", "-fsyntax-only", "-w", *(f"-I{folder}" for folder in [*folders, tmp_path])]
     run("c++", *flags, "-xc++", "-", stdin=source)
 
 

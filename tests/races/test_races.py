@@ -15,7 +15,7 @@ def race_check(midge, tmp_path):
     if midge.parent.name == "sanitize":
         pytest.skip("TSan cannot be combined with ASan")
     b = Case(Random(np.random.PCG64(0)))
-    x = b.input([1, 32, 32, 16], "int8")
+    x = b.input([1, 64, 64, 16], "int8")
     for name, shape in ("CONV_2D", [16, 3, 3, 16]), ("DEPTHWISE_CONV_2D", [1, 3, 3, 16]):
         weights = b.weights(shape, "int8")
         result = b.sums("int8", x, weights, terms=9 * shape[0])

@@ -79,8 +79,7 @@ class Network:
     def dilated(self, x):
         """As older converters wrote a dilated convolution."""
         b, block, (_, *size, channels) = self.b, self.rng.between(2, 3), x.shape
-        if x.q:
-            b.distrust("tflm", "its SPACE_TO_BATCH_ND pads with 0, and not with the zero point")
+        b.distrust("tflm", "its SPACE_TO_BATCH_ND pads with a value that it never sets")
         spare = [-n % block for n in size]
         blocks = [(n + extra) // block + 2 for n, extra in zip(size, spare, strict=True)]
         amounts = [[block, block + extra] for extra in spare]

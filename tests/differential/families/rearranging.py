@@ -152,8 +152,8 @@ def blocks_in_batch(b, rng, scheme, name):
     to_batch = name == "SPACE_TO_BATCH_ND"
     x = data(b, space if to_batch else batched, element_type(rng, scheme))
     zero = zero_of(x)
-    if to_batch and zero:
-        b.distrust("tflm", "it does not pad with the zero point")
+    if to_batch and np.any(sizes):
+        b.distrust("tflm", "it pads with a value that it never sets")
 
     # Each axis of space is taken apart into [blocks, block], and each block goes to the front.
     apart = [batch, *np.ravel([blocks, block], "F"), depth]
