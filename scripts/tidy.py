@@ -29,7 +29,8 @@ PROCESSORS = {
     "^(host|tests)/.*firmware/": f"{ARM} -mcpu=cortex-m55 -mfloat-abi=hard {BOARD}",
 }
 # For what the build does not compile itself.
-DEVICE_FLAGS = ["-xc++", "-fno-exceptions", "-Idevice", "-Ihost/emulator", "-Itests"]
+FOLDERS = ["device", "device/tflm/include", "host/emulator", "tests"]
+DEVICE_FLAGS = ["-xc++", "-fno-exceptions", *(f"-I{folder}" for folder in FOLDERS)]
 
 
 def built_files(database: Path) -> dict[Path, list[str]]:

@@ -22,7 +22,7 @@ std::string file_argument(const std::string& path) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || std::string_view("_-./").find(letter) != std::string::npos;
   };
-  const std::string word = path.front() == '-' ? "./" + path : path;
+  std::string word = path.front() == '-' ? "./" + path : path;
   if (std::all_of(word.begin(), word.end(), is_plain)) return word;
   std::string quoted = "'";
   for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);

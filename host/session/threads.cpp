@@ -68,7 +68,10 @@ int Threads::parts_of(const Division& division) const {
 void Threads::reserve_scratch(int64_t bytes) {
   if (bytes <= scratch_bytes_) return;
   const size_t lines = divide_up(static_cast<size_t>(bytes), sizeof(CacheLine));
-  for (int worker = 1; worker < count_; ++worker) scratch_[worker].reset(new CacheLine[lines]);
+  for (int worker = 1; worker < count_; ++worker) {
+    // NOLINTNEXTLINE(modernize-make-unique): that would spend load time on clearing it.
+    scratch_[worker].reset(new CacheLine[lines]);
+  }
   scratch_bytes_ = bytes;
 }
 

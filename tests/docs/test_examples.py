@@ -76,8 +76,8 @@ def test_the_cpp_compiles(midge, tmp_path):
     scoped = [f"namespace page_{i} {{\n{body}\n}}" for i, body in enumerate(bodies)]
     folders = [ROOT / "device", ROOT / "device/tflm/include", ROOT / "host/session/include"]
     source = "\n".join([f'#include "{ROOT}/tests/docs/surroundings.h"', *includes, *scoped])
-    flags = ["-std=c++17", "-fsyntax-only", "-w", *(f"-I{folder}" for folder in [*folders, tmp_path])]
-    run("c++", *flags, "-xc++", "-", stdin=source)
+    flags = [f"-I{folder}" for folder in [*folders, tmp_path]]
+    run("c++", "-std=c++17", "-fsyntax-only", "-w", *flags, "-xc++", "-", stdin=source)
 
 
 def test_the_c_compiles(midge, tmp_path):

@@ -3,7 +3,7 @@
 
 extern "C" {
 
-struct ethosu_driver {
+struct ethosu_driver {  // NOLINT(readability-identifier-naming): Arm's name.
   int unused;
 };
 

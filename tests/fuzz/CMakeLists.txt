@@ -4,17 +4,20 @@ target_link_libraries(model_record PUBLIC midge_runtime)
 target_compile_features(model_record PUBLIC cxx_std_17)
 midge_enable_warnings(model_record)
 
-# Set by the sanitize preset, whose flags instrument everything that this links.
-if(NOT MIDGE_SANITIZED)
-  return()
-endif()
-
 add_executable(midge_fuzz main.cpp compile_target.cpp load_target.cpp parser_targets.cpp mutator.cpp
   stand_ins.cpp)
 target_link_libraries(midge_fuzz PRIVATE audit_execute midge_tflm model_record)
-target_link_options(midge_fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(midge_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge_fuzz)
+
+# Set by the sanitize preset, whose flags instrument everything that this links. Other builds have
+# the target only for clang-tidy to read its flags.
+if(NOT MIDGE_SANITIZED)
+  set_target_properties(midge_fuzz PROPERTIES EXCLUDE_FROM_ALL ON)
+  return()
+endif()
+
+target_link_options(midge_fuzz PRIVATE -fsanitize=fuzzer)
 # What UBSan finds in stb is not ours to mend. ASan still watches it.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/host/io/stb.cpp TARGET_DIRECTORY midge_host
   PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)

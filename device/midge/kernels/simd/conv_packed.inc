@@ -136,7 +136,7 @@ class PackedLayer {
       const Destination tile = {to.first + at * to.pixel_bytes, to.pixel_bytes};
       if (is_tall) {
         run_tile<kTall, kVectors>(inputs, offsets + at, slot, tile);
-      } else if (kHalf > 1 && is_half) {
+      } else if (kHalf > 1 && is_half) {  // NOLINT(bugprone-branch-clone): where kHalf is 1.
         run_tile<kHalf, kVectors>(inputs, offsets + at, slot, tile);
       } else {
         run_tile<1, kVectors>(inputs, offsets + at, slot, tile);

@@ -2,7 +2,7 @@
 
 apt install espeak-ng
 pip install tensorflow-cpu
-python examples/keywords/train.py
+python examples/keywords/train_keywords.py
 """
 
 import io
