@@ -5,6 +5,9 @@ target_compile_features(test_plugin PRIVATE cxx_std_17)
 # Python loads it too, without a sanitiser's runtime. Its speed matters less than its build's.
 target_compile_options(test_plugin PRIVATE -fno-sanitize=all -O0)
 target_link_options(test_plugin PRIVATE -fno-sanitize=all)
+if(MIDGE_SANITIZED)
+  target_compile_options(test_plugin PRIVATE -fno-sanitize-coverage=inline-8bit-counters,pc-table)
+endif()
 set_target_properties(test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(test_plugin)
 
