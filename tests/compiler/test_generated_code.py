@@ -1,5 +1,6 @@
 """The generated folder, as a user's build meets it."""
 
+import os
 import re
 import subprocess
 
@@ -49,6 +50,8 @@ def test_two_models_and_two_instances_share_a_c_program(midge, tmp_path):
     """They take turns in one arena, and each instance keeps its own state."""
     total = generate(midge, "resource_variable", tmp_path / "total", "total")
     keyword = generate(midge, "keyword_int8", tmp_path / "keyword", "keyword")
+    for header in total.rglob("*.h"):  # To GCC, copies of one age are one file.
+        os.utime(header, (0, 0))
     (tmp_path / "main.c").write_text(f"""
         #include <math.h>
         #include <string.h>

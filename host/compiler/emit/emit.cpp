@@ -235,6 +235,19 @@ std::string print_resets(const Program& program) {
   return text;
 }
 
+// With two models' folders on the include path, one source file can meet both copies of a header,
+// and `#pragma once` does not take them for the same.
+std::string with_include_guard(const std::string& path, std::string text) {
+  constexpr std::string_view kPragma = "#pragma once\n";
+  const size_t at = text.find(kPragma);
+  if (at == std::string::npos) return text;
+  std::string guard = upper_case(path);
+  std::replace_if(
+      guard.begin(), guard.end(), [](char letter) { return letter == '/' || letter == '.'; }, '_');
+  text.replace(at, kPragma.size(), fmt::format("#ifndef {0}\n#define {0}\n", guard));
+  return text + fmt::format("\n#endif  // {}\n", guard);
+}
+
 }  // namespace
 
 void check_name(const std::string& name) {
@@ -275,7 +288,8 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
                                     [](const Call& call) { return call.is<EthosU>(); });
 
   std::map<std::string, std::string> files;
-  for (const std::string& path : tree.closure(headers)) files[path] = tree.text(path);
+  for (const std::string& path : tree.closure(headers))
+    files[path] = with_include_guard(path, tree.text(path));
   files[name + ".h"] = fmt::format(
       fmt::runtime(kHeader), "version"_a = version, "name"_a = name, "NAME"_a = macro,
       "arena"_a = std::max<uint32_t>(program.arena_bytes, 16),
