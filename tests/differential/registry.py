@@ -1,6 +1,7 @@
 """The list of generators, which the modules in families/ fill by being imported."""
 
 import fnmatch
+import functools
 import importlib
 import pkgutil
 import zlib
@@ -49,20 +50,25 @@ def generator(*schemes, each=None):
     return register
 
 
-def names(patterns=("*",)):
-    """Each FAMILY/GENERATOR/SCHEME of which a pattern matches one or more whole parts."""
+@functools.cache
+def _all_generators():
     families = importlib.import_module("tests.differential.families")
     for module in pkgutil.iter_modules(families.__path__, f"{families.__name__}."):
         importlib.import_module(module.name)
+    return _generators
+
+
+def names(patterns=("*",)):
+    """Each FAMILY/GENERATOR/SCHEME of which a pattern matches one or more whole parts."""
     return [
         name
-        for name in sorted(_generators)
+        for name in sorted(_all_generators())
         if any(fnmatch.fnmatch(f"/{name}/", f"*/{pattern.lower()}/*") for pattern in patterns)
     ]
 
 
 def generate(name, seed):
-    function, arguments = _generators[name]
+    function, arguments = _all_generators()[name]
     case = Case(Random(np.random.PCG64([zlib.crc32(name.encode()), seed])))
     case.main.outputs = as_list(function(case, case.rng, *arguments))
     return case
