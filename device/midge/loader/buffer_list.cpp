@@ -141,15 +141,6 @@ void BufferList::offer_overlap(const KernelInfo& kernel, const void* params,
   }
 }
 
-void BufferList::close_loop(int32_t start) {
-  for (int32_t id = 0; id < count_; ++id) {
-    Buffer& buffer = at(id);
-    if (buffer.first >= start || buffer.last < start) continue;
-    buffer.last = now_;
-    buffer.heir = kNoBuffer;
-  }
-}
-
 int64_t BufferList::plan(bool apart) {
   const Span<Buffer> buffers(count_ > 0 ? &at(count_ - 1) : nullptr, count_);
   for (int32_t id = 0; id < count_ / 2; ++id) {

@@ -49,8 +49,6 @@ class BufferList {
   void touch(Memory memory);
   // Lets a step pass in which only what was touched is alive.
   void tick() { ++now_; }
-  // Keeps alive until now whatever the steps since `start` took from before it.
-  void close_loop(int32_t start);
 
   // Places the buffers and returns their block's size. Nothing can be added afterwards.
   int64_t plan(bool apart);

@@ -96,7 +96,6 @@ class Loop {
     MIDGE_TRY(
         node_.emit<Store<uint32_t>>({node_.loader().request().options.loop_limit}, turns_left));
 
-    const int32_t start = node_.loader().buffers().now();
     MIDGE_TRY(node_.emit<Label>({}));
     const Ref top = node_.loader().last_step();
     MIDGE_TRY(lower_part(condition, 1));
@@ -107,7 +106,10 @@ class Loop {
     MIDGE_TRY(lower_part(body, count_));
     MIDGE_TRY(update_variables());
     MIDGE_TRY(node_.emit<Jump>({top.offset(), false}, Memory()));
-    node_.loader().buffers().close_loop(start);
+    // These are all that the loop can reach from before it, and they must last through every turn.
+    BufferList& buffers = node_.loader().buffers();
+    buffers.touch(turns_left);
+    for (int i = 0; i < count_; ++i) buffers.touch(node_.output(i));
     return land(node_, exit);
   }
 
