@@ -17,7 +17,10 @@ constexpr int32_t kMostSurvivors = 256;
 
 constexpr int64_t kTooLarge = int64_t{kMaxBytes} + 1;
 
-int32_t aligned(uint32_t bytes) { return static_cast<int32_t>(round_up(bytes, kBufferAlignment)); }
+// Cheaper than round_up(), which has to allow for overflow.
+int32_t aligned(uint32_t bytes) {
+  return static_cast<int32_t>((bytes + kBufferAlignment - 1) & ~(kBufferAlignment - 1));
+}
 
 class Planner {
  public:
@@ -38,6 +41,9 @@ class Planner {
   }
 
   int64_t run_in_order(int32_t count) { return place_next(count) ? finish() : kTooLarge; }
+
+  // Whether more than kMostSurvivors outlived a batch. The order then makes little difference.
+  bool was_crowded() const { return frozen_until_ >= 0; }
 
  private:
   // The offsets strictly between these two are not allowed.
@@ -124,6 +130,7 @@ class Planner {
   // one pass finds it, unless it moves after passing over a range that still lay ahead.
   int32_t free_offset(int32_t id, int32_t offset, bool upwards) const {
     const Buffer& buffer = buffers_[id];
+    const int32_t size = aligned(buffer.bytes);
     for (bool is_unsure = true; is_unsure;) {
       is_unsure = false;
       bool has_passed_over = false;
@@ -137,11 +144,11 @@ class Planner {
           is_unsure = has_passed_over;
         }
       };
-      if (buffer.first <= frozen_until_)
-        avoid({frozen_.above - aligned(buffer.bytes), frozen_.below});
+      if (buffer.first <= frozen_until_) avoid({frozen_.above - size, frozen_.below});
       for (int32_t i = placed_begin_; i < placed_end_; ++i) {
-        const int32_t other = order_[upwards ? i : placed_begin_ + placed_end_ - 1 - i];
+        const int32_t other = order_[i];
         const Buffer& placed = buffers_[other];
+        if (placed.offset - size >= offset) break;  // It and the rest lie past the buffer's end.
         if (placed.first <= buffer.last && buffer.first <= placed.last) avoid(blocked(id, other));
       }
     }
@@ -192,11 +199,12 @@ class Planner {
 }  // namespace
 
 int64_t plan_buffers(Span<Buffer> buffers, Span<int32_t> workspace) {
-  const int64_t upwards = Planner(buffers, workspace.data(), false).run();
+  Planner largest_first(buffers, workspace.data(), false);
+  const int64_t upwards = largest_first.run();
   bool has_heirs = false;
   for (const Buffer& buffer : buffers)
     has_heirs = has_heirs || (buffer.is_used() && buffer.heir != kNoBuffer);
-  if (!has_heirs) return upwards;
+  if (!has_heirs || largest_first.was_crowded()) return upwards;
   const int64_t outwards = Planner(buffers, workspace.data(), true).run();
   return outwards <= upwards ? outwards : Planner(buffers, workspace.data(), false).run();
 }
