@@ -1,9 +1,5 @@
 #include "extract/layer_reader.h"
 
-#include <algorithm>
-
-#include "midge/kernels/copy.h"
-
 namespace midge::host {
 
 Array values_of(const Tensor& tensor) {
@@ -13,9 +9,9 @@ Array values_of(const Tensor& tensor) {
   return array;
 }
 
-LayerReader::LayerReader(const Program& program, const ProgramLayer& layer,
+LayerReader::LayerReader(const Program& program, const ProgramLayer& layer, const Call* step,
                          const Interpreter& finished)
-    : program_(program), layer_(layer), finished_(finished) {
+    : program_(program), layer_(layer), step_(step), finished_(finished) {
   result_.index = layer.position.index;
   result_.name = layer.name;
   result_.output = {"output", output().type, output().index, output().bytes};
@@ -28,13 +24,8 @@ ProgramTensor LayerReader::input(size_t position) const {
 }
 
 const Call& LayerReader::step() const {
-  const auto found =
-      std::find_if(program_.calls.rbegin(), program_.calls.rend(), [this](const Call& call) {
-        return call.layer.subgraph == layer_.position.subgraph &&
-               call.layer.index == layer_.position.index && !call.is<Copy>();
-      });
-  require(found != program_.calls.rend(), "it computes nothing");
-  return *found;
+  require(step_ != nullptr, "it computes nothing");
+  return *step_;
 }
 
 Array LayerReader::constant(size_t position, const std::string& name) const {

@@ -27,15 +27,16 @@ Array values_of(const Tensor& tensor);
 // Unextractable.
 class LayerReader {
  public:
-  // `finished` has run the same model, and has kept every tensor.
-  LayerReader(const Program& program, const ProgramLayer& layer, const Interpreter& finished);
+  // `step` is null if the layer has none. `finished` has run the same model, and has kept every
+  // tensor.
+  LayerReader(const Program& program, const ProgramLayer& layer, const Call* step,
+              const Interpreter& finished);
 
   const Program& program() const { return program_; }
   // One that the operator does not have has an index of -1.
   ProgramTensor input(size_t position) const;
   const ProgramTensor& output() const { return layer_.outputs[0]; }
-  // The step that computes the output. Any before it only convert operands, and any after it only
-  // copy the result.
+  // The step that computes the output.
   const Call& step() const;
   Array constant(size_t position, const std::string& name) const;
 
@@ -57,6 +58,7 @@ class LayerReader {
  private:
   const Program& program_;
   const ProgramLayer& layer_;
+  const Call* step_;
   const Interpreter& finished_;
   ExtractedLayer result_;
 };

@@ -7,12 +7,23 @@
 
 #include "analysis/lower.h"
 #include "extract/layer_reader.h"
+#include "midge/kernels/copy.h"
 #include "midge/session.h"
 
 namespace midge::host {
 namespace {
 
-ExtractedLayer read_layer(const Program& program, const ProgramLayer& layer,
+// By the index of its layer in the main graph. Any step before it only converts operands, and any
+// after it only copies the result.
+std::map<int, const Call*> computing_steps(const Program& program) {
+  std::map<int, const Call*> steps;
+  for (const Call& call : program.calls) {
+    if (call.layer.subgraph == 0 && !call.is<Copy>()) steps[call.layer.index] = &call;
+  }
+  return steps;
+}
+
+ExtractedLayer read_layer(const Program& program, const ProgramLayer& layer, const Call* step,
                           const Interpreter& finished) {
   static const std::map<std::string, ExtractedLayer (*)(LayerReader&)> kReaders = {
       {"ADD", read_add},
@@ -30,7 +41,7 @@ ExtractedLayer read_layer(const Program& program, const ProgramLayer& layer,
       {"TRANSPOSE_CONV", read_transpose_conv}};
   const auto found = kReaders.find(layer.name);
   require(found != kReaders.end(), "this operator is not one that can be extracted");
-  LayerReader reader(program, layer, finished);
+  LayerReader reader(program, layer, step, finished);
   return found->second(reader);
 }
 
@@ -121,6 +132,7 @@ Network extract_network(Bytes model, const Options& options, const std::vector<A
   session.invoke();
   const Interpreter& finished = session.interpreter();
 
+  std::map<int, const Call*> steps = computing_steps(program);
   Wiring wiring;
   wiring.add(program.inputs);
   for (const ProgramLayer& layer : program.layers) {
@@ -132,7 +144,7 @@ Network extract_network(Bytes model, const Options& options, const std::vector<A
         wiring.add_reshape(layer);
         continue;
       }
-      ExtractedLayer extracted = read_layer(program, layer, finished);
+      ExtractedLayer extracted = read_layer(program, layer, steps[layer.position.index], finished);
       for (Port& port : extracted.inputs) {
         if (!port.is_constant) port.tensor = wiring.source_of(port.tensor);
       }
