@@ -22,22 +22,24 @@ IsaSet isas_of(const CompileOptions& options) {
 
 Program tuned_and_planned(Program program, IsaSet isas) {
   choose_kernels(program, isas);
-  Program reordered = program;
   plan_memory(program);
-  if (!order_for_low_peak(reordered)) return program;
-  plan_memory(reordered);
-  return reordered.arena_bytes < program.arena_bytes ? reordered : program;
+  if (std::optional<Program> reordered = ordered_for_low_peak(program)) {
+    plan_memory(*reordered);
+    if (reordered->arena_bytes < program.arena_bytes) return std::move(*reordered);
+  }
+  return program;
 }
 
 Program fit_in_ram(Program program, const CompileOptions& options) {
   const IsaSet isas = isas_of(options);
-  Program best = tuned_and_planned(program, isas);
-  if (options.optimize == Optimize::kSpeed && !options.ram) return best;
+  if (options.optimize == Optimize::kSpeed && !options.ram) {
+    return tuned_and_planned(std::move(program), isas);
+  }
 
   const uint64_t enough = options.optimize == Optimize::kRam ? 0 : *options.ram;
-  best = fuse_to_fit(best, isas, enough);
+  Program best = fuse_to_fit(tuned_and_planned(program, isas), isas, enough);
   if (best.arena_bytes > enough && turn_rows_into_columns(program)) {
-    Program turned = fuse_to_fit(tuned_and_planned(program, isas), isas, enough);
+    Program turned = fuse_to_fit(tuned_and_planned(std::move(program), isas), isas, enough);
     if (turned.arena_bytes < best.arena_bytes) best = std::move(turned);
   }
   if (options.ram && best.arena_bytes > *options.ram) {

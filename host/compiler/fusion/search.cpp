@@ -118,15 +118,12 @@ class FusionSearch {
       }
     }
     piece.bytes_apart += planned_size(pipeline.workspace_bytes);
+    for (const int output : born) piece.bytes_apart += planned_size(lifetimes_[output].bytes);
     int64_t shared = 0;
     const Call* calls = pipeline.calls.data();
-    for (const int output : born) {
-      piece.bytes_apart += planned_size(lifetimes_[output].bytes);
-      for (const int input : dying) {
-        const int64_t lead = lead_between(calls, calls + pipeline.calls.size(), input, output);
-        shared =
-            std::max(shared, shared_bytes(lifetimes_[input].bytes, lifetimes_[output].bytes, lead));
-      }
+    for (const int input : dying) {
+      const Heir heir = best_heir(calls, calls + pipeline.calls.size(), input, born, lifetimes_);
+      shared = std::max(shared, heir.shared_bytes);
     }
     piece.bytes = piece.bytes_apart - shared;
     return piece;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "compiler/uses.h"
 #include "midge/kernels/control_flow.h"
@@ -21,6 +20,11 @@ int64_t lead_within(const Call& call, size_t read, size_t written) {
                           ? call.kernel->output_lead(call.raw_params(), static_cast<int>(read))
                           : kNoOverlap;
   return (own == kNoOverlap ? int64_t{output.bytes} : own) + output.offset - input.offset;
+}
+
+int64_t shared_bytes(uint32_t input_bytes, uint32_t output_bytes, int64_t lead) {
+  const int64_t past_lead = planned_size(output_bytes) - round_up<int64_t>(lead, kBufferAlignment);
+  return std::clamp<int64_t>(past_lead, 0, planned_size(input_bytes));
 }
 
 class LifetimeFinder {
@@ -74,24 +78,15 @@ class LifetimeFinder {
         (buffers_[slot.id].first < now_ ? older : newer).insert(slot.id);
       }
     }
-    for (const int input : older) choose_heir(begin, end, input, newer);
+    for (const int input : older) {
+      const Heir heir = best_heir(begin, end, input, newer, buffers_);
+      buffers_[input].heir = heir.buffer;
+      buffers_[input].lead = heir.lead;
+    }
 
     if (begin->is<Label>()) labels_[begin->label] = {begin, now_};
     if (begin->is<Jump>() && labels_.count(begin->label) != 0)
       close_loop(labels_[begin->label], end);
-  }
-
-  void choose_heir(const Call* begin, const Call* end, int input, const std::set<int>& outputs) {
-    Buffer& buffer = buffers_[input];
-    int64_t most = 0;
-    for (const int output : outputs) {
-      const int64_t lead = lead_between(begin, end, input, output);
-      const int64_t shared = shared_bytes(buffer.bytes, buffers_[output].bytes, lead);
-      if (shared <= most) continue;
-      most = shared;
-      buffer.heir = output;
-      buffer.lead = static_cast<uint32_t>(lead);
-    }
   }
 
   // What a loop takes from before it has to last through every turn.
@@ -113,17 +108,21 @@ class LifetimeFinder {
 
 std::vector<Buffer> find_lifetimes(const Program& program) { return LifetimeFinder(program).run(); }
 
-int64_t lead_between(const Call* begin, const Call* end, int input, int output) {
-  int64_t lead = 0;
+Heir best_heir(const Call* begin, const Call* end, int input, const std::set<int>& outputs,
+               const std::vector<Buffer>& buffers) {
+  std::map<int, int64_t> leads;
+  for (const int output : outputs) leads[output] = 0;
   int64_t lowest_later_read = kMaxBytes;
   while (end != begin) {
     const Call& call = *--end;
     const std::vector<Slot>& slots = call.operands;
     for (size_t written = first_output(call); written < slots.size(); ++written) {
-      if (is_in(slots[written], input)) return kNoOverlap;
-      if (!is_in(slots[written], output)) continue;
-      lead =
-          std::max(lead, int64_t{slots[written].offset} + slots[written].bytes - lowest_later_read);
+      const Slot& output = slots[written];
+      if (is_in(output, input)) return {};
+      const auto known = output.is_buffer() ? leads.find(output.id) : leads.end();
+      if (known == leads.end()) continue;
+      int64_t& lead = known->second;
+      lead = std::max(lead, int64_t{output.offset} + output.bytes - lowest_later_read);
       for (size_t read = 0; read < written; ++read) {
         if (is_in(slots[read], input)) lead = std::max(lead, lead_within(call, read, written));
       }
@@ -132,13 +131,13 @@ int64_t lead_between(const Call* begin, const Call* end, int input, int output) 
       if (is_in(slot, input)) lowest_later_read = std::min<int64_t>(lowest_later_read, slot.offset);
     }
   }
-  return lead;
-}
 
-int64_t shared_bytes(uint32_t input_bytes, uint32_t output_bytes, int64_t lead) {
-  if (lead == kNoOverlap) return 0;
-  const int64_t past_lead = planned_size(output_bytes) - round_up<int64_t>(lead, kBufferAlignment);
-  return std::clamp<int64_t>(past_lead, 0, planned_size(input_bytes));
+  Heir best;
+  for (const auto& [output, lead] : leads) {
+    const int64_t shared = shared_bytes(buffers[input].bytes, buffers[output].bytes, lead);
+    if (shared > best.shared_bytes) best = {output, static_cast<uint32_t>(lead), shared};
+  }
+  return best;
 }
 
 std::vector<int64_t> needs_by_moment(const std::vector<Buffer>& buffers) {

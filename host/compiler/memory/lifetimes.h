@@ -1,6 +1,7 @@
 // The planner's problem for a program: each buffer's lifetime, and which may overlap which.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "analysis/program.h"
@@ -12,12 +13,16 @@ namespace midge::host {
 // the outputs are read at the one after the last call's. Indexed as Program::buffers.
 std::vector<Buffer> find_lifetimes(const Program& program);
 
-// How far buffer `output` must start before buffer `input` for these calls to run with the two
-// overlapping, if nothing needs `input` afterwards. kNoOverlap if they write to `input`.
-int64_t lead_between(const Call* begin, const Call* end, int input, int output);
+struct Heir {
+  int buffer = kNoBuffer;
+  uint32_t lead = 0;  // How far it must start before the input.
+  int64_t shared_bytes = 0;
+};
 
-// The bytes that two buffers can have in common, given that lead.
-int64_t shared_bytes(uint32_t input_bytes, uint32_t output_bytes, int64_t lead);
+// Which of `outputs` can overlap most of buffer `input` while these calls run, if nothing needs
+// `input` afterwards.
+Heir best_heir(const Call* begin, const Call* end, int input, const std::set<int>& outputs,
+               const std::vector<Buffer>& buffers);
 
 // For each moment, the least memory that holds what is alive then.
 std::vector<int64_t> needs_by_moment(const std::vector<Buffer>& buffers);

@@ -4,6 +4,7 @@
 #include "compiler/memory/schedule.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <tuple>
 
@@ -16,6 +17,7 @@ namespace {
 using StepSet = uint64_t;
 constexpr size_t kBlockSteps = 64;
 constexpr size_t kBeamWidth = 24;
+using Order = std::array<uint8_t, kBlockSteps>;  // Positions within a block.
 
 StepSet only(size_t step) { return StepSet{1} << step; }
 
@@ -43,13 +45,13 @@ class BlockSearch {
     }
   }
 
-  // Positions within the block, or nothing if no order beats the present one.
-  std::vector<uint8_t> run() const {
+  // Nothing if no order beats the present one.
+  std::optional<Order> run() const {
     Partial present;
     for (size_t step = 0; step < steps_.size(); ++step) present = extend(present, step);
     std::vector<Partial> beam(1);
     for (size_t level = 0; level < steps_.size(); ++level) beam = widen(beam);
-    return beam.front().peak < present.peak ? beam.front().order : std::vector<uint8_t>();
+    return beam.front().peak < present.peak ? std::optional(beam.front().order) : std::nullopt;
   }
 
  private:
@@ -73,7 +75,8 @@ class BlockSearch {
     StepSet done = 0;
     int64_t peak = INT64_MIN;
     int64_t alive = 0;
-    std::vector<uint8_t> order;
+    size_t length = 0;
+    Order order = {};
   };
 
   static Value describe(const Slot& slot, const std::vector<Buffer>& lifetimes, size_t begin,
@@ -98,9 +101,8 @@ class BlockSearch {
     const Slot& slot = call.operands[operand];
     if (!writes && slot.is_buffer() && output < call.operands.size() &&
         call.operands[output].is_buffer()) {
-      const int heir = call.operands[output].id;
-      shared = shared_bytes(lifetimes[slot.id].bytes, lifetimes[heir].bytes,
-                            lead_between(&call, &call + 1, slot.id, heir));
+      shared =
+          best_heir(&call, &call + 1, slot.id, {call.operands[output].id}, lifetimes).shared_bytes;
     }
     steps_[step].uses.push_back({index, shared});
   }
@@ -108,7 +110,7 @@ class BlockSearch {
   Partial extend(const Partial& from, size_t step) const {
     Partial next = from;
     next.done |= only(step);
-    next.order.push_back(static_cast<uint8_t>(step));
+    next.order[next.length++] = static_cast<uint8_t>(step);
     int64_t made = 0;
     int64_t freed = 0;
     int64_t shared = 0;
@@ -125,22 +127,28 @@ class BlockSearch {
   }
 
   std::vector<Partial> widen(const std::vector<Partial>& beam) const {
-    std::map<StepSet, Partial> best_by_set;
+    std::vector<Partial> all;
     for (const Partial& from : beam) {
       for (size_t step = 0; step < steps_.size(); ++step) {
-        if ((from.done & only(step)) != 0 || (steps_[step].after & ~from.done) != 0) continue;
-        Partial next = extend(from, step);
-        const auto [entry, is_new] = best_by_set.try_emplace(next.done);
-        if (is_new || next.peak < entry->second.peak) entry->second = std::move(next);
+        if ((from.done & only(step)) == 0 && (steps_[step].after & ~from.done) == 0)
+          all.push_back(extend(from, step));
       }
     }
+    // A heap, since only the first few of many are wanted.
+    std::vector<const Partial*> heap;
+    heap.reserve(all.size());
+    for (const Partial& partial : all) heap.push_back(&partial);
+    const auto is_worse = [](const Partial* a, const Partial* b) {
+      return std::tie(a->peak, a->alive, a->done, a) > std::tie(b->peak, b->alive, b->done, b);
+    };
+    std::make_heap(heap.begin(), heap.end(), is_worse);
     std::vector<Partial> wider;
-    wider.reserve(best_by_set.size());
-    for (auto& entry : best_by_set) wider.push_back(std::move(entry.second));
-    std::sort(wider.begin(), wider.end(), [](const Partial& a, const Partial& b) {
-      return std::tie(a.peak, a.alive, a.done) < std::tie(b.peak, b.alive, b.done);
-    });
-    wider.resize(std::min(wider.size(), kBeamWidth));
+    for (; !heap.empty() && wider.size() < kBeamWidth; heap.pop_back()) {
+      std::pop_heap(heap.begin(), heap.end(), is_worse);
+      const Partial& best = *heap.back();
+      const auto has_same_steps = [&](const Partial& kept) { return kept.done == best.done; };
+      if (std::none_of(wider.begin(), wider.end(), has_same_steps)) wider.push_back(best);
+    }
     return wider;
   }
 
@@ -150,21 +158,21 @@ class BlockSearch {
 
 }  // namespace
 
-bool order_for_low_peak(Program& program) {
+std::optional<Program> ordered_for_low_peak(const Program& program) {
   const std::vector<Buffer> lifetimes = find_lifetimes(program);
-  std::vector<Call>& calls = program.calls;
-  bool moved = false;
+  const std::vector<Call>& calls = program.calls;
+  std::optional<Program> reordered;
   for (size_t begin = 0; begin < calls.size();) {
     size_t end = begin;
     while (end < calls.size() && end - begin < kBlockSteps && !is_control_flow(calls[end])) ++end;
-    std::vector<Call> reordered;
-    for (const uint8_t step : BlockSearch(program, lifetimes, begin, end).run())
-      reordered.push_back(calls[begin + step]);
-    std::move(reordered.begin(), reordered.end(), calls.begin() + static_cast<ptrdiff_t>(begin));
-    moved = moved || !reordered.empty();
+    if (const std::optional<Order> order = BlockSearch(program, lifetimes, begin, end).run()) {
+      if (!reordered) reordered = program;
+      for (size_t i = 0; i < end - begin; ++i)
+        reordered->calls[begin + i] = calls[begin + (*order)[i]];
+    }
     begin = std::max(end, begin + 1);
   }
-  return moved;
+  return reordered;
 }
 
 }  // namespace midge::host

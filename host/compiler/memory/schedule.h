@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
+
 #include "analysis/program.h"
 
 namespace midge::host {
 
-// Reorders independent steps so that less is alive at the peak. Returns whether any moved.
-bool order_for_low_peak(Program& program);
+// The program with independent steps reordered so that less is alive at the peak, if any move.
+std::optional<Program> ordered_for_low_peak(const Program& program);
 
 }  // namespace midge::host
