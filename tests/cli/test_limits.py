@@ -127,6 +127,16 @@ def test_a_model_at_the_limits(shell):
         assert shell.json("inspect", shell.write("m.tflite", model))["outputs"][0]["bytes"] == 4
 
 
+def test_the_list_of_missing_operators_has_an_end(shell, refusal):
+    b = Builder()
+    x = with_input(b)
+    b.main.outputs = [b.tensor("float32", None, [1]) for _ in range(1025)]
+    for number, y in enumerate(b.main.outputs):
+        b.custom(f"Own{number:04}", [x], [y])
+    message = refusal("inspect", shell.write("m.tflite", serialize(b)))
+    assert message.count("a custom operator") == 1024
+
+
 def test_files_past_their_limits_are_not_read(shell, refusal):
     model = sparse_file(shell, "m.tflite", negation([1]), GIB)
     assert "m.tflite has 1,073,741,824 bytes, and the limit" in refusal("check", model)

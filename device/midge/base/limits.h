@@ -17,4 +17,7 @@ constexpr int32_t kMaxTensors = 1 << 22;
 // Of operators, counting a subgraph once for each place that calls it.
 constexpr int32_t kMaxOperators = 1 << 20;
 
+// Of the pairs of an operator and a type that are listed for one model. Each takes a pass over it.
+constexpr int kMaxRequirements = 1 << 10;
+
 }  // namespace midge

@@ -1,5 +1,6 @@
 #include "midge/loader/requirement.h"
 
+#include "midge/base/limits.h"
 #include "midge/model/builtin.h"
 
 namespace midge {
@@ -55,10 +56,11 @@ const Operator* find_operator(Span<const Operator> operators, Requirement requir
 }
 
 bool Requirements::next() {
+  if (passes_ == kMaxRequirements) return false;
   found_ = false;
   for (int32_t index = 0; index < model_.subgraph_count(); ++index) consider_subgraph(index);
   current_ = best_;
-  started_ = true;
+  ++passes_;
   return found_;
 }
 
@@ -74,7 +76,7 @@ void Requirements::consider_subgraph(int32_t index) {
 }
 
 void Requirements::consider(Requirement candidate) {
-  if (started_ && !is_before(current_, candidate)) return;
+  if (passes_ > 0 && !is_before(current_, candidate)) return;
   if (!found_ || is_before(candidate, best_)) best_ = candidate;
   found_ = true;
 }

@@ -27,7 +27,8 @@ constexpr Requirement kCompressionDecoder = {"TFLM_DECODE", Scheme::kAny};
 // The first entry that meets the requirement, or null.
 const Operator* find_operator(Span<const Operator> operators, Requirement requirement);
 
-// Walks the distinct requirements of a whole model in order, without memory to list them in:
+// Walks the distinct requirements of a whole model in order, up to kMaxRequirements, without memory
+// to list them in:
 //
 //   for (Requirements all(model); all.next();) use(all.current());
 class Requirements {
@@ -45,7 +46,7 @@ class Requirements {
   CompressedTensors compressed_;
   Requirement current_ = {0, Scheme::kAny};
   Requirement best_ = {0, Scheme::kAny};
-  bool started_ = false;
+  int passes_ = 0;
   bool found_ = false;
 };
 
