@@ -32,14 +32,14 @@ std::string list(const std::vector<std::string>& names) {
 Input table_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options) {
   Table table = parse_csv(file, options.columns);
   std::string found = fmt::format("{} of {} ({})", counted(table.rows(), "row"),
-                                  counted(table.columns, "column"), list(table.names));
+                                  counted(table.columns(), "column"), list(table.names));
   if (!table.left_out.empty()) found += " without " + list(table.left_out);
-  const bool is_one_list = table.columns == 1 && table.rows() == tensor.count();
-  if (!is_one_list && !takes_rows_of(tensor, table.columns)) {
+  const bool is_one_list = table.columns() == 1 && table.rows() == tensor.count();
+  if (!is_one_list && !takes_rows_of(tensor, table.columns())) {
     throw Error(fmt::format("it has {}, which do not fit the model's {}. Choose with --columns.",
                             found, tensor.describe()));
   }
-  const size_t window = tensor.count() / table.columns;
+  const size_t window = tensor.count() / table.columns();
   if (table.rows() < window) {
     throw Error(fmt::format("it has {}, but the model's {} takes {} rows at a time", found,
                             tensor.describe(), window));
@@ -49,7 +49,7 @@ Input table_input(std::string_view file, const TensorInfo& tensor, const InputOp
   if (table.rows() > window) notes[0] += fmt::format(", {} to an invocation", window);
   if (const size_t spare = table.rows() % window) {
     notes.push_back(fmt::format("{} at the end left out", counted(spare, "row")));
-    table.values.resize(table.values.size() - spare * table.columns);
+    table.values.resize(table.values.size() - spare * table.columns());
   }
   const Array reals = Array::of_reals(table.values, {static_cast<int64_t>(table.values.size())});
   Array values = quantise(reals, tensor, notes);

@@ -16,8 +16,10 @@
 namespace midge::host {
 namespace {
 
+constexpr size_t kMaxCsvBytes = size_t{64} << 20;
+
 struct Row {
-  size_t line = 0;
+  size_t line = 0;                 // Where it ends: past the last line if a quote is never closed.
   std::vector<std::string> cells;  // Without the empty ones at the end.
 
   std::string_view cell(size_t column) const {
@@ -102,6 +104,15 @@ char choose_delimiter(const std::vector<std::string_view>& lines) {
   return best;
 }
 
+// An open quote takes the rest of the file into one cell, perhaps of a column that is left out.
+void check_quotes_close(const Rows& rows, size_t line_count) {
+  if (rows.empty() || rows.back().line <= line_count) return;
+  const std::string& swallowed = rows.back().cells.back();
+  throw Error(
+      fmt::format("the quote before '{}' is never closed; close or remove it",
+                  printable(swallowed.substr(0, std::min<size_t>(swallowed.find('\n'), 40)))));
+}
+
 // One character for each cell: '1' for a number and 'a' for anything else.
 std::string pattern(const Row& row) {
   std::string marks;
@@ -125,8 +136,20 @@ std::string data_pattern(const Rows& rows) {
   return best->first;
 }
 
+// What a spreadsheet saves for a formula that failed, such as #DIV/0!, #NAME? or #N/A.
+bool is_failed_formula(std::string_view cell) {
+  if (cell == "#N/A") return true;
+  return cell.size() > 2 && cell[0] == '#' && (cell.back() == '!' || cell.back() == '?') &&
+         cell.find_first_of("abcdefghijklmnopqrstuvwxyz ") == std::string_view::npos;
+}
+
+bool is_comment(const Row& row) {
+  return row.cell(0).substr(0, 1) == "#" && !is_failed_formula(row.cell(0));
+}
+
 // Whether a row is data, if only in part: such a row must be reported, not skipped as a title.
 bool resembles(const Row& row, const std::string& data) {
+  if (is_failed_formula(row.cell(0))) return true;
   const std::string marks = pattern(row);
   for (size_t i = 0; i < std::min(marks.size(), data.size()); ++i) {
     if (marks[i] == '1' && data[i] == '1') return marks[0] == '1' || marks.size() >= data.size();
@@ -146,7 +169,6 @@ bool is_numbered_heading(const Row& row, const Row& next) {
 
 // Removes what is not data, and returns the headings: none if the file has none.
 Row take_headings(Rows& rows, const std::string& data) {
-  const auto is_comment = [](const Row& row) { return row.cells[0].rfind('#', 0) == 0; };
   auto start = std::find_if(rows.begin(), rows.end(), [&](const Row& row) {
     return !is_comment(row) && resembles(row, data);
   });
@@ -166,6 +188,22 @@ Row take_headings(Rows& rows, const std::string& data) {
     if (headings.cells[0].empty()) headings.cells.erase(headings.cells.begin());
   }
   return headings;
+}
+
+// Its name stands in a column that is left out, so its numbers would pass for a sample.
+void check_no_totals(const Rows& rows) {
+  constexpr std::string_view kNames[] = {"total", "totals",  "grand total",
+                                         "sum",   "average", "mean"};
+  const std::string_view first_cell = rows.back().cell(0);
+  const std::string name = lower_case(first_cell.substr(0, first_cell.find(':')));
+  if (rows.size() == 1 || std::count(std::begin(kNames), std::end(kNames), name) == 0) return;
+  // A class may have such a name too.
+  const auto has_same_name = [&](const Row& row) { return row.cell(0) == first_cell; };
+  if (std::any_of(rows.begin(), rows.end() - 1, has_same_name)) return;
+  throw Error(
+      fmt::format("line {} starts with '{}', so it seems to sum up the samples; remove the line, "
+                  "or rename it if it is one",
+                  rows.back().line, printable(first_cell.substr(0, 40))));
 }
 
 bool is_bookkeeping(std::string_view heading) {
@@ -225,16 +263,16 @@ void check_decimal_marks(const Rows& rows, const std::vector<size_t>& columns, c
       has_bare_number |= !comma.note(cell, row.line) && !point.note(cell, row.line);
     }
   }
-  const bool mixed = !comma.example.empty() && !point.example.empty();
-  const MarkUse& suspect = delimiter == ';' && !mixed ? point : comma;
+  constexpr std::string_view kFix =
+      "save the numbers with one kind of decimal mark and no thousands separator";
+  if (!comma.example.empty() && !point.example.empty())
+    throw Error(fmt::format("{} and {}; {}", comma.example, point.example, kFix));
+  const MarkUse& suspect = delimiter == ';' ? point : comma;
   // A logger that prints three decimals gives them to every number.
   const bool fixed_format = suspect.mark == '.' && !has_bare_number;
-  if (mixed || (!suspect.example.empty() && suspect.may_be_grouping && !fixed_format)) {
-    throw Error(
-        fmt::format("{}, where '{}' could mark decimals or thousands; save the numbers with one "
-                    "kind of decimal "
-                    "mark and no thousands separator",
-                    suspect.example, suspect.mark));
+  if (!suspect.example.empty() && suspect.may_be_grouping && !fixed_format) {
+    throw Error(fmt::format("{}, where '{}' could mark decimals or thousands; {}", suspect.example,
+                            suspect.mark, kFix));
   }
 }
 
@@ -248,8 +286,10 @@ Table parse_csv(std::string_view file, const std::vector<std::string>& wanted) {
   const std::vector<std::string_view> lines = split_lines(file);
   const char delimiter = choose_delimiter(lines);
   Rows rows = Splitter(delimiter).split(lines, lines.size());
+  check_quotes_close(rows, lines.size());
   const std::string data = data_pattern(rows);
   const Row headings = take_headings(rows, data);
+  check_no_totals(rows);
 
   std::vector<std::string> names(std::max(data.size(), headings.cells.size()));
   for (size_t i = 0; i < names.size(); ++i) {
@@ -260,7 +300,6 @@ Table parse_csv(std::string_view file, const std::vector<std::string>& wanted) {
   for (const std::string& name : wanted) columns.push_back(find_column(name, names));
 
   Table table;
-  table.columns = columns.size();
   std::vector<bool> taken(names.size());
   for (const size_t column : columns) {
     table.names.push_back(names[column]);

@@ -26,13 +26,11 @@ constexpr Signature kSignatures[] = {
     {0, "\x93NUMPY", {Use::kArray, "a NumPy array", ""}},
     {0, "\x89PNG", {Use::kPicture, "a PNG picture", ""}},
     {0, "\xff\xd8\xff", {Use::kPicture, "a JPEG picture", ""}},
-    {8, "WAVE", {Use::kAudio, "a WAV recording", ""}},
     {0, "fLaC", {Use::kAudio, "a FLAC recording", ""}},
     {0, "OggS", {Use::kAudio, "an Ogg recording", ""}},
     {0, "ID3\3", {Use::kNone, "an MP3 recording", "Save it as WAV."}},
     {0, "ID3\4", {Use::kNone, "an MP3 recording", "Save it as WAV."}},
     {4, "ftypM4A", {Use::kNone, "an M4A recording", "Save it as WAV."}},
-    {8, "WEBP", {Use::kNone, "a WebP picture", kResavePicture}},
     {4, "ftyphei", {Use::kNone, "a HEIC picture", kResavePicture}},
     {0, "GIF8", {Use::kNone, "a GIF picture", kResavePicture}},
     {0, "II*\0"sv, {Use::kNone, "a TIFF picture", kResavePicture}},
@@ -79,6 +77,11 @@ FileKind identify(std::string_view file) {
   if (file.empty()) return {Use::kNone, "empty", "Save or download it again."};
   for (const auto& [offset, bytes, kind] : kSignatures) {
     if (has_at(file, offset, bytes)) return kind;
+  }
+  // The kind alone is not enough: a list of gestures can have WAVE in that place.
+  if (has_at(file, 0, "RIFF") || has_at(file, 0, "RIFX") || has_at(file, 0, "RF64")) {
+    if (has_at(file, 8, "WAVE")) return {Use::kAudio, "a WAV recording", ""};
+    if (has_at(file, 8, "WEBP")) return {Use::kNone, "a WebP picture", kResavePicture};
   }
   if (has_at(file, 0, "PK\3\4")) return identify_zip(file);
   // Text can start with BM too, but not go on with the top of a 32-bit header size.

@@ -39,7 +39,7 @@ std::vector<std::string> read_labels(const Path& path) {
   const std::string file = read_file(path, kMaxLabelBytes);
   if (const FileKind kind = identify(file); kind.use != Use::kText) {
     throw Error(fmt::format("{} is {}, not text with a label on each line. {}", path.string(),
-                            kind.name, kind.advice));
+                            kind.name, kind.advice.empty() ? "Give a text file." : kind.advice));
   }
   std::vector<std::string> lines;
   for (const std::string_view line : split_lines(file)) {

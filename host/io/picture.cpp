@@ -52,8 +52,7 @@ bool is_cut_bmp(std::string_view file, int64_t width, int64_t height) {
   return pixels_at + (height - 1) * row_bytes + last_row_bytes > static_cast<int64_t>(file.size());
 }
 
-// The Exif tag, 1 to 8. Cameras store pixels as the sensor saw them, and this says how to turn
-// them.
+// The Exif tag, 1 to 8, which says how to turn pixels that are stored as the sensor saw them.
 int orientation(std::string_view file) {
   const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
       exif_data_new_from_data(bytes_of(file), length_of(file)), exif_data_unref);
