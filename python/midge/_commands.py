@@ -22,7 +22,10 @@ Kernels = Literal["tuned", "packed", "portable"]
 
 _WRONG_USAGE = 2
 _CANNOT_START = 127
-_LIBRARIES = "libcsv3 libexif12 libfmt-dev libsamplerate0 libsndfile1 libuv1 libxxhash0"
+# A -dev package stands in for a library whose own has another name in each release.
+_LIBRARIES = (
+    "libcsv3 libexif12 libfmt-dev libsamplerate0 libsndfile1 libturbojpeg0-dev libuv1 libxxhash0"
+)
 
 
 class Report(Mapping[str, Any]):

@@ -11,7 +11,6 @@ _Layout: TypeAlias = tuple[str, tuple[int, ...]]  # A type's name and a shape.
 _LayerPlacement: TypeAlias = tuple[int, int, str, str, int, int | None, str]
 
 class Kernels(enum.Enum):
-    tuned = 0
     packed = 1
     portable = 2
 

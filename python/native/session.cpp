@@ -142,7 +142,6 @@ nb::tuple placement(const Session& session) {
 
 void bind_options(nb::module_& module) {
   nb::enum_<Kernels>(module, "Kernels")
-      .value("tuned", Kernels::kTuned)
       .value("packed", Kernels::kPacked)
       .value("portable", Kernels::kPortable);
   nb::enum_<Keep>(module, "Keep")

@@ -130,10 +130,14 @@ def unnamed_main_graph():
 
 
 def wide():
-    """Much work for a sample of one number: the sum of 100,000 sines."""
+    """Much work for a sample of one number: the sum of 100,000 sines. And a running total."""
     b = Builder()
     x = _input(b, "x", [1, 1])
     angles = b.op("ADD", [x, np.arange(100_000, dtype=np.float32)], b.like(x, [1, 100_000]))
     sines = b.op("SIN", [angles], b.like(x, angles.shape))
-    b.main.outputs = [b.op("SUM", [sines, [1]], b.like(x, [1]))]
+    state = b.variable([1, 1], "float32")
+    b.main.outputs = [
+        b.op("SUM", [sines, [1]], b.like(x, [1], name="sum")),
+        b.op("RNN", [x, [[1.0]], [[1.0]], [0.0], state], b.like(x, [1, 1], name="total")),
+    ]
     return serialize(b)

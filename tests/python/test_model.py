@@ -4,7 +4,6 @@ import copy
 import pickle
 import signal
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -159,11 +158,10 @@ def test_a_long_batch_can_be_interrupted():
     model = midge.load(models.wide())
     previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
-    start = time.process_time()
     try:
         with pytest.raises(KeyboardInterrupt):
-            model(np.zeros((100_000, 1), np.float32))
+            model(np.ones((100_000, 1), np.float32))
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
-    assert time.process_time() - start < 2
+    assert model([[0.0]])["total"].item() < 100_000

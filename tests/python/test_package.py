@@ -61,7 +61,8 @@ def test_the_module_needs_no_library_for_pictures_or_sound():
     (module,) = midge_path().parent.glob("python/midge/_native.*.so")
     needed = run("readelf", "--dynamic", module)
     assert "libstdc++" in needed
-    assert not any(name in needed for name in ("sndfile", "samplerate", "exif", "csv", "libuv"))
+    for name in ("sndfile", "samplerate", "exif", "turbojpeg", "csv", "libuv"):
+        assert name not in needed
 
 
 def test_one_command_installs_all_the_missing_libraries(tmp_path):
