@@ -8,12 +8,12 @@
 namespace tflite {
 namespace {
 
-constexpr size_t kAlignment = midge::tflm::kArenaAlignment;
+using midge::tflm::kArenaAlignment;
 
 midge::Span<uint8_t> aligned_part(uint8_t* block, size_t size) {
-  const size_t skipped = (0 - reinterpret_cast<uintptr_t>(block)) % kAlignment;
+  const size_t skipped = (0 - reinterpret_cast<uintptr_t>(block)) % kArenaAlignment;
   if (block == nullptr || size < skipped) return {};
-  return {block + skipped, (size - skipped) / kAlignment * kAlignment};
+  return {block + skipped, (size - skipped) / kArenaAlignment * kArenaAlignment};
 }
 
 // `place` may be null. There is no placement new without a C++ library.
@@ -57,7 +57,7 @@ midge::Span<uint8_t> MicroAllocator::free_space() const {
 void* MicroAllocator::allocate(size_t bytes, RecordedAllocationType purpose) {
   const midge::Span<uint8_t> space = free_space();
   if (bytes > space.size()) return nullptr;
-  const size_t padded = midge::round_up(bytes, kAlignment);
+  const size_t padded = midge::round_up(bytes, kArenaAlignment);
   lasting_bytes_ += padded;
   if (records_ != nullptr && bytes > 0) {
     RecordedAllocation& record = records_[static_cast<int>(purpose)];
@@ -71,7 +71,7 @@ void* MicroAllocator::allocate_self(size_t bytes) {
   if (place != nullptr) return place;
   midge::tflm::report(nullptr, [&](midge::TextWriter& out) {
     out << "The arena is too small even for its allocator. Give it at least "
-        << static_cast<int32_t>(bytes + 2 * kAlignment) << " bytes.\n";
+        << static_cast<int32_t>(bytes + 2 * kArenaAlignment) << " bytes.\n";
   });
   return nullptr;
 }

@@ -18,6 +18,7 @@ using midge::Span;
 using midge::TextWriter;
 using midge::tflm::file_of;
 using midge::tflm::Footprint;
+using midge::tflm::kArenaAlignment;
 using midge::tflm::report;
 using midge::tflm::TensorSlot;
 using Purpose = RecordedAllocationType;
@@ -202,14 +203,14 @@ bool MicroInterpreter::load() {
     // Other models may follow, so the buffers go at the far end. A load without room finds where.
     const Span<uint8_t> rest = {space.data(), space.size() + allocator.buffer_bytes_};
     status = load_in({}, rest);
-    const size_t buffers = midge::round_up<size_t>(net_.shared_arena_bytes(), 16);
+    const size_t buffers = midge::round_up<size_t>(net_.shared_arena_bytes(), kArenaAlignment);
     const size_t needed = net_.arena_bytes() + midge::greater(buffers, allocator.buffer_bytes_);
     if (status == midge::Status::kArenaTooSmall && net_.arena_bytes() != 0 && needed <= rest.size())
       status = load_in({rest.data(), net_.arena_bytes()}, {rest.end() - buffers, buffers});
   }
 
-  const size_t buffer_bytes = midge::greater(midge::round_up<size_t>(net_.shared_arena_bytes(), 16),
-                                             allocator.buffer_bytes_);
+  const size_t buffer_bytes = midge::greater(
+      midge::round_up<size_t>(net_.shared_arena_bytes(), kArenaAlignment), allocator.buffer_bytes_);
   if (status == midge::Status::kOk) {
     allocator.allocate(net_.arena_bytes(), Purpose::kOpData);
     allocator.buffer_bytes_ = buffer_bytes;
@@ -226,7 +227,8 @@ bool MicroInterpreter::load() {
 void MicroInterpreter::report_arena(size_t lasting_bytes, size_t buffer_bytes) const {
   report(companions_.reporter, [&](TextWriter& out) {
     // An arena that is not aligned now may be misaligned in another way when it has grown.
-    const auto lasting = static_cast<int32_t>(lasting_bytes + (allocator_->misaligned_ ? 15 : 0));
+    const size_t slack = allocator_->misaligned_ ? kArenaAlignment - 1 : 0;
+    const auto lasting = static_cast<int32_t>(lasting_bytes + slack);
     const auto buffers = static_cast<int32_t>(buffer_bytes);
     if (allocator_->has_buffer_arena()) {
       out << "An arena is too small. Make the persistent one " << lasting

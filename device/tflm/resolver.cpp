@@ -10,6 +10,11 @@ using midge::TextWriter;
 using midge::tflm::id_of;
 using midge::tflm::report;
 
+// For a subclass, whose FindOp() may give kernels of its own.
+MicroOpResolver::MicroOpResolver() : MicroOpResolver(nullptr, 0, nullptr) {
+  prepare_user_kernel_ = midge::tflm::UserLayer::prepare;
+}
+
 const TFLMRegistration* MicroOpResolver::find_added(midge::OperatorId id) const {
   for (unsigned i = 0; i < count_; ++i) {
     if (midge::compare(id_of(slots_[i]), id) == 0) return &slots_[i];

@@ -83,5 +83,6 @@ const char* TfLiteTypeGetName(TfLiteType type) {
       "BOOL",       "INT16",    "COMPLEX64", "INT8",    "FLOAT16",       "FLOAT64",
       "COMPLEX128", "UINT64",   "RESOURCE",  "VARIANT", "UINT32",        "UINT16",
       "INT4",       "BFLOAT16", "INT2",      "UINT4",   "FLOAT8_E4M3FN", "FLOAT8_E5M2"};
-  return type <= kTfLiteFloat8E5M2 ? kNames[type] : "Unknown type";
+  const auto index = static_cast<size_t>(type);
+  return index < sizeof(kNames) / sizeof(kNames[0]) ? kNames[index] : "Unknown type";
 }

@@ -8,7 +8,6 @@
 #include "midge/loader/loader.h"
 #include "registration.h"
 #include "tensorflow/lite/micro/micro_log.h"
-#include "tensorflow/lite/micro/micro_op_resolver.h"
 
 namespace midge::tflm {
 namespace {
@@ -232,10 +231,6 @@ TensorSlot* UserLayer::find(int tensor) const {
 }  // namespace midge::tflm
 
 namespace tflite {
-
-MicroOpResolver::MicroOpResolver() : MicroOpResolver(nullptr, 0, nullptr) {
-  prepare_user_kernel_ = midge::tflm::UserLayer::prepare;
-}
 
 void* MicroContext::AllocatePersistentBuffer(size_t bytes) {
   if (preparing_ == nullptr) return nullptr;

@@ -138,6 +138,7 @@ TEST_F(Interpreter, DescribesItsTensors) {
               testing::ElementsAre(1, 25, 10, 1));
   const TfLiteTensor* output = interpreter.output(0);
   EXPECT_STREQ(TfLiteTypeGetName(output->type), "INT8");
+  EXPECT_STREQ(TfLiteTypeGetName(static_cast<TfLiteType>(-1)), "Unknown type");
   EXPECT_EQ(output->params.scale, 1.0F / 256);
   EXPECT_EQ(output->params.zero_point, -128);
   const auto* affine = static_cast<TfLiteAffineQuantization*>(output->quantization.params);
