@@ -1,5 +1,6 @@
 """The manual's commands run, its code compiles, and its links lead somewhere."""
 
+import doctest
 import re
 import shlex
 import shutil
@@ -11,15 +12,20 @@ import pytest
 from tests.cases import ROOT
 from tests.integration.commands import run
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PATTERNS = ["README.md", "docs/*.md", "benchmarks/README.md", "examples/**/README.md"]
+PAGES = [page for pattern in PATTERNS for page in sorted(ROOT.glob(pattern))]
 DIGITS = ROOT / "examples/digits"
 FUNCTION = re.compile(r"^(?!if|for|while)\w[\w:<>*& ]+ \w+\(.*\) \{", re.MULTILINE)
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(language):
     for page in PAGES:
         for code in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M):
-            yield page.name, code
+            yield name_of(page), code
 
 
 def commands():
@@ -57,6 +63,16 @@ def test_a_command_runs(midge, folder, words):
         assert done.returncode == 1, done.stdout + done.stderr
 
 
+@pytest.mark.parametrize(
+    "transcript", [pytest.param(code, id=code.splitlines()[0]) for _, code in blocks("console")]
+)
+def test_a_command_prints_what_is_shown(midge, transcript):
+    command, shown = transcript.split("\n", 1)
+    words = shlex.split(command.removeprefix("$ midge "))
+    printed = subprocess.check_output([midge, *words], cwd=DIGITS, text=True)
+    assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+
+
 def as_source(excerpts):
     """One file of them all. An excerpt that defines no function is the body of one."""
     includes, bodies = [], []
@@ -91,11 +107,16 @@ def test_the_c_compiles(midge, tmp_path):
 
 
 def test_the_conversion_is_that_of_the_example():
-    [code] = [code for page, code in blocks("python") if page == "from-keras.md"]
+    [code] = [code for page, code in blocks("python") if page == "docs/from-keras.md"]
     assert code in re.sub(r"(?m)^ +", "", (DIGITS / "train.py").read_text())
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_readme_counts_the_operators():
+    entries = re.findall(r"(?m)^MIDGE_", (ROOT / "device/midge/operators.def").read_text())
+    assert f"It has {len(entries)} [operators]" in (ROOT / "README.md").read_text()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)# ]*)#?([^) ]*)\)", page.read_text()):
         target = page.parent / path if path else page
@@ -103,3 +124,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_the_files_that_are_named_exist(page):
+    folders = "benchmarks|cmake|device|examples|host|python|scripts|tests|zephyr"
+    for path in re.findall(rf"`((?:{folders})/[\w./*-]*)", page.read_text()):
+        assert any(ROOT.glob(path)), path
