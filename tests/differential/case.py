@@ -111,6 +111,10 @@ class Case(Builder):
         assert peer in ("tflm", "litert")
         self.distrusted[peer] = reason
 
+    def distrust_both(self, reason):
+        self.distrust("tflm", reason)
+        self.distrust("litert", reason)
+
     def expect(self, function):
         """The oracle where no peer is. It maps each invocation's inputs, in turn, to outputs."""
         self.expectation = function

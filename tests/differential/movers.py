@@ -55,17 +55,12 @@ def expect(b, function, *tensors: Tensor):
     b.expect(apply)
 
 
-def distrust_both(b, reason):
-    b.distrust("tflm", reason)
-    b.distrust("litert", reason)
-
-
 def zero_of(tensor):
     return tensor.q.zero_point if tensor.q else 0
 
 
 def open_rows(b, like, bound):
     """An output whose rows depend on data, and a function that pads a result to `bound`."""
-    distrust_both(b, "it gives the rows that there are, and midge their upper bound")
+    b.distrust_both("it gives the rows that there are, and midge their upper bound")
     tensor = b.like(like, [1, *bound[1:]], signature=(-1, *bound[1:]))
     return tensor, lambda y: np.pad(y, [(0, bound[0] - len(y))] + [(0, 0)] * (y.ndim - 1))

@@ -5,14 +5,13 @@ import pytest
 
 from tests import cases
 from tests.differential import Blockwise, Quantization, Sparse, oracle, registry
-from tests.differential.case import Case
-from tests.differential.draws import Random
 from tests.differential.serialize import serialize
+from tests.differential.unjudged import empty_case
 
 
 @pytest.fixture
 def b():
-    return Case(Random(np.random.PCG64(0)))
+    return empty_case()
 
 
 def answer(b, *outputs):

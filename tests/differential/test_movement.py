@@ -8,23 +8,9 @@ import pytest
 
 from tests import cases
 from tests.differential import oracle, registry
-from tests.differential.case import Case
-from tests.differential.damage import damage
-from tests.differential.draws import Random
 from tests.differential.families.graphs import emit_list_loop, emit_while
 from tests.differential.serialize import serialize
-
-
-def build(generate):
-    b = Case(Random(np.random.PCG64(0)))
-    b.main.outputs = [generate(b)]
-    return b
-
-
-def complaint(midge, folder, case):
-    """What goes wrong when midge runs the case, or None."""
-    cases.save(folder, serialize(case), case.feed(), [], [], "none")
-    return cases.failure(midge, folder)
+from tests.differential.unjudged import assert_runs_or_is_refused_when_damaged, build, complaint
 
 
 def floats(b, *shape):
@@ -137,10 +123,7 @@ def test_a_fault_is_named(midge, tmp_path, name):
 @pytest.mark.parametrize("family", ["shapes", "slicing", "rearranging", "indexing", "graphs"])
 def test_a_damaged_model_runs_or_is_refused(midge, tmp_path, family):
     for seed, name in enumerate(registry.names([family])):
-        case = registry.generate(name, seed)
-        damage(case)
-        message = complaint(midge, tmp_path / str(seed), case)
-        assert message is None or message.startswith("midge exits with 1: midge:"), name
+        assert_runs_or_is_refused_when_damaged(midge, tmp_path, name, seed)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -3,20 +3,8 @@
 import numpy as np
 import pytest
 
-from tests import cases
 from tests.differential import registry
-from tests.differential.case import Case
-from tests.differential.damage import damage
-from tests.differential.draws import Random
-from tests.differential.serialize import serialize
-
-
-def run(midge, folder, build, expected=()):
-    """What goes wrong when midge runs the model that `build` makes, or None."""
-    b = Case(Random(np.random.PCG64(0)))
-    b.main.outputs = [build(b)]
-    cases.save(folder, serialize(b), b.feed(), expected, [0] * len(expected), "none")
-    return cases.failure(midge, folder)
+from tests.differential.unjudged import assert_runs_or_is_refused_when_damaged, build, complaint
 
 
 def given(b, values, dtype="int16"):
@@ -81,23 +69,19 @@ ZEROS = {
 
 @pytest.mark.parametrize("name", REFUSALS)
 def test_bad_input_gets_a_clear_error(midge, tmp_path, name):
-    build, words = REFUSALS[name]
-    status, _, message = str(run(midge, tmp_path, build)).partition(": ")
+    generate, words = REFUSALS[name]
+    status, _, message = str(complaint(midge, tmp_path, build(generate))).partition(": ")
     assert status == "midge exits with 1"
     assert words in message.replace(str(tmp_path), "")
 
 
 @pytest.mark.parametrize("name", ZEROS)
 def test_what_is_not_computed_is_zero(midge, tmp_path, name):
-    build, expected = ZEROS[name]
-    assert run(midge, tmp_path, build, [expected]) is None
+    generate, expected = ZEROS[name]
+    assert complaint(midge, tmp_path, build(generate), [expected]) is None
 
 
 @pytest.mark.parametrize("name", registry.names(["fourier", "audio_features", "streaming"]))
 def test_a_damaged_model_runs_or_is_refused(midge, tmp_path, name):
     for seed in range(4):
-        case = registry.generate(name, seed)
-        damage(case)
-        cases.save(tmp_path / str(seed), serialize(case), case.feed(), [], [], "none")
-        message = cases.failure(midge, tmp_path / str(seed))
-        assert message is None or message.startswith("midge exits with 1: midge:"), seed
+        assert_runs_or_is_refused_when_damaged(midge, tmp_path, name, seed)

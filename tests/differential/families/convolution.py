@@ -157,8 +157,7 @@ def float_scale_product(b, rng, scheme):
         high = (sums * int(fraction * 2**31 + 0.5) + 2**30) >> 31
         return (np.sign(high) * np.floor(np.ldexp(abs(high), exponent) + 0.5)).clip(-32768, 32767)
 
-    for peer in ("tflm", "litert"):
-        b.distrust(peer, "it multiplies the scales in double precision")
+    b.distrust_both("it multiplies the scales in double precision")
     b.expect(expected)
     return b.op("FULLY_CONNECTED", [x, w, None], y, quantized_bias_type="INT32")
 
@@ -174,8 +173,7 @@ def sums_past_32_bits(b, rng, scheme):
     y = b.result("int16", x.magnitude * w.magnitude * depth)
     sum_type = rng.pick("FLOAT32", "INT64", "INT32")
     if sum_type == "INT32":
-        for peer in ("tflm", "litert"):
-            b.distrust(peer, "its 32-bit sums overflow")
+        b.distrust_both("its 32-bit sums overflow")
         b.tolerate("a 64-bit sum meets a 16-bit multiplier", steps=1)
         expect_real(b, y, lambda codes: x.real(codes) @ w.real().T)
     return b.op(

@@ -58,8 +58,7 @@ def batch_matmul_beyond_peers(b, rng, scheme):
         left[-1 if options["adj_x"] else -2] = 0
     x, w = b.input(left, scheme.dtype), b.input(right, scheme.dtype)
     y = b.sums(scheme.dtype, x, w, depth)
-    for peer in ("tflm", "litert"):
-        b.distrust(peer, "it stops at rank 5")
+    b.distrust_both("it stops at rank 5")
     b.tolerate("real-number arithmetic rounds once", steps=1)
 
     def side(tensor, codes, flag):

@@ -9,7 +9,6 @@ from tests.differential.movers import (
     TYPES,
     any_shape,
     data,
-    distrust_both,
     element_type,
     expect,
     index_type,
@@ -191,7 +190,7 @@ def resize_bilinear_past_the_edge(b, rng, scheme):
     x = b.input(
         [1, height, width, 1], dtype, values=lambda: rng.values(height, dtype).repeat(width)
     )
-    distrust_both(b, "it reads on into the next row")
+    b.distrust_both("it reads on into the next row")
     b.expect(lambda x: x[:, :, :1].repeat(size, 2))
     return b.op("RESIZE_BILINEAR", [x, [height, size]])
 

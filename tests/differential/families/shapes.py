@@ -10,7 +10,6 @@ from tests.differential.movers import (
     any_axis,
     any_shape,
     data,
-    distrust_both,
     element_type,
     expect,
     index_type,
@@ -104,7 +103,7 @@ def fill(b, rng, scheme):
 def zeros_like(b, rng, scheme):
     x = b.input(any_shape(rng, 0), element_type(rng, scheme))
     if zero := zero_of(x):
-        distrust_both(b, "it writes the code 0, which is not zero here")
+        b.distrust_both("it writes the code 0, which is not zero here")
     expect(b, lambda x: np.full_like(x, zero), x)
     return b.op("ZEROS_LIKE", [x])
 

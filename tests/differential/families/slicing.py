@@ -8,7 +8,6 @@ from tests.differential.movers import (
     any_axis,
     any_shape,
     data,
-    distrust_both,
     element_type,
     expect,
     index_type,
@@ -196,7 +195,7 @@ def requantizing_concatenation(b, rng, scheme):
     parts = [data(b, shape, scheme.dtype) for shape in shapes]
     y = rng.pick(b.like, lambda x: b.result(scheme.dtype, x.magnitude))(parts[0])
     if scheme == "int8":
-        distrust_both(b, "it refuses int8 parts with other scales")
+        b.distrust_both("it refuses int8 parts with other scales")
         b.tolerate("NumPy has real numbers, and midge the float32 steps of uint8", steps=1)
 
         def expected(*codes):
