@@ -34,6 +34,7 @@ class Blockwise:
 
     scales: np.ndarray
     size: int
+    zero_points: int = -1  # The index of their tensor. midge refuses any, so real() has none.
 
     def real(self, codes):
         return np.repeat(self.scales.astype(np.float16), self.size, -1).astype(np.float64) * codes

@@ -74,7 +74,7 @@ def _subgraph(graph, buffer, codes, reader):
             tensors[tensor.index].quantization = schema.QuantizationParametersT(
                 detailsType=schema.QuantizationDetails.BlockwiseQuantization,
                 details=schema.BlockwiseQuantizationT(
-                    scales=len(tensors), zeroPoints=-1, blockSize=tensor.q.size
+                    scales=len(tensors), zeroPoints=tensor.q.zero_points, blockSize=tensor.q.size
                 ),
             )
             tensors.append(

@@ -3,8 +3,7 @@
 
 #include "midge/kernels/cast.h"
 #include "midge/kernels/quantize.h"
-#include "midge/loader/graph.h"
-#include "midge/loader/loader.h"
+#include "midge/ops/block_scales.h"
 #include "midge/ops/in_model.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/unary.h"
@@ -20,8 +19,7 @@ struct ChannelTables {
 };
 
 bool has_channels(Operand tensor) {
-  const Quantization quantization = tensor.stored().quantization();
-  return quantization.scales().size() > 1 || quantization.blockwise().present();
+  return tensor.stored().quantization().scales().size() > 1 || has_blocks(tensor);
 }
 
 Status read_channels(Node& node, Operand tensor, ChannelTables& tables) {
@@ -52,22 +50,11 @@ Status read_channels(Node& node, Operand tensor, ChannelTables& tables) {
   return Status::kOk;
 }
 
-// Blocks lie along the last axis, and their scales are a tensor of their own.
-Status read_blocks(Node& node, Operand tensor, Table blockwise, ChannelTables& tables) {
-  enum Field { kScales, kZeroPoints, kBlockSize };
-  const auto size = blockwise.get<int32_t>(kBlockSize);
-  MIDGE_REQUIRE(size > 0 && tensor.dim(-1) % size == 0, node.bad_quantization(tensor));
-  MIDGE_REQUIRE(
-      blockwise.get<int32_t>(kZeroPoints) < 0,
-      node.unsupported("Its blocks have zero points. Quantise the weights symmetrically."));
-  const StoredTensor scales = node.graph().stored().tensor(blockwise.get<int32_t>(kScales));
-  const Vector<uint8_t> bytes = node.loader().model().buffer(scales.buffer());
-  const int32_t blocks = tensor.count() / size;
-  const bool half = scales.type() == Type::kFloat16;
-  MIDGE_REQUIRE(
-      (half || scales.type() == Type::kFloat32) && bytes.size() / (half ? 2 : 4) >= blocks,
-      node.bad_quantization(tensor));
-  tables = {{1, blocks, size, half}, in_model(node, bytes), Memory()};
+Status read_blocks(Node& node, Operand tensor, ChannelTables& tables) {
+  BlockScales blocks;
+  MIDGE_TRY(read_block_scales(node, tensor, tensor.dim(-1), blocks));
+  const int32_t count = tensor.count() / blocks.block_size;
+  tables = {{1, count, blocks.block_size, blocks.is_half}, blocks.scales, Memory()};
   return Status::kOk;
 }
 
@@ -79,10 +66,10 @@ Status emit_channels(Node& node, const ChannelTables& tables) {
 
 template <class Kernel>
 Status emit_dequantize_channels(Node& node) {
-  const Table blockwise = node.input(0).stored().quantization().blockwise();
+  const Operand input = node.input(0);
   ChannelTables tables;
-  MIDGE_TRY(blockwise.present() ? read_blocks(node, node.input(0), blockwise, tables)
-                                : read_channels(node, node.input(0), tables));
+  MIDGE_TRY(has_blocks(input) ? read_blocks(node, input, tables)
+                              : read_channels(node, input, tables));
   return emit_channels<Kernel>(node, tables);
 }
 

@@ -1,7 +1,6 @@
 // FULLY_CONNECTED, as a pointwise convolution with a pixel for each row of its input.
 #include "midge/kernels/blockwise_dense.h"
-#include "midge/loader/graph.h"
-#include "midge/loader/loader.h"
+#include "midge/ops/block_scales.h"
 #include "midge/ops/conv_layer.h"
 #include "midge/ops/hybrid_layer.h"
 #include "midge/ops/mat_vec_layer.h"
@@ -45,29 +44,12 @@ Status read_dense(Node& node, ConvLayer& layer) {
   return node.define(layer.output, shape);
 }
 
-// The scales are a tensor that is no operator's input.
-Status find_block_scales(Node& node, const WeightedLayer& layer, int32_t blocks, Memory& memory) {
-  enum Field { kScales, kZeroPoints };
-  const Operand weights = layer.weights.operand;
-  const Table blockwise = weights.stored().quantization().blockwise();
-  const Operand scales = node.graph().tensor(blockwise.get<int32_t>(kScales));
-  MIDGE_REQUIRE(scales.stored().type() == Type::kFloat16 && scales.present() &&
-                    blockwise.get<int32_t>(kZeroPoints) < 0,
-                node.bad_quantization(weights));
-  const Vector<uint8_t> bytes = node.loader().model().buffer(scales.stored().buffer());
-  const int64_t needed = int64_t{sizeof(uint16_t)} * blocks * layer.out_channels;
-  MIDGE_REQUIRE(bytes.size() == needed, node.bad_quantization(weights));
-  memory = {node.loader().in_model(bytes.data()), static_cast<uint32_t>(needed)};
-  return Status::kOk;
-}
-
-Status emit_blockwise(Node& node, ConvLayer& layer, int32_t block_size) {
+Status emit_blockwise(Node& node, ConvLayer& layer) {
   using Portable = PackedMatVec<ConvInt8, 4>;
-  MIDGE_REQUIRE(block_size > 0 && layer.in_channels % block_size == 0,
-                node.bad_quantization(layer.weights.operand));
-  const int32_t blocks = layer.in_channels / block_size;
+  BlockScales blocks;
+  MIDGE_TRY(read_block_scales(node, layer.weights.operand, layer.in_channels, blocks));
+  MIDGE_REQUIRE(blocks.is_half, node.bad_quantization(layer.weights.operand));
   StageMemory memory;
-  MIDGE_TRY(find_block_scales(node, layer, blocks, memory.factors));
   FloatStage stage = {};
   MIDGE_TRY(set_up(node, layer, stage, memory));
   layer.asymmetric = true;  // As in LiteRT, whatever the option says.
@@ -75,8 +57,10 @@ Status emit_blockwise(Node& node, ConvLayer& layer, int32_t block_size) {
   MIDGE_TRY((expect_product_types<Portable, FloatStage>(node, layer)));
   return with_best_product<Portable>(node, [&](auto tag) {
     return node.emit<BlockwiseDense<typename decltype(tag)::Is>>(
-        {layer.rows, layer.out_channels, blocks, block_size, stage}, layer.input.values,
-        layer.weights.values, layer.bias.values, memory.factors, memory.row_scales, layer.output);
+        {layer.rows, layer.out_channels, layer.in_channels / blocks.block_size, blocks.block_size,
+         stage},
+        layer.input.values, layer.weights.values, layer.bias.values, blocks.scales,
+        memory.row_scales, layer.output);
   });
 }
 
@@ -131,9 +115,7 @@ Status emit_dense<scheme::int4>(Node& node, ConvLayer& layer) {
 
 template <>
 Status emit_dense<scheme::hybrid>(Node& node, ConvLayer& layer) {
-  constexpr int kBlockSize = 2;
-  const Table blockwise = layer.weights.operand.stored().quantization().blockwise();
-  if (blockwise.present()) return emit_blockwise(node, layer, blockwise.get<int32_t>(kBlockSize));
+  if (has_blocks(layer.weights.operand)) return emit_blockwise(node, layer);
   layer.asymmetric = node.options().flag(kAsymmetric);
   layer.window = column_of_pixels(1);
   layer.window.batches = layer.rows;

@@ -1,8 +1,8 @@
 // GATHER, GATHER_ND, EMBEDDING_LOOKUP and REVERSE_SEQUENCE.
 #include "midge/kernels/gather.h"
 
-#include "midge/loader/graph.h"
-#include "midge/loader/loader.h"
+#include "midge/ops/block_scales.h"
+#include "midge/ops/in_model.h"
 #include "midge/ops/movement.h"
 
 namespace midge {
@@ -47,29 +47,26 @@ Status lower_gather(Node& node, Operand table, Operand indices, int axis, int ba
 // Finds the scales in the model: one, one for each row, or a float16 for each block of a row.
 Status locate_scales(Node& node, Operand table, GatherDequantized::Params& p, Memory& scales) {
   const Quantization quantization = table.stored().quantization();
-  const Table blockwise = quantization.blockwise();
-  const uint8_t* data = quantization.scales().data();
-  int32_t count = quantization.scales().size();
-  bool fits = count == 1 || (count == p.rows && quantization.axis() == 0);
-  p.scales_per_row = count > 1 ? 1 : 0;
-  if (blockwise.present()) {
-    enum Field { kScales, kZeroPoints, kBlockSize };
-    const Operand tensor = node.graph().tensor(blockwise.get<int32_t>(kScales));
-    const Vector<uint8_t> bytes = node.loader().model().buffer(tensor.stored().buffer());
-    p.block = blockwise.get<int32_t>(kBlockSize);
-    MIDGE_REQUIRE(p.block > 0 && p.columns % p.block == 0, node.bad_quantization(table));
+  if (has_blocks(table)) {
+    BlockScales blocks;
+    MIDGE_TRY(read_block_scales(node, table, p.columns, blocks));
+    MIDGE_REQUIRE(blocks.is_half, node.bad_quantization(table));
+    p.block = blocks.block_size;
     p.scales_per_row = p.columns / p.block;
     p.scale_bytes = 2;
-    data = bytes.data();
-    count = bytes.size() / 2;
-    fits = tensor.stored().type() == Type::kFloat16 && count == p.rows * p.scales_per_row &&
-           blockwise.get<int32_t>(kZeroPoints) <= 0;
+    scales = blocks.scales;
+  } else {
+    const int32_t count = quantization.scales().size();
+    MIDGE_REQUIRE(count == 1 || (count == p.rows && quantization.axis() == 0),
+                  node.bad_quantization(table));
+    p.scales_per_row = count > 1 ? 1 : 0;
+    scales = in_model(node, quantization.scales());
   }
   const Vector<int64_t> zero_points = quantization.zero_points();
-  for (int32_t i = 0; i < zero_points.size(); ++i) fits = fits && zero_points[i] == 0;
-  MIDGE_REQUIRE(fits && count > 0, node.bad_quantization(table));
-  scales = {node.loader().in_model(data), static_cast<uint32_t>(count * p.scale_bytes)};
-  return Status::kOk;
+  for (int32_t i = 0; i < zero_points.size(); ++i) {
+    MIDGE_REQUIRE(zero_points[i] == 0, node.bad_quantization(table));
+  }
+  return scales.ref ? Status::kOk : node.bad_quantization(table);
 }
 
 // Old converters stored signed codes in a uint8 table.
