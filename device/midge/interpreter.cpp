@@ -3,6 +3,7 @@
 #include "midge/kernels/control_flow.h"
 #include "midge/kernels/cpu.h"
 #include "midge/loader/load.h"
+#include "midge/loader/state_list.h"
 #include "midge/loader/step.h"
 #include "midge/model/model.h"
 
@@ -67,9 +68,7 @@ Status Interpreter::reset() {
   if (!loaded_.selected) return Status::kNotLoaded;
   for (Ref next = loaded_.first_state; next;) {
     auto* header = loaded_.addresses.at<StateHeader>(next);
-    // State is padded to whole words.
-    auto* bytes = reinterpret_cast<uint8_t*>(header + 1);
-    for (uint32_t at = 0; at < header->bytes; at += 4) store_unaligned(bytes + at, header->pattern);
+    StateList::reset(*header);
     next = header->next;
   }
   return Status::kOk;

@@ -37,8 +37,9 @@ class Tensor {
   Status write(const void* source, size_t size) const;
   Status read(void* destination, size_t size) const;
 
-  // One element as a real value, quantised and saturated for you. Past the end, get() gives 0 and
-  // set() does nothing.
+  // One element as a real value, quantised and saturated for you. They take float32, float16, bool
+  // and integers of whole bytes. For any other type, or past the end, get() gives 0 and set() does
+  // nothing.
   float get(size_t index) const;
   void set(size_t index, float value) const;
 

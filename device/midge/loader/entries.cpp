@@ -18,7 +18,7 @@ Status Loader::load() {
   if (request_.listener != nullptr) request_.listener->on_plan(buffers_);
   resolve_buffers();
   loaded_.selected = loaded_.first_entry;
-  return fail(Problem::kNone);
+  return fail(Problem::kNone);  // Clears the error, and gives kOk.
 }
 
 MIDGE_NOINLINE Status Loader::check_header() {

@@ -1,5 +1,4 @@
 // The words for each Problem. Firmware that never asks for them links none of this.
-#include <string.h>
 
 #include "midge/base/text.h"
 #include "midge/interpreter.h"

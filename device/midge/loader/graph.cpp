@@ -15,7 +15,8 @@ constexpr uint32_t kSmallCount = 2 * kMaxRank;
 
 constexpr TensorRecord kUndeclared = {Ref(), Ref(), Type::kUnknown, 0, false, Bound::kExact};
 
-bool has_side_effects(OperatorId id) {
+// It may have side effects that its operands do not show.
+bool is_opaque(OperatorId id) {
   return id.code == OperatorId::kCustom || id.code == builtin::kIf || id.code == builtin::kWhile ||
          id.code == builtin::kComposite;
 }
@@ -36,13 +37,6 @@ uint32_t stored_count(Operand operand) {
 }
 
 }  // namespace
-
-uint32_t zero_pattern(Operand tensor) {
-  const auto zero = static_cast<uint32_t>(tensor.zero_point());
-  const int bits = type_bits(tensor.type());
-  if (bits == 8) return (zero & 0xFF) * 0x01010101U;
-  return bits == 16 ? (zero & 0xFFFF) * 0x00010001U : 0;
-}
 
 Status Graph::open(int32_t subgraph, const Graph* caller) {
   MIDGE_REQUIRE(subgraph >= 0 && subgraph < loader_.model().subgraph_count(),
@@ -284,7 +278,7 @@ Status Graph::prepare(Node& node, Requirement requirement) {
 // The file's shapes may be stale, but here they only decide when a result is computed.
 bool Graph::should_fold(const Node& node, OperatorId id) const {
   if (node.input_count() == 0 || node.output_count() == 0) return false;
-  if (has_side_effects(id) && !node.decoding()) return false;
+  if (is_opaque(id) && !node.decoding()) return false;
   uint32_t input_bytes = 0;
   for (int i = 0; i < node.input_count(); ++i) {
     const Operand input = node.input(i);

@@ -75,7 +75,4 @@ class Graph {
   int32_t index_ = 0;
 };
 
-// The bytes of the zero of a tensor, repeated to fill a word.
-uint32_t zero_pattern(Operand tensor);
-
 }  // namespace midge

@@ -1,7 +1,6 @@
 #include "midge/loader/node.h"
 
 #include <float.h>
-#include <string.h>
 
 #include "midge/kernels/copy.h"
 #include "midge/loader/graph.h"
@@ -205,7 +204,7 @@ Status Node::emit_erased(const KernelInfo& kernel, const void* params, Memory* o
                   : loader().add_step(kernel, params, operands);
 }
 
-Status Node::emit(Tune tune, const void* params, Memory* operands) {
+Status Node::emit_erased_variant(Tune tune, const void* params, Memory* operands) {
   const LoadRequest& request = loader().request();
   MIDGE_TRY(emit_erased(tune(request.defer_tuning ? IsaSet() : isas(), params), params, operands));
   if (request.defer_tuning && !folding_ && loader().last_step()) {

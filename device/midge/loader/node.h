@@ -41,8 +41,8 @@ class Node {
 
   int input_count() const { return decoding() ? 1 : inputs_.size(); }
   int output_count() const { return decoding() ? 1 : outputs_.size(); }
-  MIDGE_AT_LOAD Operand
-  input(int index) const;  // Absent past the last one, or where the file leaves it out.
+  // Absent past the last one, or where the file leaves it out.
+  MIDGE_AT_LOAD Operand input(int index) const;
   Operand output(int index) const;
   StoredTensor intermediate(int index) const;
   Table options() const { return stored_.options(); }
@@ -136,7 +136,7 @@ class Node {
     static_assert(sizeof...(Operands) == kernel_info<Portable>().operand_count,
                   "see Portable::run()");
     Memory all[] = {operands...};
-    return emit(tune, &params, all);
+    return emit_erased_variant(tune, &params, all);
   }
   // Copies all of `from` to the start of `to`.
   Status emit_copy(Memory from, Memory to);
@@ -163,7 +163,7 @@ class Node {
   MIDGE_AT_LOAD Status fail(Problem problem, Operand operand, Figure wanted = 0, Figure found = 0);
   Status give_shape(Operand output, const Shape& shape);
   Memory reserve_table(int64_t bytes, void*& elements);
-  Status emit(Tune tune, const void* params, Memory* operands);
+  Status emit_erased_variant(Tune tune, const void* params, Memory* operands);
 
   Graph& graph_;
   StoredOperator stored_;

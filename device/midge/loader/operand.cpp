@@ -83,4 +83,11 @@ Memory Operand::memory() const {
   return {record_->data, static_cast<uint32_t>((bits + 7) / 8)};
 }
 
+uint32_t zero_pattern(Operand tensor) {
+  const auto zero = static_cast<uint32_t>(tensor.zero_point());
+  const int bits = type_bits(tensor.type());
+  if (bits == 8) return (zero & 0xFF) * 0x01010101U;
+  return bits == 16 ? (zero & 0xFFFF) * 0x00010001U : 0;
+}
+
 }  // namespace midge

@@ -80,4 +80,7 @@ class Operand {
   int32_t index_ = -1;
 };
 
+// The bytes of the zero of a tensor, repeated to fill a word.
+uint32_t zero_pattern(Operand tensor);
+
 }  // namespace midge

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "midge/model/builtin.h"
 #include "midge/model/compression.h"
 #include "midge/model/model.h"
 #include "midge/operator.h"
@@ -21,7 +22,7 @@ int compare(OperatorId a, OperatorId b);
 Requirement requirement_of(const Model& model, const Subgraph& graph, const StoredOperator& op);
 
 // A sparse or compressed constant is expanded, for the operator that reads it, by one of these.
-constexpr Requirement kSparseDecoder = {124, Scheme::kAny};
+constexpr Requirement kSparseDecoder = {builtin::kDensify, Scheme::kAny};
 constexpr Requirement kCompressionDecoder = {"TFLM_DECODE", Scheme::kAny};
 
 // The first entry that meets the requirement, or null.

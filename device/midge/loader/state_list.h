@@ -1,4 +1,4 @@
-// The pieces of a loaded model's state, for TFLM's API, which reaches them one by one.
+// The pieces of a loaded model's state. TFLM's API reaches them one by one.
 #pragma once
 
 #include <stdint.h>

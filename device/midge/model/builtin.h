@@ -11,6 +11,7 @@ constexpr int32_t kQuantize = 114;
 constexpr int32_t kIf = 118;
 constexpr int32_t kWhile = 119;
 constexpr int32_t kDensify = 124;
+constexpr int32_t kCallOnce = 129;
 constexpr int32_t kConv3dTranspose = 141;
 constexpr int32_t kComposite = 206;
 }  // namespace builtin

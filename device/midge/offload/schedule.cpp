@@ -10,10 +10,9 @@
 namespace midge {
 
 Callees callees_of(OperatorId id) {
-  constexpr int32_t kCallOnce = 129;
   if (id.code == builtin::kIf || id.code == builtin::kWhile) return {0, 2};
   if (id.code == builtin::kComposite) return {1, 1};
-  return {0, id.code == kCallOnce ? 1 : 0};
+  return {0, id.code == builtin::kCallOnce ? 1 : 0};
 }
 
 Schedule::Schedule(const Model& model, int32_t subgraph, const Arrays& arrays)

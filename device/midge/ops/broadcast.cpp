@@ -1,7 +1,5 @@
 #include "midge/ops/broadcast.h"
 
-#include "midge/base/numeric.h"
-
 namespace midge {
 namespace {
 

@@ -7,8 +7,8 @@
 #include "midge/kernels/streaming.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
+#include "midge/model/flexbuffer.h"
 #include "midge/ops/prepare.h"
-#include "midge/ops/signal.h"
 
 namespace midge {
 namespace {

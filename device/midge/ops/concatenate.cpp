@@ -117,7 +117,7 @@ Status prepare_concatenation(Node& node) {
   enum Option { kAxis, kActivation };
   MIDGE_TRY(expect_some_inputs(node));
   const auto activation = node.options().get<uint8_t>(kActivation);
-  MIDGE_REQUIRE(activation == 0, node.bad_option("activation", activation));
+  MIDGE_REQUIRE(activation == 0, node.bad_option("fused activation", activation));
   // Scalars join as if each were a list of one.
   Shape shape = node.input(0).rank() > 0 ? node.input(0).shape() : Shape::of(1);
   auto axis = node.options().get<int32_t>(kAxis);

@@ -4,6 +4,7 @@
 
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
+#include "midge/ops/in_model.h"
 #include "midge/ops/prepare.h"
 
 namespace midge {
@@ -66,9 +67,7 @@ Status emit_pruned(Node& node, const Decoding& d) {
   const Vector<int64_t> stored = d.output.stored().quantization().zero_points();
   MIDGE_REQUIRE(stored.empty() || stored.size() == d.coding.channels,
                 node.bad_quantization(d.output));
-  Memory zero_points;
-  if (!stored.empty())
-    zero_points = {node.loader().in_model(stored.data()), static_cast<uint32_t>(8 * stored.size())};
+  const Memory zero_points = in_model(node, stored);
   return with_word(d, [&](auto word) {
     return node.emit<DecodePruned<decltype(word)>>(d.coding, d.codes, d.table, zero_points,
                                                    d.output);
@@ -111,10 +110,7 @@ Status decode_listed(Node& node) {
   const Compression compression = loader.compressed().find(node.graph().index(), codes.index());
   const Vector<uint8_t> table = loader.model().buffer(compression.value_buffer);
   MIDGE_REQUIRE(!table.empty(), node.bad_shape(codes));
-  Decoding d = {codes,
-                {loader.in_model(table.data()), static_cast<uint32_t>(table.size())},
-                node.output(0),
-                {}};
+  Decoding d = {codes, in_model(node, table), node.output(0), {}};
   MIDGE_TRY(start(node, d));
   return emit_lookup(node, d, compression.index_bits, d.coding.table_entries / d.coding.channels);
 }

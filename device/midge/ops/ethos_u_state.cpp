@@ -6,8 +6,8 @@
 namespace midge {
 namespace {
 
-// Below the keys of CALL_ONCE and of resource variables.
-int32_t key_of(Stretch place) { return -2 - static_cast<int32_t>(place.offset); }
+// Below those of CALL_ONCE and of resource variables.
+int32_t number_of(Stretch place) { return -2 - static_cast<int32_t>(place.offset); }
 
 bool lists(Vector<int32_t> tensors, int32_t tensor) {
   for (int32_t i = 0; i < tensors.size(); ++i) {
@@ -57,7 +57,7 @@ Ref& EthosUState::link_to(Operand tensor) const {
   Loader& loader = node_.loader();
   const Stretch place = area_.planned(tensor);
   return link_to_shared(loader, place.offset / kBufferAlignment, [&](Ref ref) {
-    return loader.at<SharedRecord>(ref)->subgraph == key_of(place) &&
+    return loader.at<SharedRecord>(ref)->number == number_of(place) &&
            loader.at<Piece>(ref)->bytes == place.bytes;
   });
 }
@@ -76,7 +76,7 @@ EthosUState::Piece* EthosUState::find_or_add(Operand tensor) const {
   const Memory memory =
       is_variable(tensor) ? tensor.memory() : node_.state(place.bytes, zero_pattern(tensor));
   Piece& piece = *loader.at<Piece>(ref);
-  piece = {{{}, Ref(), Ref(), key_of(place), {}}, place.bytes, -1};
+  piece = {{{}, Ref(), Ref(), number_of(place), {}}, place.bytes, -1};
   piece.link.value.data = memory.ref;
   link_to(tensor) = ref;
   return &piece;

@@ -2,7 +2,6 @@
 
 #include "midge/kernels/bounded.h"
 #include "midge/kernels/fill.h"
-#include "midge/loader/graph.h"
 
 namespace midge {
 
@@ -40,6 +39,11 @@ Status resolve_axis(Node& node, Operand source, int rank, int32_t& axis) {
                 source.present() ? node.bad_value(source, axis) : node.bad_option("axis", axis));
   if (axis < 0) axis += rank;
   return Status::kOk;
+}
+
+Status read_axis(Node& node, Operand source, int rank, int32_t& axis) {
+  MIDGE_TRY(read_integer(node, source, axis));
+  return resolve_axis(node, source, rank, axis);
 }
 
 Status read_margins(Node& node, Operand margins, int axes, Shape& before, Shape& after) {

@@ -31,6 +31,8 @@ Status read_integer(Node& node, Operand operand, int32_t& value);
 // from the options.
 Status resolve_axis(Node& node, Operand source, int rank, int32_t& axis);
 
+// The same for an axis that is all of the constant `source`.
+Status read_axis(Node& node, Operand source, int rank, int32_t& axis);
 // A constant of two sizes, not negative, for each of `axes` axes.
 Status read_margins(Node& node, Operand margins, int axes, Shape& before, Shape& after);
 

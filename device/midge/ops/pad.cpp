@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "midge/kernels/mirror_pad.h"
-#include "midge/loader/graph.h"
 #include "midge/ops/walk.h"
 
 namespace midge {

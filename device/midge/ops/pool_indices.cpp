@@ -2,6 +2,7 @@
 #include "midge/kernels/pool_indices.h"
 
 #include "midge/ops/activation.h"
+#include "midge/ops/mediapipe_options.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/window.h"
 

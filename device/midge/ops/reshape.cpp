@@ -91,8 +91,7 @@ Status prepare_expand_dims(Node& node) {
   MIDGE_TRY(node.expect_operands(2, 2, 1));
   const Operand input = node.input(0);
   int32_t axis = 0;
-  MIDGE_TRY(read_integer(node, node.input(1), axis));
-  MIDGE_TRY(resolve_axis(node, node.input(1), input.rank() + 1, axis));
+  MIDGE_TRY(read_axis(node, node.input(1), input.rank() + 1, axis));
   return define_reshaped(node, with_axis(input, axis, 1), axis != 0);
 }
 

@@ -3,6 +3,7 @@
 #include "midge/kernels/cast.h"
 #include "midge/kernels/cumulative_sum.h"
 #include "midge/kernels/reducers.h"
+#include "midge/ops/movement.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/quantized.h"
 #include "midge/ops/tuned.h"
@@ -55,12 +56,8 @@ Status prepare_cumsum(Node& node) {
   MIDGE_TRY(node.expect_operands(2, 2, 1));
   const Operand input = node.input(0);
   MIDGE_TRY(node.expect_type(input.type(), node.output(0)));
-  Shape axes;
-  MIDGE_TRY(node.read_integers(node.input(1), axes));
-  MIDGE_REQUIRE(axes.rank() == 1, node.bad_shape(node.input(1)));
-  MIDGE_REQUIRE(axes[0] >= -input.rank() && axes[0] < input.rank(),
-                node.bad_value(node.input(1), axes[0]));
-  const int axis = axes[0] < 0 ? axes[0] + input.rank() : axes[0];
+  int32_t axis = 0;
+  MIDGE_TRY(read_axis(node, node.input(1), input.rank(), axis));
   MIDGE_TRY(node.define(node.output(0), input.shape()));
   if constexpr (kIsQuantized<T>) {
     RunningSum8 op = {input.zero_point(), {}};

@@ -2,7 +2,6 @@
 #include "midge/kernels/shape.h"
 
 #include "midge/kernels/fill.h"
-#include "midge/loader/graph.h"
 #include "midge/ops/movement.h"
 
 namespace midge {

@@ -10,7 +10,8 @@ struct SharedRecord {
   Ref children[2];
   Ref container;  // Strings in the model, or null for "".
   Ref name;
-  int32_t subgraph;    // For CALL_ONCE, the one that it runs; otherwise -1.
+  // For CALL_ONCE the subgraph that it runs, for a variable -1, and less for an Ethos-U's state.
+  int32_t number;
   TensorRecord value;  // Its data is null until the first user makes the state.
 };
 
@@ -24,17 +25,15 @@ Ref& link_to_shared(Loader& loader, uint32_t hash, Matches matches) {
 }
 
 // The record with this key, made on first use. Null if the arena is exhausted.
-inline Ref shared_record(Loader& loader, const char* container, const char* name,
-                         int32_t subgraph) {
+inline Ref shared_record(Loader& loader, const char* container, const char* name, int32_t number) {
   const auto equals = [&loader](Ref stored, const char* text) {
     return compare_text(stored ? loader.at<const char>(stored) : "", text) == 0;
   };
-  auto hash = static_cast<uint32_t>(subgraph);
+  auto hash = static_cast<uint32_t>(number);
   for (const char* c = name; *c != '\0'; ++c) hash = hash * 31 + static_cast<uint8_t>(*c);
   Ref& link = link_to_shared(loader, hash, [&](Ref ref) {
     const SharedRecord& known = *loader.at<SharedRecord>(ref);
-    return known.subgraph == subgraph && equals(known.container, container) &&
-           equals(known.name, name);
+    return known.number == number && equals(known.container, container) && equals(known.name, name);
   });
   if (link) return link;
   link = loader.keep(sizeof(SharedRecord));
@@ -42,7 +41,7 @@ inline Ref shared_record(Loader& loader, const char* container, const char* name
   const auto locate = [&loader](const char* text) {
     return *text != '\0' ? loader.in_model(text) : Ref();
   };
-  *loader.at<SharedRecord>(link) = {{}, locate(container), locate(name), subgraph, {}};
+  *loader.at<SharedRecord>(link) = {{}, locate(container), locate(name), number, {}};
   return link;
 }
 

@@ -1,7 +1,6 @@
 // SPACE_TO_BATCH_ND and BATCH_TO_SPACE_ND, with which the converter writes a dilated convolution.
 #include "midge/kernels/space_batch.h"
 
-#include "midge/loader/graph.h"
 #include "midge/ops/movement.h"
 
 namespace midge {

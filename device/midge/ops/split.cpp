@@ -18,11 +18,6 @@ Status define_part(Node& node, int index, Operand input, int axis, int32_t start
   return walk.define(node, output, shape, input, true);
 }
 
-Status read_split_axis(Node& node, Operand source, Operand input, int32_t& axis) {
-  MIDGE_TRY(read_integer(node, source, axis));
-  return resolve_axis(node, source, input.rank(), axis);
-}
-
 }  // namespace
 
 Status prepare_split(Node& node) {
@@ -30,7 +25,7 @@ Status prepare_split(Node& node) {
   MIDGE_TRY(node.expect_operands(2, 2, parts));
   const Operand input = node.input(1);
   int32_t axis = 0;
-  MIDGE_TRY(read_split_axis(node, node.input(0), input, axis));
+  MIDGE_TRY(read_axis(node, node.input(0), input.rank(), axis));
   MIDGE_REQUIRE(input.dim(axis) % parts == 0, node.bad_shape(input));
   const int32_t count = input.dim(axis) / parts;
   for (int i = 0; i < parts; ++i)
@@ -46,7 +41,7 @@ Status prepare_split_v(Node& node) {
   MIDGE_TRY(expect_indices(node, sizes));
   MIDGE_REQUIRE(sizes.is_constant(), node.not_constant(sizes));
   int32_t axis = 0;
-  MIDGE_TRY(read_split_axis(node, node.input(2), input, axis));
+  MIDGE_TRY(read_axis(node, node.input(2), input.rank(), axis));
 
   // One size may be -1, for what the others leave.
   int open_part = -1;

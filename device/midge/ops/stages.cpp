@@ -1,6 +1,6 @@
 #include "midge/ops/stages.h"
 
-#include "midge/loader/loader.h"
+#include "midge/ops/in_model.h"
 #include "midge/ops/tuned.h"
 
 namespace midge {
@@ -20,9 +20,7 @@ Status quantize_input(Node& node, WeightedLayer& layer, StageMemory& memory) {
 Status find_weight_scales(Node& node, const WeightedLayer& layer, StageMemory& memory) {
   float largest = 0;
   MIDGE_TRY(expect_weight_scales(node, layer, largest));
-  const Vector<float> scales = layer.weights.scales;
-  memory.factors = {node.loader().in_model(scales.data()),
-                    static_cast<uint32_t>(scales.size() * sizeof(float))};
+  memory.factors = in_model(node, layer.weights.scales);
   return Status::kOk;
 }
 

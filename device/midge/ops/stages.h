@@ -1,4 +1,4 @@
-// Sets up the output stage of a layer, and checks the layer's types against it.
+// Sets up the output stage of a layer.
 #pragma once
 
 #include "midge/kernels/output_stage.h"

@@ -1,5 +1,6 @@
 // TRANSPOSE_CONV, and MediaPipe's Convolution2DTransposeBias.
 #include "midge/ops/mat_vec_layer.h"
+#include "midge/ops/mediapipe_options.h"
 #include "midge/ops/transposed_shape.h"
 #include "midge/ops/window.h"
 
