@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "inputs/input.h"
+#include "inputs/resize.h"
 #include "io/picture.h"
 #include "midge/error.h"
 

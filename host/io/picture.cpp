@@ -12,7 +12,6 @@
 #include <utility>
 
 #include "io/jpeg.h"
-#include "io/stb_resize.h"
 #include "midge/base/memory.h"
 #include "midge/error.h"
 
@@ -28,10 +27,6 @@ int length_of(std::string_view file) {
 }
 
 bool is_jpeg(std::string_view file) { return file.substr(0, 2) == "\xff\xd8"; }
-
-Picture blank(int width, int height, int channels) {
-  return {width, height, channels, std::vector<uint8_t>(size_t{1} * width * height * channels)};
-}
 
 Error undecodable() {
   return Error(fmt::format("the picture cannot be decoded ({}); save it again as a plain PNG",
@@ -127,27 +122,10 @@ Picture decode_picture(std::string_view file, int channels) {
     throw Error(fmt::format("the picture is {}x{}, and midge reads from 1 pixel to {} megapixels",
                             width, height, kMaxPicturePixels / 1'000'000));
   }
-  Picture picture = blank(width, height, channels);
+  Picture picture = {width, height, channels,
+                     std::vector<uint8_t>(size_t{1} * width * height * channels)};
   is_jpeg(file) ? decode_jpeg(file, picture) : decode_png_or_bmp(file, picture);
   return upright(std::move(picture), orientation(file));
-}
-
-Picture resize(const Picture& picture, int width, int height) {
-  Picture resized = blank(width, height, picture.channels);
-#if MIDGE_STB_RESIZE_VERSION == 2
-  const bool done =
-      stbir_resize(picture.pixels.data(), picture.width, picture.height, 0, resized.pixels.data(),
-                   width, height, 0, picture.channels == 1 ? STBIR_1CHANNEL : STBIR_RGB,
-                   STBIR_TYPE_UINT8, STBIR_EDGE_CLAMP, STBIR_FILTER_TRIANGLE) != nullptr;
-#else
-  const bool done =
-      stbir_resize_uint8_generic(picture.pixels.data(), picture.width, picture.height, 0,
-                                 resized.pixels.data(), width, height, 0, picture.channels,
-                                 STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_CLAMP,
-                                 STBIR_FILTER_TRIANGLE, STBIR_COLORSPACE_LINEAR, nullptr) != 0;
-#endif
-  if (!done) throw std::bad_alloc();
-  return resized;
 }
 
 }  // namespace midge::host

@@ -28,7 +28,4 @@ PictureSize measure_picture(std::string_view file);
 // Reads a PNG, JPEG or BMP file as a viewer shows it: upright, and over a white background.
 Picture decode_picture(std::string_view file, int channels);
 
-// Stretches it, with a bilinear filter that averages when it shrinks.
-Picture resize(const Picture& picture, int width, int height);
-
 }  // namespace midge::host

@@ -1,9 +1,6 @@
-// The definitions of the stb libraries, apart from their users so that they compile only once.
+// The definitions of stb_image, apart from its user so that it can be built with other flags.
 #define STBI_ONLY_BMP
 #define STBI_ONLY_PNG
 #define STBI_FAILURE_USERMSG
 #define STB_IMAGE_IMPLEMENTATION
 #include <stb_image.h>
-
-#define STB_IMAGE_RESIZE_IMPLEMENTATION
-#include "io/stb_resize.h"

@@ -103,6 +103,22 @@ def test_shrinking_averages_and_is_told(shell):
     assert "60x40 picture read as grey, resized to 6x4" in report
 
 
+def test_each_axis_is_stretched_by_its_own_factor(shell):
+    ramps = np.add.outer([0, 100], [0, 40, 80, 120]).astype("u1")[..., None]
+    expected = np.add.outer([0, 25, 75, 100], [29, 91])
+    assert_array_equal(seen(shell, png(ramps), ([1, 4, 2, 1], "uint8"))[..., 0], expected)
+    turned = seen(shell, png(ramps.transpose(1, 0, 2)), ([1, 2, 4, 1], "uint8"))
+    assert_array_equal(turned[..., 0], expected.T)
+
+
+@pytest.mark.parametrize("width", [1, 5, 7, 13, 1001])
+def test_a_plain_colour_stays_as_it_is_at_any_size(shell, width):
+    colour = [255, 7, 128]
+    for shape in [1, 4, 3, 3], [1, 3, 4, 5]:
+        pixels = seen(shell, png(np.full((2, width, 3), colour, "u1")), (shape, "uint8"))
+        assert np.unique(pixels).tolist() == sorted(colour)
+
+
 def test_what_is_transparent_is_white(shell):
     black = np.array([[[0, 0, 0, 0], [0, 0, 0, 255]]] * 2, "u1")
     assert seen(shell, png(black), ([1, 2, 2], "uint8")).tolist() == [[255, 0], [255, 0]]
