@@ -1,4 +1,4 @@
-"""Every operator that takes blockwise weights refuses the same ones."""
+"""Every operator that takes blockwise weights accepts and refuses the same ones."""
 
 import numpy as np
 import pytest
@@ -12,22 +12,30 @@ READERS = {
     "FULLY_CONNECTED": lambda b, w: [b.input([1, 32], "float32"), w],
 }
 FAULTS = {
-    "zero_points_in_tensor_0": (Blockwise(np.ones([2, 1]), 32, 0), "blocks have zero points"),
+    "zero_points": (Blockwise(np.ones([2, 1]), 32, 1), "blocks have zero points"),
     "few_scales": (Blockwise(np.ones([1, 1]), 32), "a scale or zero point"),
     "many_scales": (Blockwise(np.ones([2, 2]), 32), "a scale or zero point"),
     "blocks_across_rows": (Blockwise(np.ones([1, 1]), 64), "a scale or zero point"),
 }
 
 
+def case_of(name, q):
+    def generate(b):
+        w = b.constant(np.ones([2, 32]), "int4")
+        b.constant([[1], [2]], "int8")  # Tensor 1.
+        w.q = q
+        return b.op(name, READERS[name](b, w), b.tensor("float32"))
+
+    return build(generate)
+
+
 @pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.parametrize("name", READERS)
 def test_unusable_blocks_are_refused(midge, tmp_path, name, fault):
     q, words = FAULTS[fault]
+    assert words in complaint(midge, tmp_path, case_of(name, q))
 
-    def generate(b):
-        b.constant([[1], [2]], "int8")  # Tensor 0.
-        w = b.constant(np.ones([2, 32]), "int4")
-        w.q = q
-        return b.op(name, READERS[name](b, w), b.tensor("float32"))
 
-    assert words in complaint(midge, tmp_path, build(generate))
+@pytest.mark.parametrize("name", READERS)
+def test_zero_points_that_were_left_unset_are_none(midge, tmp_path, name):
+    assert complaint(midge, tmp_path, case_of(name, Blockwise(np.ones([2, 1]), 32, 0))) is None

@@ -11,8 +11,9 @@ Status read_block_scales(Node& node, Operand tensor, int32_t row_length, BlockSc
   const Table blockwise = tensor.stored().quantization().blockwise();
   const auto size = blockwise.get<int32_t>(kBlockSize);
   MIDGE_REQUIRE(size > 0 && row_length % size == 0, node.bad_quantization(tensor));
+  // For none, ai-edge-quantizer writes -1, and its early versions left the field at 0.
   MIDGE_REQUIRE(
-      blockwise.get<int32_t>(kZeroPoints) < 0,
+      blockwise.get<int32_t>(kZeroPoints) <= 0,
       node.unsupported("Its blocks have zero points. Quantise the weights symmetrically."));
 
   const Operand scales = node.graph().tensor(blockwise.get<int32_t>(kScales));
