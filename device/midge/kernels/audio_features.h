@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "midge/kernels/audio_arithmetic.h"
+#include "midge/kernels/common_params.h"
 #include "midge/kernels/kernel.h"
 
 namespace midge {
@@ -29,10 +30,7 @@ struct WindowFrames {
 
 // Shifts a frame up to full scale, so that a fixed-point FFT loses less of it.
 struct AutoScale {
-  struct Params {
-    int32_t count;
-    MIDGE_FIELDS(count)
-  };
+  using Params = CountParams;
 
   static int32_t output_lead(const Params& /*p*/, int /*operand*/) { return 0; }
 

@@ -55,6 +55,8 @@ struct ConvParams {
   // The number of products in one sum.
   constexpr int32_t depth() const { return window.taps() * (in_channels / groups); }
   constexpr int32_t multiplier_count() const { return per_channel ? out_channels : 1; }
+  // Whether the clamp lets nothing below zero through, as under a ReLU.
+  constexpr bool is_rectified() const { return clamp.min >= output_zero; }
   constexpr int64_t products() const {
     return int64_t{window.output_pixels()} * out_channels * depth();
   }
@@ -75,6 +77,7 @@ struct ConvConstants {
   int32_t max_shift;  // The greatest Multiplier::shift; a zero multiplier counts as -31.
   const Multiplier* multipliers = nullptr;  // If they are known already, in place of the scales.
 
+  bool only_shifts_right() const { return max_shift < 0; }
   typename Types::Weight weight(size_t index) const {
     return load_unaligned<typename Types::Weight>(weights, index);
   }

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "midge/base/numeric.h"
+#include "midge/kernels/common_params.h"
 #include "midge/kernels/kernel.h"
 
 namespace midge {
@@ -60,10 +61,7 @@ class Curve {
 };
 
 struct Lookup16 {
-  struct Params {
-    int32_t count;
-    MIDGE_FIELDS(count)
-  };
+  using Params = CountParams;
 
   static int32_t output_lead(const Params& /*p*/, int operand) {
     return operand == 0 ? 0 : kNoOverlap;

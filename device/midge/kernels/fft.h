@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #include "midge/kernels/fft_arithmetic.h"
-#include "midge/kernels/scalar/hints.h"
+#include "midge/kernels/unroll.h"
 
 namespace midge {
 namespace fft {

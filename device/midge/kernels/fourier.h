@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "midge/base/meta.h"
+#include "midge/kernels/common_params.h"
 #include "midge/kernels/fft.h"
 #include "midge/kernels/kernel.h"
 
@@ -115,10 +116,7 @@ struct ComplexPart {
 
 template <class T>
 struct ComplexMagnitude {
-  struct Params {
-    int32_t count;
-    MIDGE_FIELDS(count)
-  };
+  using Params = CountParams;
 
   static int32_t output_lead(const Params& /*p*/, int /*operand*/) { return 0; }
 

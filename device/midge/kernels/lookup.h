@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 
+#include "midge/kernels/common_params.h"
 #include "midge/kernels/kernel.h"
 
 namespace midge {
@@ -11,10 +12,7 @@ namespace midge {
 struct Lookup8 {
   static constexpr int32_t kEntries = 256;
 
-  struct Params {
-    int32_t count;
-    MIDGE_FIELDS(count)
-  };
+  using Params = CountParams;
 
   static int32_t output_lead(const Params& /*p*/, int operand) {
     return operand == 0 ? 0 : kNoOverlap;

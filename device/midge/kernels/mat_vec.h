@@ -12,6 +12,7 @@
 #include "midge/base/numeric.h"
 #include "midge/kernels/conv_contract.h"
 #include "midge/kernels/isa.h"
+#include "midge/kernels/packed_weight.h"
 
 namespace midge {
 
@@ -71,16 +72,7 @@ struct MatVec {
   }
 };
 
-// Element `index` of signed weights of 2 or 4 bits. The first of each byte is in its lowest bits.
-template <int kBits>
-int8_t packed_weight(const uint8_t* weights, int32_t index) {
-  constexpr uint32_t kPerByte = 8 / kBits;
-  const auto at = static_cast<uint32_t>(index);
-  const uint32_t on_top = uint32_t{weights[at / kPerByte]} << (32 - kBits - at % kPerByte * kBits);
-  return static_cast<int8_t>(static_cast<int32_t>(on_top) >> (32 - kBits));
-}
-
-// The same product with such weights. A row may start anywhere within a byte.
+// The same product with weights of 2 or 4 bits. A row may start anywhere within a byte.
 template <class Types, int kBits>
 struct PackedMatVec {
   using Value = typename Types::Value;

@@ -19,6 +19,8 @@ struct Multiplier {
   MIDGE_FIELDS(mantissa, shift)
 };
 
+constexpr bool is_half(Multiplier by) { return by.mantissa == int32_t{1} << 30 && by.shift == 0; }
+
 // a * b / 2^31, with halves rounded up. The one product that does not fit saturates.
 constexpr int32_t multiply_q31(int32_t a, int32_t b) {
   if (a == INT32_MIN && b == INT32_MIN) return INT32_MAX;

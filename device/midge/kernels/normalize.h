@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "midge/base/numeric.h"
+#include "midge/kernels/common_params.h"
 #include "midge/kernels/fixed_point.h"
 #include "midge/kernels/kernel.h"
 #include "midge/kernels/requantize.h"
@@ -18,11 +19,7 @@ inline float sum_of_squares(const float* values, int32_t count) {
 }
 
 struct L2NormalizeFloat {
-  struct Params {
-    int32_t rows;
-    int32_t depth;
-    MIDGE_FIELDS(rows, depth)
-  };
+  using Params = RowParams;
 
   static int32_t output_lead(const Params& /*p*/, int /*operand*/) { return 0; }
 

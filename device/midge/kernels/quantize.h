@@ -7,6 +7,7 @@
 #include "midge/base/half.h"
 #include "midge/base/memory.h"
 #include "midge/base/numeric.h"
+#include "midge/kernels/packed_weight.h"
 #include "midge/kernels/requantize.h"
 #include "midge/kernels/unary.h"
 
@@ -121,10 +122,12 @@ struct DequantizeChannels {
     });
   }
 
-  static constexpr T value(const T* input, int32_t index) {
-    if (kPacked == 0) return input[index];
-    const int32_t nibble = input[index >> 1] >> (index & 1) * 4 & 15;
-    return static_cast<T>((nibble ^ 8) - 8);
+  static T value(const T* input, int32_t index) {
+    if constexpr (kPacked == 0) {
+      return input[index];
+    } else {
+      return packed_weight<4>(reinterpret_cast<const uint8_t*>(input), index);
+    }
   }
 };
 

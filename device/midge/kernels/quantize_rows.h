@@ -31,6 +31,21 @@ inline RowScale asymmetric_scale(double low, double high) {
 
 }  // namespace detail
 
+// stored = row.zero + real * inverse, rounded.
+struct RowQuantization {
+  RowScale row;
+  float inverse;
+};
+
+// For a row whose values lie in [low, high], which includes 0.
+inline RowQuantization quantization_between(float low, float high, bool asymmetric) {
+  const float reach = greater(-low, high);
+  if (reach < FLT_MIN) return {{1, 0}, 0};
+  if (!asymmetric) return {{reach / 127, 0}, 127 / reach};
+  const RowScale row = detail::asymmetric_scale(low, high);
+  return {row, 1 / row.scale};
+}
+
 // `stored` may be where `values` is.
 inline RowScale quantize_row(const float* values, int32_t count, bool asymmetric, int8_t* stored) {
   float low = 0;
@@ -39,18 +54,12 @@ inline RowScale quantize_row(const float* values, int32_t count, bool asymmetric
     low = lesser(low, values[i]);
     high = greater(high, values[i]);
   }
-  const float reach = greater(-low, high);
-  RowScale row = {1, 0};
-  float inverse = 0;
-  if (reach >= FLT_MIN) {
-    row = asymmetric ? detail::asymmetric_scale(low, high) : RowScale{reach / 127, 0};
-    inverse = asymmetric ? 1 / row.scale : 127 / reach;
-  }
-  const auto zero = static_cast<float>(row.zero);
+  const RowQuantization to = quantization_between(low, high, asymmetric);
+  const auto zero = static_cast<float>(to.row.zero);
   for (int32_t i = 0; i < count; ++i) {
-    stored[i] = truncate_saturating<int8_t>(roundf(zero + values[i] * inverse));
+    stored[i] = truncate_saturating<int8_t>(roundf(zero + values[i] * to.inverse));
   }
-  return row;
+  return to.row;
 }
 
 struct QuantizeRows {

@@ -48,11 +48,6 @@ class Ranking {
   int32_t size_ = 0;
 };
 
-template <class Score>
-Ranking<Score> make_ranking(int32_t* memory, Score score) {
-  return {memory, score};
-}
-
 // The k greatest values of each row, in descending order. The scratch has an int32 for each column.
 template <class T, class Index>
 struct TopK {
@@ -65,7 +60,7 @@ struct TopK {
 
   static void run(const Params& p, const T* input, T* values, Index* indices, int32_t* scratch) {
     for (int32_t row = 0; row < p.rows; ++row, input += p.columns) {
-      auto ranking = make_ranking(scratch, [input](int32_t i) { return input[i]; });
+      Ranking ranking(scratch, [input](int32_t i) { return input[i]; });
       for (int32_t i = 0; i < p.columns; ++i) ranking.add(i);
       for (int32_t i = 0; i < p.k; ++i) {
         const int32_t best = ranking.take_best();

@@ -6,6 +6,7 @@
 
 #include "midge/base/limits.h"
 #include "midge/base/numeric.h"
+#include "midge/kernels/common_params.h"
 #include "midge/kernels/indices.h"
 #include "midge/kernels/kernel.h"
 
@@ -51,10 +52,7 @@ struct ExpectShape {
 
 template <class T>
 struct Range {
-  struct Params {
-    int32_t count;
-    MIDGE_FIELDS(count)
-  };
+  using Params = CountParams;
 
   // How many values there are, up to INT32_MAX, or -1 if `delta` never leads to `limit`.
   static int32_t count_of(T start, T limit, T delta) {

@@ -4,9 +4,7 @@
 
 #include <stdint.h>
 
-#include "midge/base/numeric.h"
 #include "midge/kernels/fixed_point.h"
-#include "midge/kernels/multiplier.h"
 
 namespace midge {
 namespace detail {

@@ -6,6 +6,7 @@
 
 #include "midge/base/attributes.h"
 #include "midge/base/numeric.h"
+#include "midge/kernels/common_params.h"
 #include "midge/kernels/fixed_point.h"
 #include "midge/kernels/kernel.h"
 #include "midge/kernels/multiplier.h"
@@ -43,11 +44,7 @@ struct SoftmaxFloat {
 };
 
 struct LogSoftmaxFloat {
-  struct Params {
-    int32_t rows;
-    int32_t depth;
-    MIDGE_FIELDS(rows, depth)
-  };
+  using Params = RowParams;
 
   static int32_t output_lead(const Params& /*p*/, int /*operand*/) { return 0; }
 

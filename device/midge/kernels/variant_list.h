@@ -12,11 +12,11 @@ namespace midge {
 
 template <class... Kernel>
 struct KernelList {
-  // A list that leaves little to the instruction sets after its own sets this, which keeps their
-  // variants out of the firmware.
   static constexpr bool kEndsSearch = false;
 };
 
+// A list that leaves little to the instruction sets after its own. It keeps their variants out of
+// the firmware.
 template <class... Kernel>
 struct LastKernelList : KernelList<Kernel...> {
   static constexpr bool kEndsSearch = true;

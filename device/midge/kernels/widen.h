@@ -3,15 +3,12 @@
 
 #include <stdint.h>
 
-#include "midge/kernels/kernel.h"
-#include "midge/kernels/mat_vec.h"
+#include "midge/kernels/common_params.h"
+#include "midge/kernels/packed_weight.h"
 
 namespace midge {
 
-struct WidenParams {
-  int32_t count;
-  MIDGE_FIELDS(count)
-};
+using WidenParams = CountParams;
 
 template <class Narrow>
 struct WidenBias {

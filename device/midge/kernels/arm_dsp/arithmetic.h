@@ -12,8 +12,6 @@ namespace midge::arm_dsp {
 struct AddInt8 : BinaryKernel<QuantizedAdd<int8_t>> {
   static constexpr Isa kIsa = Isa::kArmDsp;
 
-  static constexpr bool is_half(Multiplier by) { return by.mantissa == 1 << 30 && by.shift == 0; }
-
   static bool accepts(const Params& p) {
     const Multiplier a = p.op.a.multiplier;
     const Multiplier b = p.op.b.multiplier;

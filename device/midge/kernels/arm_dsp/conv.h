@@ -14,7 +14,7 @@ struct PairConv : InPlaceKernel<PairConv> {
   static constexpr bool kServesDenseLayers = false;
 
   static bool accepts(const Params& p, const Constants& constants) {
-    return !is_one_patch(p) && only_shifts_right(constants);
+    return !is_one_patch(p) && constants.only_shifts_right();
   }
   MIDGE_AT_LOAD static int64_t scratch_bytes(const Params& p) {
     return PatchLayout(p).scratch_bytes;

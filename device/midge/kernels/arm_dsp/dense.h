@@ -12,7 +12,7 @@ namespace midge::arm_dsp {
 struct Dense : InPlaceKernel<Dense> {
   static bool accepts(const Params& p, const Constants& constants) {
     return (is_one_patch(p) || (p.window.is_pointwise() && p.groups == 1)) &&
-           only_shifts_right(constants);
+           constants.only_shifts_right();
   }
   // It has no tiles, so a lone multiplier is stored once.
   static int64_t table_bytes(const Params& p) {

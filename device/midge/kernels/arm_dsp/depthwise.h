@@ -13,7 +13,7 @@ namespace midge::arm_dsp {
 // Fastest with one output channel for each input channel, and at least four.
 struct TapDepthwise : InPlaceKernel<TapDepthwise> {
   static bool accepts(const Params& /*p*/, const Constants& constants) {
-    return only_shifts_right(constants);
+    return constants.only_shifts_right();
   }
   MIDGE_AT_LOAD static int64_t scratch_bytes(const Params& p) { return TapList::bytes(p.window); }
   static void run(const Params& p, const int8_t* input, const int8_t* weights, const int32_t* bias,
@@ -28,7 +28,7 @@ struct MultipliedDepthwise : InPlaceKernel<MultipliedDepthwise> {
   static bool accepts(const Params& p, const Constants& constants) {
     // Gathering the patches of one channel among several takes many filters to pay for.
     const int32_t fewest_filters = p.in_channels == 1 ? 2 : 8;
-    return constants.known && only_shifts_right(constants) &&
+    return constants.known && constants.only_shifts_right() &&
            p.out_channels / p.in_channels >= fewest_filters &&
            int64_t{p.out_channels} * p.depth() <= kMostWeights;
   }

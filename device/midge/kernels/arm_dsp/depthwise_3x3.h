@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "midge/kernels/arm_dsp/in_place.h"
+#include "midge/kernels/arm_dsp/packed_channel.h"
 #include "midge/kernels/arm_dsp/strips.h"
 
 namespace midge::arm_dsp {
@@ -12,7 +13,7 @@ namespace midge::arm_dsp {
 struct Depthwise3x3 : InPlaceKernel<Depthwise3x3> {
   static bool accepts(const Params& p, const Constants& constants) {
     // Below about ten outputs a strip, making the filters costs more than TapDepthwise does.
-    return StripLayout::suits(p) && only_shifts_right(constants) &&
+    return StripLayout::suits(p) && constants.only_shifts_right() &&
            lesser(StripLayout(p.window.x).pixels(), p.window.output_pixels()) >= 10;
   }
   MIDGE_AT_LOAD static int64_t scratch_bytes(const Params& p) {
@@ -62,9 +63,9 @@ struct PackedDepthwise3x3 : ConvKernel<PackedDepthwise3x3, ConvInt8> {
 template <Rounding kIfRectified>
 MIDGE_ALWAYS_INLINE Strips::Routine strip_routine(const Int8Params& p) {
   if (p.window.x.stride == 1) {
-    return is_rectified(p) ? filter_strip<1, kIfRectified> : filter_strip<1, Rounding::kSigned>;
+    return p.is_rectified() ? filter_strip<1, kIfRectified> : filter_strip<1, Rounding::kSigned>;
   }
-  return is_rectified(p) ? filter_strip<2, kIfRectified> : filter_strip<2, Rounding::kSigned>;
+  return p.is_rectified() ? filter_strip<2, kIfRectified> : filter_strip<2, Rounding::kSigned>;
 }
 
 MIDGE_NOINLINE inline void make_strip_filters(const Int8Params& p, const Filters& layer,

@@ -37,7 +37,7 @@ struct SummedKernel : ConvKernel<Kernel, Types> {
   static constexpr bool kIsWide = kIsSame<Types, ConvInt16>;
 
   static bool can_finish(const Params& p, const ConvConstants<Types>& constants) {
-    return constants.max_shift < 0 &&
+    return constants.only_shifts_right() &&
            (kIsWide ? p.input_zero == 0 && p.output_zero == 0 : !p.per_channel);
   }
   static int64_t table_bytes(const Params& p) {

@@ -8,8 +8,8 @@
 
 namespace midge::arm_dsp {
 
-// Their table: for each channel, 2M and then s - 1. One pointer
-// to unaligned words is cheaper than two. A lone multiplier is repeated for the widest tile.
+// Their table: for each channel, 2M and then s - 1 (requantize.h). One pointer to unaligned words
+// is cheaper than two. A lone multiplier is repeated for the widest tile.
 struct ScaleTable {
   static constexpr int32_t kEntryBytes = 5;
   static constexpr int32_t kWidestTile = 4;

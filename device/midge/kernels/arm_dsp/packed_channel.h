@@ -8,7 +8,7 @@
 namespace midge::arm_dsp {
 
 constexpr Rounding packed_rounding(const Int8Params& p) {
-  return is_rectified(p) ? Rounding::kMerged : Rounding::kSigned;
+  return p.is_rectified() ? Rounding::kMerged : Rounding::kSigned;
 }
 
 class PackedChannel {

@@ -48,8 +48,6 @@ using Int8Constants = ConvConstants<ConvInt8>;
 // The two forms above, which take 5 and 3 instructions.
 enum class Rounding : uint8_t { kSigned = 0, kMerged = 1 };
 
-constexpr bool is_rectified(const Int8Params& p) { return p.clamp.min >= p.output_zero; }
-constexpr bool only_shifts_right(const Int8Constants& constants) { return constants.max_shift < 0; }
 constexpr int32_t output_addend(int32_t output_zero) { return 2 * output_zero + 1; }
 
 // 2M and s - 1. A zero multiplier leaves 0 or -1 after the shift, and the addend rounds both to z.

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#include "midge/kernels/arm_dsp/packed_channel.h"
+#include "midge/kernels/arm_dsp/requantize.h"
 #include "midge/kernels/arm_dsp/routine.h"
 
 namespace midge::arm_dsp {

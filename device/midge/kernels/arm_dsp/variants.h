@@ -29,16 +29,13 @@ namespace midge {
 // would not be worth their flash.
 template <>
 struct Variants<Conv<ConvInt8>, Isa::kArmDsp>
-    : KernelList<arm_dsp::PackedDense, arm_dsp::PackedConv, arm_dsp::PairConv, arm_dsp::Dense> {
-  static constexpr bool kEndsSearch = true;
+    : LastKernelList<arm_dsp::PackedDense, arm_dsp::PackedConv, arm_dsp::PairConv, arm_dsp::Dense> {
 };
 
 template <>
 struct Variants<Depthwise<ConvInt8>, Isa::kArmDsp>
-    : KernelList<arm_dsp::PackedDepthwise3x3, arm_dsp::Depthwise3x3, arm_dsp::MultipliedDepthwise,
-                 arm_dsp::TapDepthwise> {
-  static constexpr bool kEndsSearch = true;
-};
+    : LastKernelList<arm_dsp::PackedDepthwise3x3, arm_dsp::Depthwise3x3,
+                     arm_dsp::MultipliedDepthwise, arm_dsp::TapDepthwise> {};
 
 template <>
 struct Variants<Conv<ConvUint8>, Isa::kArmDsp> : KernelList<arm_dsp::SummedConv<ConvUint8>> {};
@@ -74,14 +71,10 @@ struct Variants<Binary<QuantizedMultiply<int8_t>>, Isa::kArmDsp>
     : KernelList<arm_dsp::MultiplyInt8> {};
 
 template <>
-struct Variants<AveragePool<int8_t>, Isa::kArmDsp> : KernelList<arm_dsp::AveragePoolInt8> {
-  static constexpr bool kEndsSearch = true;
-};
+struct Variants<AveragePool<int8_t>, Isa::kArmDsp> : LastKernelList<arm_dsp::AveragePoolInt8> {};
 
 template <>
-struct Variants<MaxPool<int8_t>, Isa::kArmDsp> : KernelList<arm_dsp::MaxPoolInt8> {
-  static constexpr bool kEndsSearch = true;
-};
+struct Variants<MaxPool<int8_t>, Isa::kArmDsp> : LastKernelList<arm_dsp::MaxPoolInt8> {};
 
 template <>
 struct Variants<Reduce<QuantizedSum<int8_t>>, Isa::kArmDsp> : KernelList<arm_dsp::SumInt8> {};

@@ -9,7 +9,6 @@
 // about one time in a hundred, that is the result. Otherwise it is computed in full.
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
 #include "midge/base/attributes.h"

@@ -3,7 +3,6 @@
 // them together with where that row's input lies.
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
 #include "midge/base/attributes.h"

@@ -14,7 +14,6 @@
 //                                 a step is two weights, or the first alone if the depth is odd
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
 #include "midge/base/attributes.h"

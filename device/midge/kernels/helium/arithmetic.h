@@ -27,11 +27,6 @@ struct Add : BinaryKernel<QuantizedAdd<int8_t, kSign>> {
   }
 
   static void run(const Params& p, const int8_t* a, const int8_t* b, int8_t* output);
-
- private:
-  static constexpr bool is_half(Multiplier multiplier) {
-    return multiplier.mantissa == int32_t{1} << 30 && multiplier.shift == 0;
-  }
 };
 
 struct Multiply : BinaryKernel<QuantizedMultiply<int8_t>> {

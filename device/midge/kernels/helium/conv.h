@@ -23,7 +23,7 @@ struct ConvCore {
   static constexpr int32_t kTilePixels = 3;
 
   static bool accepts(const Params& p, const ConvConstants<Types>& constants) {
-    return constants.known && constants.max_shift < 0 && p.out_channels / p.groups >= kQuad;
+    return constants.known && constants.only_shifts_right() && p.out_channels / p.groups >= kQuad;
   }
 
   static int64_t table_bytes(const Params& p) {
@@ -137,7 +137,7 @@ MIDGE_NOINLINE inline void ConvCore::multiply(const Group& group, const int8_t* 
   const Quad* const last = quads + channels / kQuad;
   const int8_t* const filters = group.weights + group.index * channels * depth;
   const auto multiply_tiles =
-      p.clamp.min < p.output_zero ? detail::multiply_tiles<true> : detail::multiply_tiles<false>;
+      p.is_rectified() ? detail::multiply_tiles<false> : detail::multiply_tiles<true>;
 
   TileJob job;
   job.depth = depth;

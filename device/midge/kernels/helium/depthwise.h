@@ -4,7 +4,6 @@
 // With fewer, it is as many whole pixels as fit, and the table holds the weights repeated to match.
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
 #include "midge/base/attributes.h"
@@ -19,7 +18,7 @@ struct Depthwise : ConvKernel<Depthwise, ConvInt8> {
 
   static bool accepts(const Params& p, const Constants& constants) {
     return p.in_channels == p.out_channels && p.window.taps() <= kMostTaps &&
-           constants.max_shift < 0 && scalar::has_symmetric_weights(p, constants);
+           constants.only_shifts_right() && scalar::has_symmetric_weights(p, constants);
   }
 
   // A Vector for each vector of a pixel, then the repeated weights.

@@ -2,7 +2,6 @@
 // weights lie among the other constants, so that the loop computes no address.
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
 #include "midge/base/attributes.h"

@@ -8,14 +8,12 @@
 //   output n+1        w0   w1       started by column n
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
 #include "midge/base/attributes.h"
 #include "midge/kernels/conv_contract.h"
 #include "midge/kernels/scalar/hints.h"
 #include "midge/kernels/scalar/output_stage.h"
-#include "midge/kernels/scalar/spans.h"
 
 namespace midge::scalar {
 

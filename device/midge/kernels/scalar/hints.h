@@ -3,13 +3,7 @@
 
 #include "midge/base/attributes.h"
 #include "midge/base/meta.h"
-
-// Before a loop with constant bounds. Arrays that only such loops index can live in registers.
-#if defined(__GNUC__)
-#define MIDGE_UNROLL _Pragma("GCC unroll 16")
-#else
-#define MIDGE_UNROLL
-#endif
+#include "midge/kernels/unroll.h"
 
 // Around a condition that is seldom true.
 #if defined(__GNUC__)

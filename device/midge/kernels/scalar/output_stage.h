@@ -62,7 +62,9 @@ class OutputStage<Types, int32_t> {
   };
 
   // A factor of a half or more hardly occurs where many products are added.
-  static bool accepts(const ConvConstants<Types>& constants) { return constants.max_shift < 0; }
+  static bool accepts(const ConvConstants<Types>& constants) {
+    return constants.only_shifts_right();
+  }
 
   MIDGE_ALWAYS_INLINE static Scale scale(Multiplier by) {
     return {settled(static_cast<uint32_t>(by.mantissa) * 2), settled(-by.shift)};

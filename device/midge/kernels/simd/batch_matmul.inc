@@ -17,7 +17,7 @@ struct Slab {
     TailReader<float, kSlabWidth> read(end);
     for (ptrdiff_t i = 0, count = depth; i < count; ++i) {
       const float* row = read(from + i * stride);
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int v = 0; v < kSlabVectors; ++v) weights[i][v] = widen(row + v * kLanes);
     }
   }
@@ -39,10 +39,10 @@ MIDGE_SIMD_INLINE void multiply_tile(const Slab& slab, const float* left, ptrdif
                                      float* output, ptrdiff_t output_stride) {
   F32 sums[kRows][kVectors] = {};
   for (ptrdiff_t at = 0; at < slab.depth; ++at) {
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < kRows; ++i) {
       const auto shared = load_shared(Floats(), left + i * left_stride + at);
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         sums[i][v] = multiply_add(Floats(), sums[i][v], shared, slab.weights[at][v]);
       }
@@ -51,10 +51,10 @@ MIDGE_SIMD_INLINE void multiply_tile(const Slab& slab, const float* left, ptrdif
   const Clamp<float> range = slab.clamp;
   const bool is_first = slab.is_first;
   const int32_t columns = slab.columns;
-  MIDGE_SIMD_UNROLL
+  MIDGE_UNROLL
   for (int v = 0; v < kVectors; ++v) {
     const int32_t count = columns - v * kLanes;
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < kRows; ++i) {
       if (count <= 0) break;
       float* to = output + i * output_stride + v * kLanes;

@@ -78,22 +78,22 @@ class CommonScaleLanes {
         right_(splat(-scale.multiplier.shift)),
         half_(splat(static_cast<int32_t>(1U << -scale.multiplier.shift >> 1))),
         shifts_(scale.multiplier.shift < 0),
-        is_half_(!shifts_ && scale.multiplier.mantissa == 1 << 30) {}
+        is_half_(is_half(scale.multiplier)) {}
 
   template <class T>
   MIDGE_SIMD_INLINE void operator()(const T* from, I32 (&values)[kParts<T>]) const {
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int v = 0; v < kParts<T>; ++v) values[v] = widen(from + v * kLanes) - zero_;
     if (is_half_) {
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (I32& value : values) value *= 1 << (kBits - 1);
       return;
     }
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (I32& value : values)
       value = value * high_ + ((value * low_ + (1 << (kSplit - 1))) >> kSplit);
     if (!shifts_) return;
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (I32& value : values) value = (value + half_ + (value >> 31)) >> right_;
   }
 
@@ -120,7 +120,7 @@ class Lanes<QuantizedAdd<T, kSign>> {
     I32 others[kParts<T>];
     a_(a, sums);
     b_(b, others);
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int v = 0; v < kParts<T>; ++v) sums[v] += kSign * others[v];
     return output_(sums);
   }
@@ -141,7 +141,7 @@ class Lanes<QuantizedMultiply<T>> {
 
   MIDGE_SIMD_INLINE I32 operator()(const T* a, const T* b) const {
     I32 products[kParts<T>];
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int v = 0; v < kParts<T>; ++v) {
       products[v] = (widen(a + v * kLanes) - a_zero_) * (widen(b + v * kLanes) - b_zero_);
     }

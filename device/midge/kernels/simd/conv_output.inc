@@ -14,7 +14,7 @@ MIDGE_SIMD_INLINE void requantize_with(const ConvParams<Value>& p,
   constexpr int kPixels = 4 / kVectors;
   constexpr int kWidth = kVectors * kLanes;
   Rescale scales[kVectors];
-  MIDGE_SIMD_UNROLL
+  MIDGE_UNROLL
   for (int v = 0; v < kVectors; ++v) scales[v] = Rescale(by.mantissas[v], by.shifts[v]);
   const Narrower<Value> narrow(p.output_zero, p.clamp);
   const bool contiguous = out.channels == kWidth && (kPixels == 1 || out.stride == kWidth);
@@ -26,7 +26,7 @@ MIDGE_SIMD_INLINE void requantize_with(const ConvParams<Value>& p,
       store(out.first + pixel * out.stride, bytes);
       continue;
     }
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < kPixels; ++i) {
       if (pixel + i == pixels) break;
       store_part(out.first + (pixel + i) * out.stride, bytes, i * kWidth, out.channels);
@@ -41,9 +41,9 @@ MIDGE_SIMD_NOINLINE void requantize(const ConvParams<Value>& p,
                                     PanelOutput<Value> out) {
   for (int32_t i = pixels * kVectors; i % 4 != 0; ++i) sums[i] = I32{};
   I32 shifts = by.shifts[0];
-  MIDGE_SIMD_UNROLL
+  MIDGE_UNROLL
   for (int v = 1; v < kVectors; ++v) shifts &= by.shifts[v];
-  if (p.clamp.min >= p.output_zero && !any_negative(~shifts)) {
+  if (p.is_rectified() && !any_negative(~shifts)) {
     requantize_with<RectifiedScale>(p, by, sums, pixels, out);
   } else {
     requantize_with<Scale>(p, by, sums, pixels, out);
@@ -54,7 +54,7 @@ template <int kVectors>
 MIDGE_SIMD_INLINE void write_floats(const Clamp<float> range, const F32* sums, int32_t pixels,
                                     PanelOutput<float> out) {
   for (ptrdiff_t pixel = 0; pixel < pixels; ++pixel, sums += kVectors) {
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int v = 0; v < kVectors; ++v) {
       if (out.channels <= v * kLanes) break;
       store_first(out.first + pixel * out.stride + v * kLanes, as<I32>(clamp_lanes(sums[v], range)),

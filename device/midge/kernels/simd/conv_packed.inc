@@ -67,10 +67,10 @@ class PackedLayer {
                                   Destination to) const {
     const uint8_t* pixels[kPixels];
     Sums sums[kPixels][kVectors];
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < kPixels; ++i) {
       pixels[i] = inputs + pixel_offsets[i];
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         const Bias* bias = section<Bias>(at_.biases) + slot + v * kLanes;
         sums[i][v] = kIsSame<Bias, typename Products::Sum> ? load<Sums>(bias) : Sums{};
@@ -83,18 +83,18 @@ class PackedLayer {
     do {
       const ptrdiff_t offset = *step;
       Operand weights[kVectors];
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int v = 0; v < kVectors; ++v, packed += kOperandBytes) {
         weights[v] = load_lanes(Products(), packed);
       }
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int i = 0; i < kPixels; ++i) add_step(sums[i], pixels[i] + offset, weights);
     } while (++step != end);
 
     const Clamp<Output> range = p_.clamp;
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < kPixels; ++i) {
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         if constexpr (kIsFloat<Value>) sums[i][v] = clamp_lanes(sums[i][v], range);
         store(to.first + i * to.pixel_bytes + v * kVectorBytes, sums[i][v]);
@@ -106,14 +106,14 @@ class PackedLayer {
   MIDGE_SIMD_INLINE static void add_step(Sums (&sums)[kVectors], const uint8_t* inputs,
                                          const Operand (&weights)[kVectors]) {
     if constexpr (Scheme::kDepthwise) {
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         const Operand own = load_lanes(Products(), inputs + v * kOperandBytes);
         sums[v] = multiply_add(Products(), sums[v], own, weights[v]);
       }
     } else {
       const auto shared = load_shared(Products(), inputs);
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         sums[v] = multiply_add(Products(), sums[v], shared, weights[v]);
       }
@@ -175,7 +175,7 @@ class PackedLayer {
       write_hybrid<kVectors>(slot, sums, first, pixels, out);
     } else if constexpr (sizeof(Value) == 1) {
       PanelMultipliers<kVectors> by;
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         by.mantissas[v] = widen(mantissas + slot + v * kLanes);
         by.shifts[v] = widen(shifts + slot + v * kLanes);

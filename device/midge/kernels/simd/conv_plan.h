@@ -144,12 +144,12 @@ struct ConvScheme {
     return w.y.input == 1 && w.y.output == 1 && w.y.kernel == 1;
   }
 
+ private:
   // Whether the taps in a row of the window read consecutive inputs.
   static constexpr bool has_long_runs(const Params& p) {
     return !kDepthwise && p.groups == 1 && p.window.x.dilation == 1;
   }
 
- private:
   static constexpr int32_t common_divisor(int32_t a, int32_t b) {
     while (b != 0) {
       const int32_t rest = a % b;

@@ -30,7 +30,7 @@ class Stager {
     const int32_t count = plan_.staged_rows(output_rows);
     for (int32_t staged = 0; staged < count; ++staged) {
       const Value* rows[kRows];
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int i = 0; i < kRows; ++i) {
         const int64_t row = w.y.origin(y) + staged * plan_.row_step + int64_t{i} * w.y.dilation;
         const bool is_read = i < w.y.kernel && row >= 0 && row < w.y.input;
@@ -71,7 +71,7 @@ class Stager {
     TailReader<Value, kStep> read(end_);
     for (ptrdiff_t at = 0; at < count; at += kStep) {
       I32 inputs[kRows];
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int i = 0; i < kRows; ++i) {
         inputs[i] = rows[i] != nullptr ? load_inputs(read(rows[i] + at)) : padding;
       }

@@ -55,7 +55,7 @@ MIDGE_SIMD_NOINLINE void depthwise_panel(const DepthwiseLayer<Value, Weight, Sum
       const Weight* taps = layer.weights + (window.first_tap + row * w.x.kernel) * p.out_channels;
       for (ptrdiff_t column = 0; column < window.columns; ++column) {
         const Value* in = line + column * column_stride;
-        MIDGE_SIMD_UNROLL
+        MIDGE_UNROLL
         for (int v = 0; v < kVectors; ++v) {
           const Weight* tap = taps + column * p.out_channels + channel + v * kLanes;
           Sums factors = widen(kWhole ? tap : read_weights(tap));
@@ -66,7 +66,7 @@ MIDGE_SIMD_NOINLINE void depthwise_panel(const DepthwiseLayer<Value, Weight, Sum
           } else if constexpr (kSource == LaneSource::kShared) {
             values = splat(static_cast<Sum>(in[sources[0]]));
           } else {
-            MIDGE_SIMD_UNROLL
+            MIDGE_UNROLL
             for (int i = 0; i < kLanes; ++i) values[i] = in[sources[i]];
           }
           if constexpr (!kIsFloat<Value>) values -= input_zero;
@@ -75,7 +75,7 @@ MIDGE_SIMD_NOINLINE void depthwise_panel(const DepthwiseLayer<Value, Weight, Sum
         }
       }
     }
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int v = 0; v < kVectors; ++v) sums[pixel * kVectors + v] = totals[v];
   }
   add_bias_and_write<kVectors>(p, layer.bias, layer.table, channel, sums, pixels,

@@ -27,7 +27,7 @@ class DotProducts {
                                   Sum* sums, ptrdiff_t sums_stride) const {
     Sums tails[kPatches] = {};
     TailReader<Value, kStep> read_input(patches.end);
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < kPatches; ++i) {
       if (whole_ < depth_)
         tails[i] = masked(inputs(read_input(patches.first + i * patches.stride + whole_)));
@@ -36,13 +36,13 @@ class DotProducts {
     TailReader<Weight, kStep> read_weights(filters.end);
     for (int32_t first = 0; first < count; first += 4) {
       const Weight* filter[4];
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int f = 0; f < 4; ++f)
         filter[f] = filters.first + lesser(first + f, count - 1) * filters.stride;
 
       Sums tile[kPatches][4] = {};
       if (whole_ < depth_) {
-        MIDGE_SIMD_UNROLL
+        MIDGE_UNROLL
         for (int f = 0; f < 4; ++f) {
           const Sums tail = weights(read_weights(filter[f] + whole_));
           add_products(tile, f, tails, kIsFloat<Value> ? masked(tail) : tail);
@@ -50,13 +50,13 @@ class DotProducts {
       }
       for (ptrdiff_t at = 0; at < whole_; at += kStep) {
         Sums values[kPatches];
-        MIDGE_SIMD_UNROLL
+        MIDGE_UNROLL
         for (int i = 0; i < kPatches; ++i)
           values[i] = inputs(patches.first + i * patches.stride + at);
-        MIDGE_SIMD_UNROLL
+        MIDGE_UNROLL
         for (int f = 0; f < 4; ++f) add_products(tile, f, values, weights(filter[f] + at));
       }
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int i = 0; i < kPatches; ++i) {
         const Sums totals = add_across(tile[i][0], tile[i][1], tile[i][2], tile[i][3]);
         __builtin_memcpy(sums + i * sums_stride + first, &totals, 4 * sizeof(Sum));
@@ -93,7 +93,7 @@ class DotProducts {
   template <int kPatches>
   MIDGE_SIMD_INLINE static void add_products(Sums (&tile)[kPatches][4], int filter,
                                              const Sums (&values)[kPatches], Sums factors) {
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < kPatches; ++i) {
       tile[i][filter] = multiply_add(Products(), tile[i][filter], values[i], factors);
     }

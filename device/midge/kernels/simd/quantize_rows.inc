@@ -17,27 +17,24 @@ MIDGE_SIMD RowScale quantize_row(Target /*target*/, const float* values, ptrdiff
   F32 lows[2] = {};
   F32 highs[2] = {};
   for (ptrdiff_t at = 0; 2 * at < count; at += kLanes) {
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < 2; ++i) {
       const F32 next = widen(values + (i == 0 ? at : count - kLanes - at));
       lows[i] = lesser_number(lows[i], next);
       highs[i] = greater_number(highs[i], next);
     }
   }
-  const F32 low = lesser_number(lows[0], lows[1]);
-  const F32 high = greater_number(highs[0], highs[1]);
-  float ends[2] = {};
+  const F32 lane_lows = lesser_number(lows[0], lows[1]);
+  const F32 lane_highs = greater_number(highs[0], highs[1]);
+  float low = 0;
+  float high = 0;
   for (int i = 0; i < kLanes; ++i) {
-    ends[0] = lesser(ends[0], low[i]);
-    ends[1] = greater(ends[1], high[i]);
+    low = lesser(low, lane_lows[i]);
+    high = greater(high, lane_highs[i]);
   }
 
-  // The two extremes alone have the scale of the whole row.
-  int8_t unused[2];
-  const RowScale row = midge::quantize_row(ends, 2, asymmetric, unused);
-  const float reach = greater(-ends[0], ends[1]);
-  const float inverse = reach < FLT_MIN ? 0 : asymmetric ? 1 / row.scale : 127 / reach;
-  floats_to_bytes(values, count, stored, RowQuantizer{static_cast<float>(row.zero), inverse},
+  const RowQuantization to = quantization_between(low, high, asymmetric);
+  floats_to_bytes(values, count, stored, RowQuantizer{static_cast<float>(to.row.zero), to.inverse},
                   Narrower<Byte>(0, {INT8_MIN, INT8_MAX}));
-  return row;
+  return to.row;
 }

@@ -19,11 +19,11 @@ MIDGE_SIMD_INLINE void add_columns(const Reduction& shape, const Op& op, const T
   SumsOf<T> sums[kVectors] = {};
   for (ptrdiff_t k = 0, length = shape.length(); k < length; ++k) {
     const T* values = read(first + k * width);
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int v = 0; v < kVectors; ++v) sums[v] = plus(sums[v], widen(values + v * kLanes));
   }
   typename Op::Partial totals[kVectors * kLanes];
-  MIDGE_SIMD_UNROLL
+  MIDGE_UNROLL
   for (int v = 0; v < kVectors; ++v) store(totals + v * kLanes, sums[v]);
   for (int32_t i = 0; i < count; ++i) output[i] = op.finish(op.start() + totals[i]);
 }
@@ -66,7 +66,7 @@ MIDGE_SIMD void find_extremes(Target /*target*/, const Reduction shape, bool lar
       keys = maximum(keys, (widen(input + at) ^ inversion) * (1 << 16) + (places - at));
     }
     int32_t best = keys[0];
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 1; i < kLanes; ++i) best = greater<int32_t>(best, keys[i]);
     *output++ = ~best & UINT16_MAX;
   }

@@ -32,7 +32,7 @@ MIDGE_SIMD_INLINE void blend_pixel(const Corners<const T*>& from, const T* input
   TailReader<T, kLanes> read(input_end);
   for (ptrdiff_t first = 0; first < channels; first += kParts<T> * kLanes) {
     SumsOf<T> parts[kParts<T>] = {};
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int v = 0; v < kParts<T>; ++v) {
       const ptrdiff_t at = first + v * kLanes;
       if (at >= channels) break;

@@ -23,27 +23,27 @@ MIDGE_SIMD_INLINE void slide_tile(const DepthwiseRow& row, const WindowAxis& axi
     const ptrdiff_t channel = lesser(next, channels - kLanes);
     F32 sums[kPixels];
     const F32 bias = row.bias != nullptr ? widen(row.bias + channel) : F32{};
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (F32& sum : sums) sum = bias;
     for (int32_t tap = 0; tap < row.taps; ++tap) {
       const float* weights = row.weights + tap * row.weight_stride + channel;
       F32 factors[kColumns];
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int k = 0; k < kColumns; ++k) factors[k] = widen(weights + k * channels);
       ptrdiff_t at = tap * row.input_stride + left * channels + channel;
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int column = 0; column < (kPixels - 1) * kStride + kColumns; ++column, at += channels) {
         if (kClips && static_cast<size_t>(left + column) >= static_cast<size_t>(axis.input))
           continue;
         const F32 values = widen(row.input + at);
-        MIDGE_SIMD_UNROLL
+        MIDGE_UNROLL
         for (int i = 0; i < kPixels; ++i) {
           const int k = column - i * kStride;
           if (k >= 0 && k < kColumns) sums[i] = multiply_add(Floats(), sums[i], values, factors[k]);
         }
       }
     }
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < kPixels; ++i) {
       store(row.output + (x + i) * channels + channel, clamp_lanes(sums[i], row.range));
     }

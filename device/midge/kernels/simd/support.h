@@ -18,13 +18,11 @@
 #include "midge/kernels/simd/sliding_depthwise.h"
 #include "midge/kernels/simd/thin_conv.h"
 #include "midge/kernels/simd/unary.h"
+#include "midge/kernels/unroll.h"
 
 // MIDGE_SIMD is the target attribute of the instruction set that is being compiled.
 #define MIDGE_SIMD_INLINE MIDGE_SIMD MIDGE_ALWAYS_INLINE
 #define MIDGE_SIMD_NOINLINE MIDGE_SIMD MIDGE_NOINLINE
-
-// Arrays of vectors only stay in registers if every loop over them is unrolled.
-#define MIDGE_SIMD_UNROLL _Pragma("GCC unroll 16")
 
 namespace midge::simd {
 

@@ -26,7 +26,7 @@ MIDGE_SIMD_INLINE Sums add_thin_products(const ThinRuns& runs) {
     const float* weights = runs.weights + run * runs.weight_stride;
     for (ptrdiff_t at = 0; at < whole; at += kLanes) {
       const F32 factors = widen(weights + at);
-      MIDGE_SIMD_UNROLL
+      MIDGE_UNROLL
       for (int i = 0; i < kPixels; ++i) {
         sums[i] =
             multiply_add(Floats(), sums[i], widen(input + i * runs.pixel_stride + at), factors);
@@ -34,7 +34,7 @@ MIDGE_SIMD_INLINE Sums add_thin_products(const ThinRuns& runs) {
     }
     if (rest == 0) continue;
     const I32 factors = last >= 0 ? load(weights + last) & unseen : load_part(weights, rest);
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < kPixels; ++i) {
       const float* own = input + i * runs.pixel_stride;
       const I32 values = last >= 0 ? load(own + last) & unseen : load_part(own, rest);
@@ -50,7 +50,7 @@ MIDGE_SIMD_INLINE void write_thin_pixels(const ConvParams<float>& p, ThinRuns ru
   for (int32_t filter = 0; filter < p.out_channels; ++filter) {
     const F32 sums = add_thin_products<kPixels>(runs) + (bias != nullptr ? bias[filter] : 0);
     const F32 values = clamp_lanes(sums, p.clamp);
-    MIDGE_SIMD_UNROLL
+    MIDGE_UNROLL
     for (int i = 0; i < kPixels; ++i) output[i * p.out_channels + filter] = values[i];
     runs.weights += p.window.y.kernel * runs.weight_stride;
   }
