@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "harness/compare.h"
+#include "harness/conv_reference.h"
 #include "harness/draws.h"
 #include "harness/memory.h"
 #include "harness/placement.h"
@@ -39,7 +40,7 @@ class ConvCase {
     const Value* found = expected();
     for (int32_t i = 0; i < output_count(p_); ++i) {
       auto real = static_cast<double>(sums_[i]);
-      double tolerance = float_tolerance();
+      double tolerance = sum_tolerance(p_.depth());
       if constexpr (!kIsFloat<Value>) {
         const float scale = scales_[p_.per_channel ? i % p_.out_channels : 0];
         const double factor = double{constants_.input_scale} * scale / constants_.output_scale;
@@ -86,11 +87,6 @@ class ConvCase {
   static int32_t input_count(const Params& p) { return input_pixels(p.window) * p.in_channels; }
   static int32_t output_count(const Params& p) { return p.window.output_pixels() * p.out_channels; }
   int32_t weight_count() const { return p_.depth() * p_.out_channels; }
-  int32_t weight_index(int32_t channel, int32_t k) const {
-    return kDepthwise ? k * p_.out_channels + channel : channel * p_.depth() + k;
-  }
-  // Terms are within ±1. They may be added in any order, with or without fused multiplication.
-  float float_tolerance() const { return static_cast<float>(p_.depth() + 2) / (1 << 21); }
 
   void draw_shape() {
     p_.window = draw_window(random_);
@@ -155,38 +151,18 @@ class ConvCase {
     const bool all = random_.one_in(8);
     for (int32_t c = 0; c < p_.out_channels; ++c) {
       if (!all && random_.one_in(2)) continue;
-      for (int32_t k = 0; k < p_.depth(); ++k) weights_[weight_index(c, k)] = p_.weight_zero;
+      for (int32_t k = 0; k < p_.depth(); ++k)
+        weights_[weight_index<kDepthwise>(p_, c, k)] = p_.weight_zero;
     }
-  }
-
-  // The contract's formula, written without the helpers that the kernels use.
-  Exact sum_at(int32_t pixel, int32_t channel) const {
-    const Window& w = p_.window;
-    const int32_t batch = pixel / (w.y.output * w.x.output);
-    const int32_t top = pixel / w.x.output % w.y.output * w.y.stride - w.y.padding;
-    const int32_t left = pixel % w.x.output * w.x.stride - w.x.padding;
-    const int32_t inputs = p_.in_channels / p_.groups;
-    const Value* group = input_ + channel / (p_.out_channels / p_.groups) * inputs;
-    Exact sum = bias_ != nullptr ? bias_[channel] : 0;
-    for (int32_t row = 0, k = 0; row < w.y.kernel; ++row) {
-      for (int32_t column = 0; column < w.x.kernel; ++column, k += inputs) {
-        const int32_t y = top + row * w.y.dilation;
-        const int32_t x = left + column * w.x.dilation;
-        if (y < 0 || y >= w.y.input || x < 0 || x >= w.x.input) continue;
-        const Value* in = group + ((batch * w.y.input + y) * w.x.input + x) * p_.in_channels;
-        const Weight* filter = weights_ + weight_index(channel, k);
-        for (int32_t i = 0; i < inputs; ++i) {
-          sum += (in[i] - p_.input_zero) * (filter[i] - p_.weight_zero);
-        }
-      }
-    }
-    return sum;
   }
 
   void add_up() {
     sums_ = memory_.array<Exact>(output_count(p_));
     for (int32_t i = 0; i < output_count(p_); ++i) {
-      sums_[i] = sum_at(i / p_.out_channels, i % p_.out_channels);
+      const int32_t channel = i % p_.out_channels;
+      sums_[i] = sum_of_products<Exact, kDepthwise>(p_, input_, p_.input_zero, weights_,
+                                                    i / p_.out_channels, channel);
+      if (bias_ != nullptr) sums_[i] += bias_[channel];
     }
   }
 
@@ -277,7 +253,7 @@ class ConvCase {
     kernel.run(p, at.input, weights, bias, table, at.output, scratch);
 
     if (memory.guards_hold() &&
-        at.gave(expected_ + band.first_output * p.out_channels, float_tolerance()) &&
+        at.gave(expected_ + band.first_output * p.out_channels, sum_tolerance(p_.depth())) &&
         unchanged("weights", weights_, weights, weight_count() * sizeof(Weight)) &&
         unchanged("bias", bias_, bias, p.out_channels * sizeof(Sum))) {
       return true;

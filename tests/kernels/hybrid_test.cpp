@@ -1,4 +1,5 @@
 // The two halves of a dynamic-range layer. Their variants must give the same floats.
+#include "harness/conv_reference.h"
 #include "harness/draws.h"
 #include "harness/placement.h"
 #include "harness/sweep.h"
@@ -158,19 +159,8 @@ class HybridCase {
   double real_at(int32_t pixel, int32_t channel) const {
     const Window& w = p_.window;
     const int32_t batch = pixel / (w.y.output * w.x.output);
-    const int32_t inputs = p_.in_channels / p_.groups;
-    const int8_t* group = input_ + channel / (p_.out_channels / p_.groups) * inputs;
-    int32_t sum = 0;
-    for (int32_t tap = 0; tap < w.taps(); ++tap) {
-      const int32_t y =
-          w.y.origin(pixel / w.x.output % w.y.output) + tap / w.x.kernel * w.y.dilation;
-      const int32_t x = w.x.origin(pixel % w.x.output) + tap % w.x.kernel * w.x.dilation;
-      if (y < 0 || y >= w.y.input || x < 0 || x >= w.x.input) continue;
-      const int8_t* in = group + ((batch * w.y.input + y) * w.x.input + x) * p_.in_channels;
-      const int8_t* filter = weights_ + (kDepthwise ? tap * p_.out_channels + channel
-                                                    : channel * p_.depth() + tap * inputs);
-      for (int32_t i = 0; i < inputs; ++i) sum += (in[i] - rows_[batch].zero) * filter[i];
-    }
+    const auto sum = sum_of_products<int32_t, kDepthwise>(p_, input_, rows_[batch].zero, weights_,
+                                                          pixel, channel);
     const double scale = double{rows_[batch].scale} * weight_scales_[p_.per_channel ? channel : 0];
     return sum * scale + (bias_ != nullptr ? bias_[channel] : 0);
   }

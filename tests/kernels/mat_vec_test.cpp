@@ -83,7 +83,7 @@ class MatVecCase {
  private:
   static constexpr int32_t kPerElement = kBits == 0 ? 1 : 8 / greater(kBits, 1);
 
-  float tolerance() const { return static_cast<float>(p_.block.depth + 2) / (1 << 21); }
+  float tolerance() const { return sum_tolerance(p_.block.depth); }
 
   int32_t weight_count() const {
     const MatrixBlock& block = p_.block;
@@ -152,8 +152,7 @@ class MatMulCase {
     using Whole = Conditional<kByColumns, Kernel, BatchMatMul<Kernel, FloatStage>>;
     Whole::run({shape_, stage_}, at.input, memory.copy(right_, right_count()), nullptr, nullptr,
                at.output);
-    return memory.guards_hold() &&
-           at.gave(expected_, static_cast<float>(shape_.depth + 2) / (1 << 21));
+    return memory.guards_hold() && at.gave(expected_, sum_tolerance(shape_.depth));
   }
 
  private:

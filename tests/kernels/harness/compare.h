@@ -61,6 +61,9 @@ void print_line(const char* label, const T& value) {
   printf("\n");
 }
 
+// For a float sum of terms within ±1, added in any order, with or without fused multiplication.
+inline float sum_tolerance(int32_t terms) { return static_cast<float>(terms + 2) / (1 << 21); }
+
 // Integers must be equal, and floats within `tolerance` or both NaN. Prints the first that is not.
 template <class T>
 bool same_values(const T* expected, const T* found, int32_t count, float tolerance = 0) {
