@@ -12,7 +12,7 @@
 #include "cli/table.h"
 #include "execution/measurement.h"
 #include "io/text.h"
-#include "midge/error.h"
+#include "reports/layers.h"
 
 namespace midge::host {
 namespace {
@@ -61,8 +61,7 @@ std::string layer_table(const BenchReport& report) {
     const bool has_rate = report.emulated() && layer.macs != 0 && subgraph == 0;
     const double per_mac =
         static_cast<double>(cost) / std::max(static_cast<double>(layer.macs), 1.0);
-    rows.push_back({subgraph == 0 ? std::to_string(index) : fmt::format("{}:{}", subgraph, index),
-                    printable(layer.operation), dims_text(layer.output),
+    rows.push_back({layer_number({subgraph, index}), layer.operation, dims_text(layer.output),
                     layer.macs != 0 ? grouped(layer.macs) : "", report.cost_text(cost),
                     fmt::format("{:.1f}%", 100 * report.measured.share(cost)),
                     has_rate ? fmt::format("{:.2f}", per_mac) : "",
@@ -172,7 +171,7 @@ class BenchCommand final : public Command {
       throw UsageError("--firmware needs a chip to build for, such as --target cortex-m4");
     }
     std::vector<Array> inputs;
-    if (!input_flags_.empty()) inputs = first_inputs(job);
+    if (!input_flags_.empty()) inputs = input_flags_.nonempty_feed(job).batch.inputs;
     const Outline outline = outline_of(job);
     if (input_flags_.empty()) inputs = sample_inputs(outline.inputs);
     const BenchReport report{job, outline, measure_with_progress(job, outline, std::move(inputs))};
@@ -182,13 +181,6 @@ class BenchCommand final : public Command {
   }
 
  private:
-  std::vector<Array> first_inputs(Job& job) const {
-    Batch batch = input_flags_.feed(job).batch;
-    if (batch.requests.empty())
-      throw Error("the inputs are empty sequences; give at least one sample");
-    return std::move(batch.inputs);
-  }
-
   JobFlags job_flags_;
   InputFlags input_flags_;
   SessionFlags session_flags_;

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
-#include "compiler/emit/emit.h"
+#include "cli/values.h"
 #include "execution/outline.h"
 #include "io/file.h"
 #include "io/generated_file.h"
@@ -42,11 +42,7 @@ class CompileCommand final : public Command {
   }
 
   int run() override {
-    try {
-      check_name(name_);
-    } catch (const Error& error) {
-      throw UsageError(std::string("--name: ") + error.what());
-    }
+    check_c_name("--name", name_);
     Job job = job_flags_.job();
     job.compilation->name = name_;
     const Outline outline = outline_of(job);

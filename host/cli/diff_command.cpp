@@ -8,7 +8,6 @@
 #include "cli/table.h"
 #include "io/model_file.h"
 #include "io/text.h"
-#include "midge/error.h"
 #include "reports/diff.h"
 
 namespace midge::host {
@@ -114,10 +113,7 @@ class DiffCommand final : public Command {
     if (input_flags_.empty()) {
       notes.emplace_back("The inputs were noise. For the errors on real data, give some with -i.");
     } else {
-      Feed feed = input_flags_.feed(a);
-      if (feed.batch.requests.empty()) {
-        throw Error("the inputs are empty sequences; give at least one sample");
-      }
+      Feed feed = input_flags_.nonempty_feed(a);
       notes.insert(notes.end(), feed.notes.begin(), feed.notes.end());
       inputs = std::move(feed.batch);
     }

@@ -3,11 +3,10 @@
 #include "cli/command.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
-#include "compiler/emit/emit.h"
+#include "cli/values.h"
 #include "io/generated_file.h"
 #include "io/model_file.h"
 #include "io/text.h"
-#include "midge/error.h"
 #include "reports/embed.h"
 
 namespace midge::host {
@@ -31,11 +30,7 @@ class EmbedCommand final : public Command {
   }
 
   int run() override {
-    try {
-      check_name(name_);
-    } catch (const Error& error) {
-      throw UsageError(std::string("--name: ") + error.what());
-    }
+    check_c_name("--name", name_);
     const std::vector<uint8_t> model = read_model(model_);
     const EmbeddedModel embedded =
         embed_model({model.data(), model.size()}, name_, api_ == "tflm" ? Api::kTflm : Api::kNative,

@@ -11,6 +11,7 @@
 #include "io/model_file.h"
 #include "io/recording.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 namespace {
@@ -44,10 +45,9 @@ FrontendShape parse_frontend(const std::string& text) {
         printable(text)));
   }
   FrontendShape shape;
-  shape.channels = static_cast<int>(parse_number("--frontend's channels", parts[0], 1, 256));
+  shape.channels = parse_whole_number("--frontend's channels", parts[0], 1, 256);
   if (parts.size() == 2) {
-    shape.window_milliseconds =
-        static_cast<int>(parse_number("--frontend's window", parts[1], 5, 128));
+    shape.window_milliseconds = parse_whole_number("--frontend's window", parts[1], 5, 128);
   }
   return shape;
 }
@@ -84,7 +84,7 @@ InputOptions InputFlags::input_options() const {
   if (!range_.empty() && !options.raw_pixels) options.pixel_range = parse_range(range_);
   options.columns = split_at_commas(columns_);
   options.sample_rate =
-      static_cast<int>(parse_number("--sample-rate", sample_rate_, kMinSampleRate, kMaxSampleRate));
+      parse_whole_number("--sample-rate", sample_rate_, kMinSampleRate, kMaxSampleRate);
   if (!hop_.empty()) options.hop_milliseconds = parse_number("--hop", hop_, 0.01, 60000);
   if (!frontend_.empty() && !preprocessor_.empty()) {
     throw UsageError("--frontend and --preprocessor both make the features: give only one");
@@ -100,6 +100,14 @@ Feed InputFlags::feed(Job& job) const {
     if (!bar) bar.emplace("Reading", files);
     bar->advance();
   });
+}
+
+Feed InputFlags::nonempty_feed(Job& job) const {
+  Feed read = feed(job);
+  if (read.batch.requests.empty()) {
+    throw Error("the inputs are empty sequences; give at least one sample");
+  }
+  return read;
 }
 
 }  // namespace midge::host

@@ -16,6 +16,8 @@ class InputFlags {
   bool empty() const { return files_.empty(); }
   // Reads the files, and gives the job any shapes that they ask for.
   Feed feed(Job& job) const;
+  // The same, but throws Error if they come to no invocation.
+  Feed nonempty_feed(Job& job) const;
 
  private:
   InputOptions input_options() const;

@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
+#include "cli/values.h"
 #include "io/text.h"
 
 namespace midge::host {
 namespace {
+
+constexpr int kMostThreads = 1024;
 
 Delegate::Options parse_options(const std::vector<std::string>& settings) {
   Delegate::Options options;
@@ -20,16 +21,6 @@ Delegate::Options parse_options(const std::vector<std::string>& settings) {
     options[setting.substr(0, equals)] = setting.substr(equals + 1);
   }
   return options;
-}
-
-int parse_threads(const std::string& text) {
-  constexpr int kMostThreads = 1024;
-  int count = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr == end && count >= 1 && count <= kMostThreads)
-    return count;
-  throw UsageError(fmt::format("--threads takes a number from 1 to {}, not '{}'", kMostThreads,
-                               printable(text)));
 }
 
 }  // namespace
@@ -56,7 +47,7 @@ void SessionFlags::apply_to(Job& job) const {
         fmt::format("{} is for the interpreter on this machine; leave out --target and --compiled",
                     delegate_.empty() ? "--threads" : "--delegate"));
   }
-  if (!threads_.empty()) job.threads = parse_threads(threads_);
+  if (!threads_.empty()) job.threads = parse_whole_number("--threads", threads_, 1, kMostThreads);
   if (fallback_ == "none") job.fallback = Fallback::kNone;
   if (fallback_ == "full") job.fallback = Fallback::kFull;
   if (!delegate_.empty()) job.delegate = load_delegate(delegate_, parse_options(delegate_options_));

@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
 
 #include "cli/command.h"
+#include "compiler/emit/emit.h"
 #include "io/text.h"
+#include "midge/error.h"
 
 namespace midge::host {
 
@@ -19,6 +22,14 @@ double parse_number(std::string_view option, const std::string& text, double lea
         fmt::format("{}: '{}' is not a number from {:g} to {:g}", option, text, least, most));
   }
   return value;
+}
+
+int parse_whole_number(std::string_view option, const std::string& text, int least, int most) {
+  const double value = parse_number(option, text, least, most);
+  if (value != std::floor(value)) {
+    throw UsageError(fmt::format("{}: '{}' is not a whole number", option, text));
+  }
+  return static_cast<int>(value);
 }
 
 size_t parse_size(std::string_view option, const std::string& text) {
@@ -34,6 +45,14 @@ size_t parse_size(std::string_view option, const std::string& text) {
         fmt::format("{}: '{}' is not a size such as 20000, 64K or 1.5M", option, text));
   }
   return static_cast<size_t>(bytes);
+}
+
+void check_c_name(std::string_view option, const std::string& text) {
+  try {
+    check_name(text);
+  } catch (const Error& error) {
+    throw UsageError(fmt::format("{}: {}", option, error.what()));
+  }
 }
 
 }  // namespace midge::host

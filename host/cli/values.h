@@ -8,8 +8,12 @@
 namespace midge::host {
 
 double parse_number(std::string_view option, const std::string& text, double least, double most);
+int parse_whole_number(std::string_view option, const std::string& text, int least, int most);
 
 // "65536", "64K", "64KB" and "64KiB" are all the same, as in chips' data sheets. So with "1.5M".
 size_t parse_size(std::string_view option, const std::string& text);
+
+// A name that can start C identifiers and name files.
+void check_c_name(std::string_view option, const std::string& text);
 
 }  // namespace midge::host

@@ -92,6 +92,7 @@ def test_the_frontend_can_be_asked_for_in_another_shape(shell, dtype, unit):
     [
         (["--frontend", "32"], 1, "makes 32 features a frame, which do not fill"),
         (["--frontend", "40", "--sample-rate", "8000"], 1, "at least 16000"),
+        (["--frontend", "40", "--sample-rate", "22050.5"], 2, "not a whole number"),
         (["--frontend", "0"], 2, "--frontend's channels"),
         (["--frontend", "40,2000"], 2, "--frontend's window"),
         (["--frontend", "micro"], 2, "such as 40 or 32,25"),
