@@ -38,7 +38,7 @@ Words compile_flags(const Unit& unit) {
 }
 
 std::string memory_command(const MemoryMap& memory) {
-  const auto line = [](const char* name, const Region& region) {
+  const auto line = [](const char* name, const AddressRange& region) {
     return fmt::format("  {} : ORIGIN = {:#x}, LENGTH = {:#x}\n", name, region.origin,
                        region.bytes);
   };
@@ -79,15 +79,15 @@ std::string Executable::check_tools() const {
   write_file(folder() / "probe.cpp", "#include <string.h>\n");
   std::vector<Process> probes = {compiler({"-E", "-dM", "probe.cpp"})};
   if (target_.emulated()) probes.push_back(tool(target_.board.emulator[0], {"--version"}));
-  const std::vector<Outcome> outcomes = run_processes(probes);
+  const std::vector<ProcessResult> results = run_processes(probes);
 
   Words missing;
   Words packages;
-  if (!outcomes[0].succeeded()) {
+  if (!results[0].succeeded()) {
     missing.push_back(target_.toolchain.compiler() + " with its C library");
     packages.push_back(target_.toolchain.packages);
   }
-  if (target_.emulated() && !outcomes[1].succeeded()) {
+  if (target_.emulated() && !results[1].succeeded()) {
     missing.push_back(target_.board.emulator[0]);
     packages.push_back(target_.board.packages);
   }
@@ -97,7 +97,7 @@ std::string Executable::check_tools() const {
         target_.name, fmt::join(missing, " and "), fmt::join(packages, " ")));
   }
   // The predefined macros hold both versions, but come in no fixed order.
-  std::istringstream text(outcomes[0].output);
+  std::istringstream text(results[0].output);
   std::set<std::string> macros;
   for (std::string line; std::getline(text, line);) macros.insert(line);
   return fmt::to_string(fmt::join(macros, "\n"));
@@ -130,14 +130,14 @@ Words Executable::compile(const SourceTree& sources, const std::vector<Unit>& un
   if (jobs.empty()) return objects;
 
   for (const std::string& file : needed) write_file(folder() / file, sources.text(file));
-  const std::vector<Outcome> outcomes = run_processes(jobs);
+  const std::vector<ProcessResult> results = run_processes(jobs);
   std::string failures;
   for (size_t i = 0; i < jobs.size(); ++i) {
-    if (outcomes[i].succeeded()) {
+    if (results[i].succeeded()) {
       cache.store(missing_keys[i], folder() / (missing_keys[i] + ".o"));
-      warnings_ += outcomes[i].errors;
+      warnings_ += results[i].errors;
     } else {
-      failures += fmt::format("\n{}\n{}", fmt::join(jobs[i].arguments, " "), outcomes[i].errors);
+      failures += fmt::format("\n{}\n{}", fmt::join(jobs[i].arguments, " "), results[i].errors);
     }
   }
   if (!failures.empty()) throw Error("compiling for " + target_.name + " failed:" + failures);
@@ -154,25 +154,25 @@ void Executable::link(const SourceTree& sources, Words arguments) const {
     // The C library's debug records for discarded code point at address 0, where ours starts.
     append(arguments, {"-nostartfiles", "-T", "board.ld", "-Wl,--strip-debug"});
   }
-  const Outcome outcome = run_process(compiler(arguments));
-  if (outcome.succeeded()) return;
-  if (outcome.errors.find("will not fit in region") != std::string::npos) {
+  const ProcessResult result = run_process(compiler(arguments));
+  if (result.succeeded()) return;
+  if (result.errors.find("will not fit in region") != std::string::npos) {
     throw Error(fmt::format(
         "the model is too big for the emulated {} board, which has {} KiB for code and {} MiB for "
         "the weights and the arena together. It can still run with --target host.",
         target_.name, board.memory.code.bytes >> 10, board.memory.data.bytes >> 20));
   }
-  throw Error(fmt::format("linking for {} failed:\n{}", target_.name, outcome.errors));
+  throw Error(fmt::format("linking for {} failed:\n{}", target_.name, result.errors));
 }
 
 SectionSizes Executable::sizes() const {
   const std::string size = target_.toolchain.prefix + "size";
-  const Outcome outcome = run_process(tool(size, {kProgramName}));
-  std::istringstream table(outcome.output);
+  const ProcessResult result = run_process(tool(size, {kProgramName}));
+  std::istringstream table(result.output);
   std::string heading;
   SectionSizes sizes;
   if (!(std::getline(table, heading) >> sizes.text >> sizes.data >> sizes.bss)) {
-    throw Error(fmt::format("{} failed: {}", size, outcome.errors));
+    throw Error(fmt::format("{} failed: {}", size, result.errors));
   }
   return sizes;
 }
@@ -182,13 +182,13 @@ std::string Executable::describe_fault() const {
   std::string cause;
   std::string pc;
   std::getline(std::getline(report, cause), pc);
-  const Outcome lookup =
+  const ProcessResult lookup =
       run_process(tool(target_.toolchain.prefix + "addr2line", {"-fC", "-e", kProgramName, pc}));
   return fmt::format("{} at {} in {}", cause, pc,
                      lookup.output.substr(0, lookup.output.find('\n')));
 }
 
-Outcome Executable::run(Process how) const {
+ProcessResult Executable::run(Process how) const {
   Words command = target_.board.emulator;
   if (target_.emulated()) {
     command.insert(command.begin() + 1, how.arguments.begin(), how.arguments.end());
@@ -196,19 +196,19 @@ Outcome Executable::run(Process how) const {
   command.push_back(path().string());
   how.arguments = std::move(command);
   how.folder = folder();
-  Outcome outcome = run_process(how);
+  ProcessResult result = run_process(how);
 
   std::string problem;
   if (std::filesystem::exists(folder() / kFaultFile)) {
     problem = "faulted: " + describe_fault();
-  } else if (outcome.end == Outcome::End::kTimedOut) {
+  } else if (result.end == ProcessResult::End::kTimedOut) {
     problem = fmt::format("had not finished after {} s, and was stopped", how.time_limit.count());
-  } else if (outcome.end == Outcome::End::kSignalled) {
-    problem = fmt::format("was ended by signal {}\n{}", outcome.status, outcome.errors);
-  } else if (outcome.end == Outcome::End::kNotStarted) {
-    problem = "could not be started: " + outcome.errors;
+  } else if (result.end == ProcessResult::End::kSignalled) {
+    problem = fmt::format("was ended by signal {}\n{}", result.status, result.errors);
+  } else if (result.end == ProcessResult::End::kNotStarted) {
+    problem = "could not be started: " + result.errors;
   } else {
-    return outcome;
+    return result;
   }
   throw Error(fmt::format("the program for {} {}", target_.name, problem));
 }

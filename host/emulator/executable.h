@@ -40,7 +40,7 @@ class Executable {
 
   // Runs it as `how` says, with how.arguments as extra options for the emulator, to its exit with
   // any status. Throws Error if it faults or outlasts the time limit.
-  Outcome run(Process how) const;
+  ProcessResult run(Process how) const;
 
  private:
   Process tool(const std::string& name, const Words& arguments) const;

@@ -61,19 +61,19 @@ class Pipe {
 
 class Child {
  public:
-  Child(uv_loop_t* loop, const Process& process, Outcome& outcome)
-      : outcome_(outcome),
-        output_(loop, process.on_output, outcome.output),
-        errors_(loop, process.on_errors, outcome.errors) {
+  Child(uv_loop_t* loop, const Process& process, ProcessResult& result)
+      : result_(result),
+        output_(loop, process.on_output, result.output),
+        errors_(loop, process.on_errors, result.errors) {
     if (const int error = spawn(loop, process)) {
-      outcome_.errors = uv_strerror(error);
+      result_.errors = uv_strerror(error);
       output_.close();
       errors_.close();
       close_handle(&handle_);
       return;
     }
     running_ = true;
-    outcome_.end = Outcome::End::kExited;
+    result_.end = ProcessResult::End::kExited;
     output_.start();
     errors_.start();
     uv_timer_init(loop, &timer_);
@@ -111,22 +111,22 @@ class Child {
 
   static void on_time_limit(uv_timer_t* timer) {
     auto& child = *static_cast<Child*>(timer->data);
-    child.outcome_.end = Outcome::End::kTimedOut;
+    child.result_.end = ProcessResult::End::kTimedOut;
     child.stop(SIGKILL);
   }
 
   static void on_exit(uv_process_t* handle, int64_t status, int signal) {
     auto& child = *static_cast<Child*>(handle->data);
     child.running_ = false;
-    child.outcome_.status = signal != 0 ? signal : static_cast<int>(status);
-    if (signal != 0 && child.outcome_.end == Outcome::End::kExited) {
-      child.outcome_.end = Outcome::End::kSignalled;
+    child.result_.status = signal != 0 ? signal : static_cast<int>(status);
+    if (signal != 0 && child.result_.end == ProcessResult::End::kExited) {
+      child.result_.end = ProcessResult::End::kSignalled;
     }
     close_handle(&child.timer_);
     close_handle(handle);
   }
 
-  Outcome& outcome_;
+  ProcessResult& result_;
   Pipe output_;
   Pipe errors_;
   uv_process_t handle_{};
@@ -153,16 +153,16 @@ class Pool {
     uv_loop_close(&loop_);
   }
 
-  std::vector<Outcome> run(const std::vector<Process>& processes) {
+  std::vector<ProcessResult> run(const std::vector<Process>& processes) {
     const ptrdiff_t cores = std::max(1U, std::thread::hardware_concurrency());
-    std::vector<Outcome> outcomes(processes.size());
+    std::vector<ProcessResult> results(processes.size());
     for (size_t i = 0; i < processes.size() && !is_interrupted(); ++i) {
-      children_.emplace_back(&loop_, processes[i], outcomes[i]);
+      children_.emplace_back(&loop_, processes[i], results[i]);
       while (running_count() >= cores) uv_run(&loop_, UV_RUN_ONCE);
     }
     uv_run(&loop_, UV_RUN_DEFAULT);
     throw_if_interrupted();
-    return outcomes;
+    return results;
   }
 
  private:
@@ -192,7 +192,7 @@ class Pool {
 
 }  // namespace
 
-std::vector<Outcome> run_processes(const std::vector<Process>& processes) {
+std::vector<ProcessResult> run_processes(const std::vector<Process>& processes) {
   return Pool().run(processes);
 }
 

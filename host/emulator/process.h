@@ -15,12 +15,12 @@ struct Process {
   std::vector<std::string> arguments;  // The first is looked up on the PATH.
   Path folder;                         // Where it runs, if not here.
   std::chrono::seconds time_limit{0};  // 0 for none.
-  // If set, these get the stream piece by piece, instead of the Outcome. They must not throw.
+  // If set, these get the stream piece by piece, instead of the ProcessResult. They must not throw.
   std::function<void(std::string_view)> on_output;
   std::function<void(std::string_view)> on_errors;
 };
 
-struct Outcome {
+struct ProcessResult {
   enum class End { kExited, kNotStarted, kSignalled, kTimedOut };
 
   End end = End::kNotStarted;
@@ -33,8 +33,10 @@ struct Outcome {
 
 // Runs the processes in order, as many at once as there are cores. An interruption stops them, and
 // then throws Interrupted.
-std::vector<Outcome> run_processes(const std::vector<Process>& processes);
+std::vector<ProcessResult> run_processes(const std::vector<Process>& processes);
 
-inline Outcome run_process(const Process& process) { return run_processes({process}).front(); }
+inline ProcessResult run_process(const Process& process) {
+  return run_processes({process}).front();
+}
 
 }  // namespace midge::host

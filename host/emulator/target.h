@@ -19,16 +19,16 @@ struct Toolchain {
   std::string compiler() const;
 };
 
-struct Region {
+struct AddressRange {
   uint32_t origin = 0;
   uint32_t bytes = 0;
 };
 
 // How a board without an operating system uses its memories.
 struct MemoryMap {
-  Region code;
-  Region stack;
-  Region data;  // Weights, variables and the arena, so the largest.
+  AddressRange code;
+  AddressRange stack;
+  AddressRange data;  // Weights, variables and the arena, so the largest.
 };
 
 // What board::count() returns.

@@ -25,9 +25,9 @@ Transcript::Transcript(const Executable& firmware, std::chrono::seconds time_lim
     for (const char* option : TraceCounter::kEmulatorOptions) how.arguments.emplace_back(option);
     how.on_errors = [&](std::string_view piece) { trace_.read(piece); };
   }
-  const Outcome outcome = firmware.run(how);
-  succeeded_ = outcome.succeeded();
-  messages_ += line + outcome.errors;
+  const ProcessResult result = firmware.run(how);
+  succeeded_ = result.succeeded();
+  messages_ += line + result.errors;
 }
 
 void Transcript::read_line(const std::string& line) {
