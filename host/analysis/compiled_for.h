@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "session/arena.h"
+#include "session/interop.h"
 
 namespace midge::host {
 

@@ -1,15 +1,15 @@
 #include "analysis/lower.h"
 
-#include <algorithm>
+#include <iterator>
 #include <map>
 #include <tuple>
 
 #include "analysis/planning_operators.h"
-#include "midge/error.h"
 #include "midge/kernels/control_flow.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"
+#include "session/arena.h"
 #include "session/macs.h"
 
 namespace midge::host {
@@ -162,19 +162,19 @@ class Recorder final : public LoadListener {
 Program lower(Bytes model, IsaSet isas, const Options& options, Purpose purpose) {
   // A copy from the heap is aligned as `alignas(16)` makes it on the target.
   const std::vector<uint8_t> aligned(model.begin(), model.end());
+  const Bytes bytes(aligned.data(), aligned.size());
+  const File file = file_of(bytes);
+  const bool has_subgraphs = Model(file).subgraph_count() > 1;
   LoadedModel loaded;
   Program program;
-  Status status = Status::kNotLoaded;
   Arena memory;
-  memory.grow_until(aligned.size(), [&](Span<uint8_t> arena) {
-    LoadRequest request = make_request({aligned.data(), aligned.size()},
-                                       planning_operators(purpose), arena, options, isas);
+  memory.load(bytes, loaded, [&](Span<uint8_t> arena) {
+    LoadRequest request = make_request(bytes, planning_operators(purpose), arena, options, isas);
     // Calls of subgraphs can multiply the operators past their limit. A load that records nothing
     // finds that out in little memory.
-    if (Model({aligned.data(), static_cast<uint32_t>(aligned.size()), false}).subgraph_count() >
-        1) {
-      status = load_model(request, loaded);
-      if (loaded.error.problem == Problem::kLimit) return size_t{0};
+    if (has_subgraphs) {
+      const Status status = load_model(request, loaded);
+      if (loaded.error.problem == Problem::kLimit) return status;
     }
     Recorder recorder(loaded);
     request.listener = &recorder;
@@ -183,13 +183,10 @@ Program lower(Bytes model, IsaSet isas, const Options& options, Purpose purpose)
       request.defer_tuning = true;
       request.assume_aligned_model = true;
     }
-    status = load_model(request, loaded);
+    const Status status = load_model(request, loaded);
     program = recorder.take();
-    return status == Status::kArenaTooSmall ? std::max<size_t>(loaded.arena_bytes, 1) : 0;
+    return status;
   });
-  if (status != Status::kOk) {
-    throw Error(collect_text([&](auto write, void* text) { explain_error(loaded, write, text); }));
-  }
   program.arena_bytes = loaded.arena_bytes;
   return program;
 }

@@ -3,7 +3,7 @@
 #include "analysis/program.h"
 #include "midge/kernels/isa.h"
 #include "midge/options.h"
-#include "session/arena.h"
+#include "session/interop.h"
 
 namespace midge::host {
 

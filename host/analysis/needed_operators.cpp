@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "midge/base/limits.h"
 #include "midge/loader/catalog.h"
 #include "midge/loader/missing.h"
 
@@ -39,8 +38,7 @@ bool defines(const std::string& source, const std::string& stem) {
 }  // namespace
 
 std::vector<NeededOperator> needed_operators(Bytes bytes) {
-  const File file = {bytes.data(), static_cast<uint32_t>(std::min<size_t>(bytes.size(), kMaxBytes)),
-                     false};
+  const File file = file_of(bytes);
   const Model model(file);
   std::vector<NeededOperator> all;
   for (Requirements requirements(model); requirements.next();) {

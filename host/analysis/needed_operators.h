@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "session/arena.h"
+#include "session/interop.h"
 #include "sources/source_tree.h"
 
 namespace midge::host {

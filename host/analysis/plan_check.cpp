@@ -99,15 +99,14 @@ class Player {
   }
 
   void run(const Call& call) {
-    size_t first_output = 0;
-    while (first_output < call.operands.size() && !call.writes(first_output)) ++first_output;
+    const size_t first = first_output(call);
     for (size_t i = 0; i < call.operands.size(); ++i) {
       if (!call.writes(i)) read(call.operands[i]);
       for (size_t other = 0; other < i && call.writes(i); ++other) {
-        check_pair(call, other, i, i == first_output);
+        check_pair(call, other, i, i == first);
       }
     }
-    for (size_t i = first_output; i < call.operands.size(); ++i) {
+    for (size_t i = first; i < call.operands.size(); ++i) {
       if (call.writes(i)) write(call.operands[i]);
     }
   }

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "analysis/compiled_for.h"
-#include "midge/loader/graph.h"
 #include "midge/operators.h"
 #include "midge/ops/ethos_u.h"
+#include "session/stand_ins.h"
 
 namespace midge {
 
@@ -24,9 +24,7 @@ namespace {
 Status plan_edge_tpu(Node& node) {
   MIDGE_TRY(node.expect_operands(node.input_count(), node.input_count(), node.output_count()));
   for (int i = 0; i < node.output_count(); ++i) {
-    Shape shape;
-    MIDGE_TRY(node.graph().stored_shape(node.output(i), shape));
-    MIDGE_TRY(node.define(node.output(i), shape));
+    MIDGE_TRY(define_as_stored(node, node.output(i)));
     MIDGE_TRY(node.emit<EdgeTpu>({}, Memory(), node.output(i)));
   }
   for (int i = 0; i < node.input_count(); ++i) {

@@ -6,12 +6,17 @@
 #include <cstring>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "midge/interpreter.h"
 #include "midge/loader/step.h"
 
 namespace midge::host {
+
+// A Layer as the key of a map.
+using LayerKey = std::pair<int, int>;
+inline LayerKey key_of(Layer layer) { return {layer.subgraph, layer.index}; }
 
 enum class Storage : uint8_t { kAbsent, kConstant, kState, kBuffer };
 
@@ -79,6 +84,13 @@ class Call {
  private:
   std::vector<uint64_t> params_;
 };
+
+// The index of the call's first written operand, or the number of its operands.
+inline size_t first_output(const Call& call) {
+  size_t index = 0;
+  while (index < call.operands.size() && !call.writes(index)) ++index;
+  return index;
+}
 
 struct ProgramTensor {
   int index = -1;  // In the file. -1 for an absent input.

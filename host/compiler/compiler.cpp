@@ -53,7 +53,8 @@ Program fit_in_ram(Program program, const CompileOptions& options) {
 
 }  // namespace
 
-Program optimize_program(Program program, const CompileOptions& options) {
+Program compile_to_program(Bytes model, const CompileOptions& options) {
+  Program program = lower(model, isas_of(options), options.load, Purpose::kCompiler);
   remove_dead_steps(program);
   fold_block_shuffles_into_dilation(program);
   fold_padding_into_windows(program);
@@ -66,11 +67,6 @@ Program optimize_program(Program program, const CompileOptions& options) {
     throw std::logic_error("the memory plan failed its check: " + *fault);
   }
   return program;
-}
-
-Program compile_to_program(Bytes model, const CompileOptions& options) {
-  return optimize_program(lower(model, isas_of(options), options.load, Purpose::kCompiler),
-                          options);
 }
 
 CompiledModel compile(Bytes model, const CompileOptions& options) {

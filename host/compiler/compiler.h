@@ -9,7 +9,7 @@
 #include "analysis/program.h"
 #include "midge/kernels/isa.h"
 #include "midge/options.h"
-#include "session/arena.h"
+#include "session/interop.h"
 
 namespace midge::host {
 
@@ -26,9 +26,6 @@ struct CompileOptions {
 // The steps that the generated code will take, planned; arena_bytes is the header's. Throws Error
 // if the model cannot be loaded, or needs more than `options.ram` whatever the plan.
 Program compile_to_program(Bytes model, const CompileOptions& options);
-
-// The same from steps that were lowered for the compiler.
-Program optimize_program(Program program, const CompileOptions& options);
 
 struct CompiledModel {
   Program program;

@@ -8,12 +8,6 @@ namespace midge::host {
 
 bool is_control_flow(const Call& call) { return call.is<Label>() || call.is<Jump>(); }
 
-size_t first_output(const Call& call) {
-  size_t index = 0;
-  while (index < call.operands.size() && !call.writes(index)) ++index;
-  return index;
-}
-
 Uses::Uses(const Program& program) : buffers_(program.buffers.size()) {
   for (size_t id = 0; id < buffers_.size(); ++id) buffers_[id].bytes = program.buffers[id].bytes;
   for (const ProgramTensor& input : program.inputs) buffers_[input.slot.id].is_input = true;

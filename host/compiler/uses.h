@@ -44,7 +44,4 @@ class Uses {
 // Whether it is a Label or a Jump.
 bool is_control_flow(const Call& call);
 
-// The index of the call's first written operand, or the number of its operands.
-size_t first_output(const Call& call);
-
 }  // namespace midge::host

@@ -16,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr size_t kMaxInvocations = 1'000'000;
+
 void add_requests(Batch& batch, size_t count) {
   const size_t first = batch.requests.size();
   if (first + count > kMaxInvocations) {

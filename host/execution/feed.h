@@ -10,8 +10,6 @@
 
 namespace midge::host {
 
-constexpr size_t kMaxInvocations = 1'000'000;
-
 // The invocations that a user's files come to.
 struct Feed {
   Batch batch;

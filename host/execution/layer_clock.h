@@ -2,12 +2,12 @@
 
 #include <cstdint>
 #include <map>
-#include <utility>
 #include <vector>
+
+#include "analysis/program.h"
 
 namespace midge::host {
 
-using LayerKey = std::pair<int, int>;  // Subgraph and index.
 using LayerCosts = std::map<LayerKey, uint64_t>;
 
 // Shares out an invocation's cost. IF and WHILE are charged only what their inner layers are not.

@@ -1,7 +1,6 @@
 #include "execution/local_engine.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace midge::host {
 namespace {
@@ -12,7 +11,7 @@ class LayerTimer final : public LayerHook {
 
  private:
   void before(Layer layer) override {
-    clock_.begin({layer.subgraph, layer.index}, watch_.nanoseconds());
+    clock_.begin(key_of(layer), watch_.nanoseconds());
     watch_.restart();
   }
 
@@ -25,12 +24,6 @@ class LayerTimer final : public LayerHook {
   Stopwatch watch_;
 };
 
-Array stack_of(const Tensor& tensor, size_t invocations) {
-  Dims dims = {static_cast<int64_t>(invocations)};
-  for (int axis = 0; axis < tensor.rank(); ++axis) dims.push_back(tensor.dim(axis));
-  return Array::zeros(tensor.type(), std::move(dims));
-}
-
 }  // namespace
 
 Results LocalEngine::run(const Batch& batch, const Progress& progress) {
@@ -39,7 +32,7 @@ Results LocalEngine::run(const Batch& batch, const Progress& progress) {
   results.load_nanoseconds = loaded_.load_nanoseconds;
   results.arena_bytes = interpreter.arena_bytes();
   for (int i = 0; i < interpreter.output_count(); ++i) {
-    results.outputs.push_back(stack_of(interpreter.output(i), batch.requests.size()));
+    results.outputs.push_back(info_of(interpreter.output(i)).zeros(batch.requests.size()));
   }
   for (size_t step = 0; step < batch.requests.size(); ++step) {
     const Request& request = batch.requests[step];

@@ -52,12 +52,6 @@ CompiledModel compile_job(const Job& job) {
   return compile(job.model_bytes(), options);
 }
 
-TensorInfo describe(const Tensor& tensor) {
-  Dims dims;
-  for (int axis = 0; axis < tensor.rank(); ++axis) dims.push_back(tensor.dim(axis));
-  return {tensor.name(), tensor.type(), dims, {}, tensor.scale(), tensor.zero_point()};
-}
-
 // A partition is timed as one of its layers, so each of them stands for the whole.
 void merge_partitions(const PlacementReport& placement, Outline& outline) {
   std::map<LayerKey, std::vector<LayerKey>> partitions;
@@ -78,8 +72,8 @@ Outline outline_with_delegate(const Job& job) {
   Outline outline;
   Session& session = *outline.loaded.emplace(job).session;
   const Interpreter& net = session.interpreter();
-  for (int i = 0; i < net.input_count(); ++i) outline.inputs.push_back(describe(net.input(i)));
-  for (int i = 0; i < net.output_count(); ++i) outline.outputs.push_back(describe(net.output(i)));
+  for (int i = 0; i < net.input_count(); ++i) outline.inputs.push_back(info_of(net.input(i)));
+  for (int i = 0; i < net.output_count(); ++i) outline.outputs.push_back(info_of(net.output(i)));
   outline.arena_bytes = net.arena_bytes();
   const Survey& survey = *SessionState::of(session).survey;
   for (const LayerPlacement& layer : outline.placement.emplace(session.placement()).layers) {
@@ -98,6 +92,12 @@ Outline outline_with_delegate(const Job& job) {
 
 }  // namespace
 
+TensorInfo info_of(const Tensor& tensor) {
+  Dims dims;
+  for (int axis = 0; axis < tensor.rank(); ++axis) dims.push_back(tensor.dim(axis));
+  return {tensor.name(), tensor.type(), dims, {}, tensor.scale(), tensor.zero_point()};
+}
+
 std::vector<Array> Outline::empty_outputs(size_t invocations) const {
   std::vector<Array> arrays;
   arrays.reserve(outputs.size());
@@ -115,7 +115,7 @@ Outline outline_of(const Job& job) {
   outline.arena_bytes = program.arena_bytes;
   outline.generated = std::move(files);
   for (const ProgramLayer& layer : program.layers) {
-    LayerOutline& entry = outline.layers[{layer.position.subgraph, layer.position.index}];
+    LayerOutline& entry = outline.layers[key_of(layer.position)];
     entry.operation = layer.name;
     if (!layer.outputs.empty()) {
       entry.output.assign(layer.outputs[0].shape.begin(), layer.outputs[0].shape.end());
@@ -124,7 +124,7 @@ Outline outline_of(const Job& job) {
     outline.macs += layer.macs;
   }
   for (const Call& call : program.calls) {
-    const auto layer = outline.layers.find({call.layer.subgraph, call.layer.index});
+    const auto layer = outline.layers.find(key_of(call.layer));
     if (layer == outline.layers.end()) continue;
     std::vector<std::string>& kernels = layer->second.kernels;
     const std::string name = kernel_name(*call.kernel);
@@ -142,7 +142,7 @@ void check_loads(const Job& job) {
 }
 
 std::vector<TensorInfo> declared_inputs(const Job& job) {
-  const File file = {job.model.data(), static_cast<uint32_t>(job.model.size()), false};
+  const File file = file_of(job.model_bytes());
   const Model model(file);
   const Subgraph graph =
       model.subgraph(job.signature.empty() ? 0 : model.find_signature(job.signature.c_str()));

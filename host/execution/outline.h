@@ -36,6 +36,8 @@ struct Outline {
   std::vector<Array> empty_outputs(size_t invocations) const;
 };
 
+TensorInfo info_of(const Tensor& tensor);
+
 // Throws Error if the model cannot run.
 Outline outline_of(const Job& job);
 

@@ -8,8 +8,8 @@
 #include "extract/routines.h"
 #include "midge/base/limits.h"
 #include "midge/base/numeric.h"
-#include "midge/error.h"
 #include "midge/plan/planner.h"
+#include "session/arena.h"
 
 namespace midge::host {
 namespace {
@@ -20,7 +20,8 @@ class TensorPlan {
  public:
   explicit TensorPlan(const Network& network) {
     int32_t moment = 0;
-    for (const Endpoint& input : network.inputs) use(input.tensor, input.values.bytes.size(), 0);
+    for (const TensorValues& input : network.inputs)
+      use(input.tensor, input.values.bytes.size(), 0);
     const auto end = static_cast<int32_t>(network.layers.size());
     for (const ExtractedLayer& layer : network.layers) {
       for (const Port& port : layer.inputs) {
@@ -32,15 +33,13 @@ class TensorPlan {
       }
       use(layer.output.tensor, layer.output.bytes, moment++);
     }
-    for (const Endpoint& output : network.outputs) {
+    for (const TensorValues& output : network.outputs) {
       use(output.tensor, output.values.bytes.size(), end);
     }
     std::vector<int32_t> workspace(buffers_.size());
     const int64_t size =
         plan_buffers({buffers_.data(), buffers_.size()}, {workspace.data(), workspace.size()});
-    if (size > kMaxBytes) {
-      throw Error("The model passes midge's limit of 1 GiB of arena. Use smaller inputs.");
-    }
+    if (size > kMaxBytes) throw arena_past_limit();
     bytes_ = round_up(static_cast<uint32_t>(size), kBufferAlignment);
   }
 
@@ -163,7 +162,7 @@ class CallerWriter {
  private:
   // Returns the function's name.
   std::string add_accessor(const char* qualifier, const char* kind, size_t index,
-                           const Endpoint& endpoint) {
+                           const TensorValues& endpoint) {
     std::string name = fmt::format("{}_{}_{}", api_, kind, index);
     const std::string signature = fmt::format("{}{}* {}(void* arena)", qualifier,
                                               c_type(array_type(endpoint.values.type)), name);

@@ -79,9 +79,9 @@ Array seeded_values(const Tensor& tensor, std::mt19937& random) {
   return array;
 }
 
-std::vector<Endpoint> set_inputs(Session& session, const Program& program,
-                                 const std::vector<Array>& given) {
-  std::vector<Endpoint> inputs;
+std::vector<TensorValues> set_inputs(Session& session, const Program& program,
+                                     const std::vector<Array>& given) {
+  std::vector<TensorValues> inputs;
   std::mt19937 random;
   for (size_t i = 0; i < program.inputs.size(); ++i) {
     const Tensor tensor = session.interpreter().input(static_cast<int>(i));
@@ -156,7 +156,8 @@ Network extract_network(Bytes model, const Options& options, const std::vector<A
   }
 
   for (size_t i = 0; i < program.outputs.size(); ++i) {
-    Endpoint output = {program.outputs[i].index, values_of(finished.output(static_cast<int>(i)))};
+    TensorValues output = {program.outputs[i].index,
+                           values_of(finished.output(static_cast<int>(i)))};
     try {
       output.tensor = wiring.source_of(output.tensor);
     } catch (const Unextractable& reason) {

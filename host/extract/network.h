@@ -57,14 +57,14 @@ struct ExtractedLayer {
   Array expected;  // Its output for the network's inputs.
 };
 
-struct Endpoint {
+struct TensorValues {
   int tensor;  // As in a Port.
   Array values;
 };
 
 struct Network {
-  std::vector<Endpoint> inputs;
-  std::vector<Endpoint> outputs;  // After one invocation from the initial state.
+  std::vector<TensorValues> inputs;
+  std::vector<TensorValues> outputs;  // After one invocation from the initial state.
   std::vector<ExtractedLayer> layers;
   std::vector<std::string> problems;  // A line for each operator that was left out.
 };

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "compiler/memory/lifetimes.h"
-#include "execution/layer_clock.h"
 #include "reports/layers.h"
 
 namespace midge::host {
@@ -13,11 +12,11 @@ namespace {
 std::vector<Moment> list_moments(const Program& program, const std::vector<Buffer>& lifetimes) {
   std::map<LayerKey, const ProgramLayer*> layers;
   for (const ProgramLayer& layer : program.layers) {
-    layers[{layer.position.subgraph, layer.position.index}] = &layer;
+    layers[key_of(layer.position)] = &layer;
   }
   std::vector<Moment> moments(program.calls.size() + 2);
   for (size_t i = 0; i < program.calls.size(); ++i) {
-    moments[i + 1].layer = layers[{program.calls[i].layer.subgraph, program.calls[i].layer.index}];
+    moments[i + 1].layer = layers[key_of(program.calls[i].layer)];
   }
   const std::vector<int64_t> needs = needs_by_moment(lifetimes);
   for (size_t i = 0; i < needs.size(); ++i) moments[i].live_bytes = needs[i];

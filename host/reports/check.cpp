@@ -17,7 +17,7 @@ namespace midge::host {
 namespace {
 
 bool can_list_operators(Bytes bytes) {
-  const File file = {bytes.data(), static_cast<uint32_t>(bytes.size()), false};
+  const File file = file_of(bytes);
   const Model model(file);
   Requirements all(model);
   all.next();  // Each call visits every operator.

@@ -9,7 +9,7 @@
 #include "emulator/target.h"
 #include "reports/finding.h"
 #include "reports/npu_check.h"
-#include "session/arena.h"
+#include "session/interop.h"
 
 namespace midge::host {
 

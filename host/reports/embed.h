@@ -7,7 +7,7 @@
 
 #include "emulator/target.h"
 #include "reports/firmware_api.h"
-#include "session/arena.h"
+#include "session/interop.h"
 
 namespace midge::host {
 

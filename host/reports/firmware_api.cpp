@@ -25,7 +25,7 @@ constexpr std::string_view kMethods[] = {
 // What tflite::MicroInterpreter::arena_used_bytes() says, allocation by allocation.
 uint32_t tflm_arena_bytes(Bytes bytes, const Program& program, tflm::Footprint footprint) {
   const auto padded = [](size_t size) { return round_up(size, tflm::kArenaAlignment); };
-  const File file = {bytes.data(), static_cast<uint32_t>(bytes.size()), false};
+  const File file = file_of(bytes);
   const Model model(file);
   size_t entries = 0;
   for (Requirements all(model); all.next();) ++entries;

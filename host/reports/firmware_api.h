@@ -10,7 +10,7 @@
 #include "analysis/needed_operators.h"
 #include "analysis/program.h"
 #include "emulator/target.h"
-#include "session/arena.h"
+#include "session/interop.h"
 
 namespace midge::host {
 

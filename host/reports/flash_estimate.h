@@ -6,7 +6,7 @@
 
 #include "analysis/program.h"
 #include "reports/firmware_api.h"
-#include "session/arena.h"
+#include "session/interop.h"
 
 namespace midge::host {
 

@@ -7,7 +7,6 @@
 
 #include "analysis/kernel_name.h"
 #include "compiler/memory/lifetimes.h"
-#include "execution/layer_clock.h"
 #include "io/array.h"
 
 namespace midge::host {
@@ -17,7 +16,7 @@ std::vector<LayerSummary> summarize_layers(const Program& program) {
   std::map<LayerKey, LayerSummary> work;
   for (size_t i = 0; i < program.calls.size(); ++i) {
     const Call& call = program.calls[i];
-    LayerSummary& summary = work[{call.layer.subgraph, call.layer.index}];
+    LayerSummary& summary = work[key_of(call.layer)];
     const std::string name = kernel_name(*call.kernel);
     if (std::count(summary.kernels.begin(), summary.kernels.end(), name) == 0) {
       summary.kernels.push_back(name);
@@ -30,7 +29,7 @@ std::vector<LayerSummary> summarize_layers(const Program& program) {
 
   std::vector<LayerSummary> summaries;
   for (const ProgramLayer& layer : program.layers) {
-    LayerSummary summary = work[{layer.position.subgraph, layer.position.index}];
+    LayerSummary summary = work[key_of(layer.position)];
     summary.layer = &layer;
     for (const ProgramTensor& input : layer.inputs) {
       if (input.is_constant) summary.constant_bytes += input.bytes;

@@ -49,7 +49,7 @@ std::string describe_output(const Subgraph& graph, const StoredOperator& layer) 
 class NpuChecker {
  public:
   NpuChecker(Bytes bytes, const Npu& npu)
-      : file_{bytes.data(), static_cast<uint32_t>(bytes.size()), false},
+      : file_(file_of(bytes)),
         model_(file_),
         chip_(&npu == &kEdgeTpu ? Chip::kCoral : Chip::kEthosU55) {
     report_.npu = &npu;

@@ -11,7 +11,7 @@ Job with_outputs(Job job, const std::vector<int32_t>& tensors) {
   constexpr int kOutputsField = 2;
   constexpr size_t kWord = sizeof(uint32_t);
   std::vector<uint8_t>& bytes = job.model;
-  const File file = {bytes.data(), static_cast<uint32_t>(bytes.size()), false};
+  const File file = file_of(job.model_bytes());
   const Model model(file);
   const Subgraph graph =
       model.subgraph(job.signature.empty() ? 0 : model.find_signature(job.signature.c_str()));

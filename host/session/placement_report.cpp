@@ -11,6 +11,8 @@ namespace {
 
 using Row = std::array<std::string, 5>;
 
+// This library cannot use io/text.h or the command's tables: it needs only the standard library.
+
 std::string counted(size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }

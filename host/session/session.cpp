@@ -37,7 +37,8 @@ Session::Session(Span<const uint8_t> model, SessionOptions options)
 
 Session::Session(SharedModel model, SessionOptions options)
     : state_(std::make_unique<SessionState>(std::move(model), std::move(options))) {
-  check(state_->load());
+  state_->load();
+  check(interpreter().reset());
 }
 
 Session Session::from_file(const std::string& path, SessionOptions options) {

@@ -61,21 +61,18 @@ void SessionState::place() {
   throw Error(collect_text([this](auto write, void* text) { placement.explain(write, text); }));
 }
 
-Status SessionState::load() {
+void SessionState::load() {
   Options view = load_options();
   if (!options.delegates.empty() || !options.accelerators.empty() ||
       options.fallback == Fallback::kNone) {
     place();
     view.placement = &placement;
   }
-  Status status = Status::kNotLoaded;
-  arena.grow_until(model->size(), [&](Span<uint8_t> memory) {
+  arena.load(model_bytes(), loaded(), [&](Span<uint8_t> memory) {
     LoadRequest request = make_request(model_bytes(), operators(), memory, view, native_isas());
     request.sharer = threads.get();
-    status = load_model(request, loaded());
-    return status == Status::kArenaTooSmall ? std::max<size_t>(interpreter.arena_bytes(), 1) : 0;
+    return load_model(request, loaded());
   });
-  return status == Status::kOk ? interpreter.reset() : status;
 }
 
 PlacementReport SessionState::report() const {
@@ -89,8 +86,8 @@ PlacementReport SessionState::report() const {
       if (place.accelerator != nullptr) {
         entry.accelerator = place.accelerator->name();
         entry.partition = place.partition;
-      } else if (layer.operation ==
-                 "ethos-u") {  // An operator, but one that only calls the driver.
+      } else if (layer.operation == "ethos-u") {
+        // An operator, but one that only calls the driver.
         entry.accelerator = "Ethos-U";
       } else {
         entry.reason = accelerators.empty() ? "no accelerator is attached" : place.reason;

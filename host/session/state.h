@@ -22,7 +22,7 @@ struct SessionState {
   static SessionState& of(Session& session) { return *session.state_; }
   LoadedModel& loaded() { return interpreter.loaded_; }
 
-  Status load();
+  void load();  // Throws Error if the model cannot be loaded.
   PlacementReport report() const;
 
   Session::SharedModel model;

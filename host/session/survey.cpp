@@ -1,43 +1,16 @@
 #include "survey.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "arena.h"
 #include "macs.h"
-#include "midge/error.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"
+#include "stand_ins.h"
 
 namespace midge::host {
 namespace {
-
-Status prepare_stand_in(Node& node) {
-  const StoredOperator stored = node.graph().stored().op(node.loader().position().layer);
-  if (compare(node.loader().model().operator_id(stored), "ethos-u") == 0)
-    MIDGE_TRY(node.graph().bind_planned_operands(node));
-  for (int i = 0; i < node.output_count(); ++i) {
-    Shape shape;
-    MIDGE_TRY(node.graph().stored_shape(node.output(i), shape));
-    MIDGE_TRY(node.define(node.output(i), shape));
-  }
-  return Status::kOk;
-}
-
-std::vector<Operator> with_stand_ins(Span<const uint8_t> bytes, Span<const Operator> operators) {
-  // midge's own "ethos-u" needs the device's driver even to load.
-  std::vector<Operator> all = {{"ethos-u", prepare_stand_in, Scheme::kAny}};
-  all.insert(all.end(), operators.begin(), operators.end());
-  const File file = {bytes.data(), static_cast<uint32_t>(std::min<size_t>(bytes.size(), kMaxBytes)),
-                     false};
-  if (!Model::has_identifier(file)) return all;
-  const Model model(file);
-  for (Requirements needed(model); needed.next();) {
-    if (find_operator(operators, needed.current()) == nullptr)
-      all.push_back({needed.current().id, prepare_stand_in, Scheme::kAny});
-  }
-  return all;
-}
 
 bool is_shape_arithmetic(Operand output) {
   const Type type = output.type();
@@ -71,7 +44,7 @@ class Surveyor final : public LoadListener {
     layer.operation = operator_name(needed.id);
     const Shape shape = node.output(0).shape();
     layer.output_shape.assign(shape.begin(), shape.end());
-    if (find_operator(node.loader().request().operators, needed)->prepare != prepare_stand_in)
+    if (!is_stand_in(*find_operator(node.loader().request().operators, needed)))
       layer.macs = layer.macs.value_or(0) + count_macs(node, layer.operation);
 
     std::vector<Shape> shapes;
@@ -114,18 +87,16 @@ Survey survey_model(Span<const uint8_t> model, Span<const Operator> operators, O
   options.placement = nullptr;
   LoadedModel loaded;
   Survey survey;
-  Status status = Status::kNotLoaded;
   Arena memory;
-  memory.grow_until(model.size(), [&](Span<uint8_t> arena) {
+  memory.load(model, loaded, [&](Span<uint8_t> arena) {
     LoadRequest request = make_request(model, {all.data(), all.size()}, arena, options, IsaSet());
     Surveyor surveyor;
     request.listener = &surveyor;
-    status = load_model(request, loaded);
+    const Status status = load_model(request, loaded);
     survey = std::move(surveyor.survey);
-    return status == Status::kArenaTooSmall ? std::max<size_t>(loaded.arena_bytes, 1) : 0;
+    return status;
   });
-  if (status == Status::kOk) return survey;
-  throw Error(collect_text([&](auto write, void* text) { explain_error(loaded, write, text); }));
+  return survey;
 }
 
 }  // namespace midge::host

@@ -46,15 +46,12 @@ class Machine {
   Machine(const Blob& model, Kernels kernels, WorkSharer* sharer) {
     Options options;
     options.kernels = kernels;
-    Status status = Status::kNotLoaded;
-    arena_.grow_until(model.size(), [&](Span<uint8_t> memory) -> size_t {
-      LoadRequest request = make_request({model.data(), model.size()}, all_operators(), memory,
-                                         options, native_isas());
+    const Bytes file(model.data(), model.size());
+    arena_.load(file, loaded_, [&](Span<uint8_t> memory) {
+      LoadRequest request = make_request(file, all_operators(), memory, options, native_isas());
       request.sharer = sharer;
-      status = load_model(request, loaded_);
-      return status == Status::kArenaTooSmall ? loaded_.arena_bytes + 1 : 0;
+      return load_model(request, loaded_);
     });
-    if (status != Status::kOk) throw Error("it does not load");
     for (Ref next = loaded_.first_state; next; next = at<StateHeader>(next)->next) {
       StateHeader* header = at<StateHeader>(next);
       auto* bytes = reinterpret_cast<uint8_t*>(header + 1);

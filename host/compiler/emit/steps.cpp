@@ -32,8 +32,7 @@ class StepPrinter {
         macro_prefix_(std::move(macro_prefix)),
         constants_(constants),
         state_offsets_(state_offsets(program)) {
-    for (const ProgramLayer& layer : program.layers)
-      layers_[{layer.position.subgraph, layer.position.index}] = &layer;
+    for (const ProgramLayer& layer : program.layers) layers_[key_of(layer.position)] = &layer;
   }
 
   StepsText run() {
@@ -218,7 +217,7 @@ MIDGE_NOINLINE void {0}(uint8_t* arena) {{
   }
 
   std::string describe(Layer position) const {
-    const auto found = layers_.find({position.subgraph, position.index});
+    const auto found = layers_.find(key_of(position));
     if (found == layers_.end()) return "An output";
     const ProgramLayer& layer = *found->second;
     std::string text = fmt::format("Layer {}, {}", position.index, comment_text(layer.name));
@@ -238,7 +237,7 @@ MIDGE_NOINLINE void {0}(uint8_t* arena) {{
   std::string macro_prefix_;
   ConstantPool& constants_;
   std::vector<uint32_t> state_offsets_;
-  std::map<std::pair<int, int>, const ProgramLayer*> layers_;
+  std::map<LayerKey, const ProgramLayer*> layers_;
   std::map<std::string, int> name_counts_;
   StepsText text_;
 };

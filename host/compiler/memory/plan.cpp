@@ -6,7 +6,7 @@
 #include <random>
 
 #include "compiler/memory/lifetimes.h"
-#include "midge/error.h"
+#include "session/arena.h"
 
 namespace midge::host {
 namespace {
@@ -94,8 +94,7 @@ void plan_memory(Program& program) {
   PlacementSearch search(find_lifetimes(program));
   search.run();
   const int64_t size = search.best_size() + state_offsets(program).back();
-  if (size > kMaxBytes)
-    throw Error("The model passes midge's limit of 1 GiB of arena. Use smaller inputs.");
+  if (size > kMaxBytes) throw arena_past_limit();
   for (size_t id = 0; id < program.buffers.size(); ++id) {
     ProgramBuffer& buffer = program.buffers[id];
     const size_t planned = buffer.workspace >= 0 ? buffer.workspace : id;

@@ -67,8 +67,8 @@ DeviceError no_device(const std::string& library) {
       library + " loaded, but opened no device." + cause +
       (is_edge_tpu(library)
            ? " Check that the Edge TPU is there (lsusb, or /dev/apex_0), that your user may open "
-             "it "
-             "(the group plugdev or apex), that no other process has it, and the option `device`."
+             "it (the group plugdev or apex), that no other process has it, and the option "
+             "`device`."
            : " Check that the device is connected, that your user may open it, and the options."));
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "../interop.h"
 #include "midge/loader/node.h"
 
 namespace midge::host {
@@ -54,7 +55,7 @@ std::string operation_of(const Claims& claims, int32_t layer) {
 PluginBackend::PluginBackend(std::shared_ptr<Delegate> delegate, Span<const uint8_t> model,
                              const Survey& survey)
     : delegate_(std::move(delegate)),
-      file_{model.data(), static_cast<uint32_t>(model.size()), false},
+      file_(file_of(model)),
       survey_(survey),
       link_{delegate_->native_.get(), {}, {}} {}
 
