@@ -39,6 +39,7 @@ void add_option(CLI::App& parser, const Option& option) {
   const std::string names = option.usage.substr(0, space);
   std::string help = option.help;
   if (!option.choices.empty()) help += fmt::format(": {}", fmt::join(option.choices, ", "));
+  if (option.is_required && starts_with(names, "-")) help += " (required)";
 
   CLI::Option* added = nullptr;
   if (const auto* flag = std::get_if<bool*>(&option.destination)) {

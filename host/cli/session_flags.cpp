@@ -4,11 +4,10 @@
 
 #include "cli/values.h"
 #include "io/text.h"
+#include "session/threads.h"
 
 namespace midge::host {
 namespace {
-
-constexpr int kMostThreads = 1024;
 
 Delegate::Options parse_options(const std::vector<std::string>& settings) {
   Delegate::Options options;
@@ -47,7 +46,7 @@ void SessionFlags::apply_to(Job& job) const {
         fmt::format("{} is for the interpreter on this machine; leave out --target and --compiled",
                     delegate_.empty() ? "--threads" : "--delegate"));
   }
-  if (!threads_.empty()) job.threads = parse_whole_number("--threads", threads_, 1, kMostThreads);
+  if (!threads_.empty()) job.threads = parse_whole_number("--threads", threads_, 1, Threads::kMost);
   if (fallback_ == "none") job.fallback = Fallback::kNone;
   if (fallback_ == "full") job.fallback = Fallback::kFull;
   if (!delegate_.empty()) job.delegate = load_delegate(delegate_, parse_options(delegate_options_));

@@ -5,6 +5,8 @@
 
 #include "midge/error.h"
 
+#include "io/text.h"
+
 namespace midge::host {
 
 void TraceCounter::read(std::string_view piece) {
@@ -23,11 +25,10 @@ void TraceCounter::read(std::string_view piece) {
 void TraceCounter::read_line(std::string_view line) {
   constexpr std::string_view kBytes = "OBJD-T: ";
   constexpr std::string_view kMark = "] board_trace_mark";
-  const auto starts_with = [&](std::string_view start) { return line.rfind(start, 0) == 0; };
-  if (starts_with("0x")) ++listed_;
-  if (starts_with(kBytes)) listed_ += (line.size() - kBytes.size()) / 8;
+  if (starts_with(line, "0x")) ++listed_;
+  if (starts_with(line, kBytes)) listed_ += (line.size() - kBytes.size()) / 8;
   const size_t address = line.find(" 0x");
-  if (!starts_with("Trace ") || address == std::string_view::npos) return;
+  if (!starts_with(line, "Trace ") || address == std::string_view::npos) return;
 
   uint64_t block = 0;
   std::from_chars(line.data() + address + 3, line.data() + line.size(), block, 16);

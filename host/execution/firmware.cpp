@@ -9,6 +9,8 @@
 #include "analysis/compiled_for.h"
 #include "analysis/needed_operators.h"
 
+#include "io/text.h"
+
 namespace midge::host {
 namespace {
 
@@ -77,13 +79,9 @@ std::string define_accessor(std::string_view type, std::string_view kind, size_t
   return text + "  return nullptr;\n}\n";
 }
 
-bool is_under(const std::string& path, std::string_view folder) {
-  return path.rfind(folder, 0) == 0;
-}
-
 // Inference is built for speed, and loading for size.
 Unit runtime_unit(const std::string& path) {
-  const bool has_kernels = is_under(path, "midge/ops/") || is_under(path, "midge/kernels/");
+  const bool has_kernels = starts_with(path, "midge/ops/") || starts_with(path, "midge/kernels/");
   return {path, {has_kernels ? "-O2" : "-Os"}};
 }
 
@@ -138,7 +136,7 @@ void Firmware::add_interpreter(const Job& job) {
   }
   // The slowest start first, so that the cores finish together.
   std::stable_partition(units_.begin(), units_.end(),
-                        [](const Unit& unit) { return is_under(unit.path, "midge/ops/"); });
+                        [](const Unit& unit) { return starts_with(unit.path, "midge/ops/"); });
   generate("model.cpp",
            job_source("firmware/interpreter_job.h", model + operators + define_options(job)));
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/emit/c_text.h"
 #include "io/text.h"
 
 namespace midge::host {
@@ -40,7 +39,7 @@ std::string Names::numbered(const std::string& stem, size_t index) {
   return index == 0 ? stem : fmt::format("{}_{}", stem, index);
 }
 
-bool is_generated(std::string_view text) { return text.substr(0, kGenerated.size()) == kGenerated; }
+bool is_generated(std::string_view text) { return starts_with(text, kGenerated); }
 
 Type array_type(Type type) {
   if (type == Type::kFloat16 || type == Type::kBfloat16) return Type::kUint16;

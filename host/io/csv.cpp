@@ -144,7 +144,7 @@ bool is_failed_formula(std::string_view cell) {
 }
 
 bool is_comment(const Row& row) {
-  return row.cell(0).substr(0, 1) == "#" && !is_failed_formula(row.cell(0));
+  return starts_with(row.cell(0), "#") && !is_failed_formula(row.cell(0));
 }
 
 // Whether a row is data, if only in part: such a row must be reported, not skipped as a title.

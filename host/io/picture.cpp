@@ -15,6 +15,8 @@
 #include "midge/base/memory.h"
 #include "midge/error.h"
 
+#include "io/text.h"
+
 namespace midge::host {
 namespace {
 
@@ -26,7 +28,7 @@ int length_of(std::string_view file) {
   return static_cast<int>(std::min<size_t>(file.size(), INT_MAX));
 }
 
-bool is_jpeg(std::string_view file) { return file.substr(0, 2) == "\xff\xd8"; }
+bool is_jpeg(std::string_view file) { return starts_with(file, "\xff\xd8"); }
 
 Error undecodable() {
   return Error(fmt::format("the picture cannot be decoded ({}); save it again as a plain PNG",
@@ -37,7 +39,7 @@ Error undecodable() {
 // follows from the header.
 bool is_cut_bmp(std::string_view file, int64_t width, int64_t height) {
   constexpr size_t kHeaderBytes = 30;
-  if (file.substr(0, 2) != "BM") return false;
+  if (!starts_with(file, "BM")) return false;
   if (file.size() < kHeaderBytes) return true;
   const auto pixels_at = load_unaligned<uint32_t>(&file[10]);
   const bool os2_header = file[14] == 12;

@@ -40,9 +40,15 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+std::string upper_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return result;
+}
+
 std::vector<std::string_view> split_lines(std::string_view file) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  if (file.substr(0, 3) == kByteOrderMark) file.remove_prefix(3);
+  if (starts_with(file, kByteOrderMark)) file.remove_prefix(3);
   std::vector<std::string_view> lines;
   while (!file.empty()) {
     const size_t end = std::min(file.find_first_of("\r\n"), file.size());

@@ -12,6 +12,11 @@ std::string printable(std::string_view text);
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+
+inline bool starts_with(std::string_view text, std::string_view start) {
+  return text.substr(0, start.size()) == start;
+}
 
 // The lines of a text file, whichever system ended them, without a byte-order mark.
 std::vector<std::string_view> split_lines(std::string_view file);

@@ -62,7 +62,7 @@ std::string resolver_method(std::string_view operator_name) {
 }
 
 bool is_resolver_method(std::string_view word) {
-  return word.substr(0, kAdd.size()) == kAdd &&
+  return starts_with(word, kAdd) &&
          std::count(std::begin(kMethods), std::end(kMethods), word.substr(kAdd.size())) != 0;
 }
 

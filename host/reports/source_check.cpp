@@ -17,10 +17,6 @@
 namespace midge::host {
 namespace {
 
-bool starts_with(std::string_view text, std::string_view start) {
-  return text.substr(0, start.size()) == start;
-}
-
 bool is_native_entry(std::string_view word) {
   return std::any_of(catalog().begin(), catalog().end(), [word](const CatalogRow& row) {
     return row.is_typed() ? starts_with(word, std::string(row.name) + '_') : word == row.name;

@@ -8,15 +8,13 @@
 namespace midge::host {
 namespace {
 
-constexpr int kMostThreads = 256;
-
 // These two are multiples of the shortest step that is shared.
 constexpr int64_t kWorkToRepayWaking = 50;
 // Several parts for each thread even out cores of unequal speed, but a part that changes hands
 // takes its data from one cache to another.
 constexpr int64_t kWorkInAnExtraPart = 100;
 constexpr int64_t kMostPartsEach = 8;
-static_assert(kMostThreads * kMostPartsEach <= ThreadPool::kMostParts);
+static_assert(Threads::kMost * kMostPartsEach <= ThreadPool::kMostParts);
 
 Part part_of(const Division& division, int index, int parts) {
   const int64_t grains = divide_up(division.pieces, division.grain);
@@ -30,7 +28,7 @@ Part part_of(const Division& division, int index, int parts) {
 }  // namespace
 
 Threads::Threads(int count, int64_t least_cycles)
-    : count_(std::min(count, kMostThreads)), least_cycles_(least_cycles), scratch_(count_) {}
+    : count_(std::min(count, kMost)), least_cycles_(least_cycles), scratch_(count_) {}
 
 Threads::~Threads() = default;
 

@@ -17,8 +17,9 @@ class Threads final : public WorkSharer {
  public:
   // A step this short gains nothing itself, but sharing it leaves its data where the next wants it.
   static constexpr int64_t kLeastCycles = 4000;
+  static constexpr int kMost = 256;
 
-  // `count` is at least 1, and includes the thread that invokes.
+  // `count` is at least 1, and includes the thread that invokes. It is cut to kMost.
   explicit Threads(int count, int64_t least_cycles = kLeastCycles);
   Threads(const Threads&) = delete;
   Threads& operator=(const Threads&) = delete;

@@ -5,6 +5,8 @@
 
 #include "sources/embedded.h"
 
+#include "io/text.h"
+
 namespace midge::host {
 namespace {
 
@@ -36,7 +38,7 @@ void SourceTree::add(const std::string& path, std::string text) { files_[path] =
 std::vector<std::string> SourceTree::paths_under(std::string_view prefix) const {
   std::vector<std::string> paths;
   for (auto file = files_.lower_bound(prefix);
-       file != files_.end() && file->first.compare(0, prefix.size(), prefix) == 0; ++file) {
+       file != files_.end() && starts_with(file->first, prefix); ++file) {
     paths.push_back(file->first);
   }
   return paths;

@@ -11,6 +11,9 @@ namespace midge {
 template <class T>
 constexpr bool kIsSigned = static_cast<T>(-1) < static_cast<T>(0);
 
+// Adding this and truncating rounds as roundf() does. 0.5 would round the float below it up too.
+constexpr float kBelowHalf = 0.49999997F;
+
 // The ends of a type's range; for floats, the infinities.
 template <class T>
 constexpr T highest() {

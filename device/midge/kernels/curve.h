@@ -14,7 +14,7 @@ namespace detail {
 constexpr float rounded(float value) {
   constexpr float kAlwaysWhole = 8388608;
   if (!(value > -kAlwaysWhole && value < kAlwaysWhole)) return value;
-  const float nudged = value + (value < 0 ? -0.49999997F : 0.49999997F);
+  const float nudged = value + (value < 0 ? -kBelowHalf : kBelowHalf);
   return static_cast<float>(static_cast<int32_t>(nudged));
 }
 

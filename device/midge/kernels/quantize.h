@@ -25,8 +25,8 @@ struct Quantize {
   T operator()(float x) const {
     const float steps = clamp(isnan(x) ? 0 : x / scale, static_cast<float>(lowest<T>() - zero),
                               static_cast<float>(highest<T>() - zero));
-    // Equals roundf(), which is a slow call on most chips. Adding 1/2 would round 0.49999997 up.
-    return static_cast<T>(static_cast<int32_t>(steps + copysignf(0.49999997F, steps)) + zero);
+    // Equals roundf(), which is a slow call on most chips.
+    return static_cast<T>(static_cast<int32_t>(steps + copysignf(kBelowHalf, steps)) + zero);
   }
 };
 

@@ -8,11 +8,9 @@
 
 namespace midge {
 
-using WidenParams = CountParams;
-
 template <class Narrow>
 struct WidenBias {
-  using Params = WidenParams;
+  using Params = CountParams;
 
   static void run(const Params& p, const Narrow* input, int64_t* output) {
     for (int32_t i = 0; i < p.count; ++i) output[i] = input[i];
@@ -20,7 +18,7 @@ struct WidenBias {
 };
 
 struct WidenInt4 {
-  using Params = WidenParams;
+  using Params = CountParams;
 
   static void run(const Params& p, const uint8_t* input, int8_t* output) {
     for (int32_t i = 0; i < p.count; ++i) output[i] = packed_weight<4>(input, i);

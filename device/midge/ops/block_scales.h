@@ -11,7 +11,7 @@ namespace midge {
 struct BlockScales {
   Memory scales;  // One for each block, in the model.
   int32_t block_size = 0;
-  bool is_half = false;  // They are float16, or else float32.
+  bool is_float16 = false;  // Or else they are float32.
 };
 
 inline bool has_blocks(Operand tensor) {

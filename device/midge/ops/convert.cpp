@@ -54,7 +54,7 @@ Status read_blocks(Node& node, Operand tensor, ChannelTables& tables) {
   BlockScales blocks;
   MIDGE_TRY(read_block_scales(node, tensor, tensor.dim(-1), blocks));
   const int32_t count = tensor.count() / blocks.block_size;
-  tables = {{1, count, blocks.block_size, blocks.is_half}, blocks.scales, Memory()};
+  tables = {{1, count, blocks.block_size, blocks.is_float16}, blocks.scales, Memory()};
   return Status::kOk;
 }
 

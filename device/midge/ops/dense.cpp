@@ -48,7 +48,7 @@ Status emit_blockwise(Node& node, ConvLayer& layer) {
   using Portable = PackedMatVec<ConvInt8, 4>;
   BlockScales blocks;
   MIDGE_TRY(read_block_scales(node, layer.weights.operand, layer.in_channels, blocks));
-  MIDGE_REQUIRE(blocks.is_half, node.bad_quantization(layer.weights.operand));
+  MIDGE_REQUIRE(blocks.is_float16, node.bad_quantization(layer.weights.operand));
   StageMemory memory;
   FloatStage stage = {};
   MIDGE_TRY(set_up(node, layer, stage, memory));

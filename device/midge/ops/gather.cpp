@@ -50,7 +50,7 @@ Status locate_scales(Node& node, Operand table, GatherDequantized::Params& p, Me
   if (has_blocks(table)) {
     BlockScales blocks;
     MIDGE_TRY(read_block_scales(node, table, p.columns, blocks));
-    MIDGE_REQUIRE(blocks.is_half, node.bad_quantization(table));
+    MIDGE_REQUIRE(blocks.is_float16, node.bad_quantization(table));
     p.block = blocks.block_size;
     p.scales_per_row = p.columns / p.block;
     p.scale_bytes = 2;

@@ -61,7 +61,7 @@ Status widen_bias(Node& node, Type requested, WeightedLayer& layer) {
   const Operand bias = layer.bias.operand;
   layer.narrow_sums = (bias.present() ? bias.type() : requested) == Type::kInt32;
   if (bias.type() != Type::kInt32 && bias.type() != Type::kInt16) return Status::kOk;
-  const WidenParams p = {bias.count()};
+  const CountParams p = {bias.count()};
   layer.bias.values = node.scratch(p.count * int64_t{sizeof(int64_t)});
   layer.bias.type = Type::kInt64;
   return layer.narrow_sums ? node.emit<WidenBias<int32_t>>(p, bias, layer.bias.values)

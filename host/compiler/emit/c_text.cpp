@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
 #include <cmath>
 #include <string_view>
 
@@ -119,12 +118,6 @@ std::string comment_text(const std::string& text) {
       letter = '_';
   }
   return text.size() > safe.size() ? safe + "..." : safe;
-}
-
-std::string upper_case(std::string text) {
-  for (char& letter : text)
-    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  return text;
 }
 
 }  // namespace midge::host

@@ -25,6 +25,4 @@ std::string wrap_list(const std::vector<std::string>& items, const std::string& 
 // Any text, made harmless inside a comment of either kind.
 std::string comment_text(const std::string& text);
 
-std::string upper_case(std::string text);
-
 }  // namespace midge::host

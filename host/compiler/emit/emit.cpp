@@ -10,6 +10,7 @@
 #include "compiler/emit/kernel_headers.h"
 #include "compiler/emit/steps.h"
 #include "compiler/memory/plan.h"
+#include "io/text.h"
 #include "midge/error.h"
 #include "midge/kernels/ethos_u.h"
 

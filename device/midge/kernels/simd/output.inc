@@ -93,7 +93,6 @@ class RequantizeLanes {
 
 // Equals roundf() and then truncate_saturating<int32_t>(), but that it saturates at ±2^30.
 MIDGE_SIMD_INLINE I32 round_lanes(F32 values) {
-  constexpr float kBelowHalf = 0.49999997F;  // Adding 0.5 would round the float below it up too.
   const F32 nudge = as<F32>((as<I32>(values) & INT32_MIN) | as<I32>(splat(kBelowHalf)));
   const F32 bounded = clamp_lanes(values + nudge, {-0x1p30F, 0x1p30F});
   return truncate(as<F32>(as<I32>(bounded) & (bounded >= -0x1p30F)));

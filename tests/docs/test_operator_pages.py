@@ -1,4 +1,4 @@
-"""What the manual shows is true of the code."""
+"""What the pages on operators show is true of the code."""
 
 import subprocess
 
