@@ -130,7 +130,7 @@ class Recorder final : public LoadListener {
     const auto [known, is_new] = constant_ids_.emplace(key, program_.constants.size());
     if (is_new) {
       const auto* bytes = loaded_.addresses.at<const uint8_t>(memory.ref);
-      program_.add_constant(std::vector<uint8_t>(bytes, bytes + memory.bytes));
+      program_.add_constant(bytes, memory.bytes);
     }
     return {Storage::kConstant, known->second, 0, memory.bytes};
   }

@@ -136,6 +136,7 @@ struct Program {
 
   // Shared, since the compiler copies a program for each plan that it tries.
   std::vector<std::shared_ptr<const std::vector<uint8_t>>> constants;
+  uint64_t constant_bytes = 0;
   std::vector<StatePiece> states;
   std::vector<ProgramBuffer> buffers;
 
@@ -148,12 +149,10 @@ struct Program {
   }
   template <class T>
   Slot add_constant(const std::vector<T>& values) {
-    const auto* bytes = reinterpret_cast<const uint8_t*>(values.data());
-    const size_t size = values.size() * sizeof(T);
-    constants.push_back(std::make_shared<std::vector<uint8_t>>(bytes, bytes + size));
-    return {Storage::kConstant, static_cast<int>(constants.size() - 1), 0,
-            static_cast<uint32_t>(size)};
+    return add_constant(reinterpret_cast<const uint8_t*>(values.data()), values.size() * sizeof(T));
   }
+  // Throws Error once all constants together pass their limit.
+  Slot add_constant(const uint8_t* bytes, size_t size);
   const uint8_t* data(const Slot& constant) const {
     return constant.is_constant() ? constants[constant.id]->data() + constant.offset : nullptr;
   }

@@ -127,6 +127,17 @@ def test_a_model_at_the_limits(shell):
         assert shell.json("inspect", shell.write("m.tflite", model))["outputs"][0]["bytes"] == 4
 
 
+def test_fusing_takes_no_memory_for_each_row(shell, refusal):
+    b = Builder()
+    x = with_input(b, [1, 50_000_000, 1, 1])
+    for _ in range(3):
+        x = b.op("MAX_POOL_2D", [x], stride_w=1, stride_h=1, filter_width=1, filter_height=2)
+    b.main.outputs = [x]
+    flags = ["--target", "generic", "--ram", "1K", "-o", "net"]
+    message = refusal("compile", shell.write("m.tflite", serialize(b)), *flags)
+    assert "its smallest plan needs an arena of" in message
+
+
 def test_the_list_of_missing_operators_has_an_end(shell, refusal):
     b = Builder()
     x = with_input(b)

@@ -13,6 +13,9 @@ namespace midge::host {
 namespace {
 
 constexpr int64_t kCyclesPerTurn = 250;
+// For each stage. A turn takes memory here and flash there, and a model may claim any number of
+// rows.
+constexpr int32_t kMostTurns = 1024;
 constexpr int kNoStage = -1;
 
 class PipelineBuilder {
@@ -22,7 +25,8 @@ class PipelineBuilder {
     for (size_t at = begin; at < end; ++at) {
       Member member;
       member.stage = &*stages[at];
-      member.band = std::max(band, member.stage->least_band);
+      member.band =
+          std::max({band, member.stage->least_band, divide_up(member.rows(), kMostTurns)});
       members_.push_back(member);
     }
   }
