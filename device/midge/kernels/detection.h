@@ -55,7 +55,7 @@ struct SuppressBoxes {
                   const float* max_overlap, const float* min_score, const float* sigma,
                   int32_t* kept, float* kept_scores, int32_t* kept_count, int32_t* scratch) {
     auto* candidates = reinterpret_cast<Candidate*>(scratch + p.boxes);
-    Ranking ranking(scratch, [candidates](int32_t i) { return candidates[i].score; });
+    auto ranking = make_ranking(scratch, [candidates](int32_t i) { return candidates[i].score; });
     for (int32_t i = 0; i < p.boxes; ++i) {
       candidates[i] = {scores[i], 0};
       if (scores[i] > *min_score) ranking.add(i);
@@ -184,7 +184,7 @@ struct DecodeDetections {
     // Calls keep(box, its corners) for up to `most` boxes, the best of box_scores() first.
     template <class Keep>
     void suppress(int32_t most, Keep keep) const {
-      Ranking ranking(scratch, [this](int32_t box) { return box_scores()[box]; });
+      auto ranking = make_ranking(scratch, [this](int32_t box) { return box_scores()[box]; });
       for (int32_t box = 0; box < p.boxes; ++box) {
         if (box_scores()[box] >= p.min_score) ranking.add(box);
       }
@@ -207,7 +207,7 @@ struct DecodeDetections {
       }
       int32_t count = 0;
       suppress(p.most, [&](int32_t box, Box corners) {
-        Ranking labels(class_heap(), [&](int32_t label) { return score(box, label); });
+        auto labels = make_ranking(class_heap(), [&](int32_t label) { return score(box, label); });
         for (int32_t label = 0; label < p.classes; ++label) labels.add(label);
         for (int32_t i = 0; i < lesser(p.places, p.classes); ++i) {
           const int32_t label = labels.take_best();

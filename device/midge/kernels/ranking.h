@@ -48,6 +48,12 @@ class Ranking {
   int32_t size_ = 0;
 };
 
+// Clang's default, C++14, cannot deduce a class's template arguments.
+template <class Score>
+Ranking<Score> make_ranking(int32_t* memory, Score score) {
+  return {memory, score};
+}
+
 // The k greatest values of each row, in descending order. The scratch has an int32 for each column.
 template <class T, class Index>
 struct TopK {
@@ -60,7 +66,7 @@ struct TopK {
 
   static void run(const Params& p, const T* input, T* values, Index* indices, int32_t* scratch) {
     for (int32_t row = 0; row < p.rows; ++row, input += p.columns) {
-      Ranking ranking(scratch, [input](int32_t i) { return input[i]; });
+      auto ranking = make_ranking(scratch, [input](int32_t i) { return input[i]; });
       for (int32_t i = 0; i < p.columns; ++i) ranking.add(i);
       for (int32_t i = 0; i < p.k; ++i) {
         const int32_t best = ranking.take_best();
