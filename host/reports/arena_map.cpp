@@ -18,7 +18,7 @@ std::vector<Moment> list_moments(const Program& program, const std::vector<Buffe
   for (size_t i = 0; i < program.calls.size(); ++i) {
     moments[i + 1].layer = layers[key_of(program.calls[i].layer)];
   }
-  const std::vector<int64_t> needs = needs_by_moment(lifetimes);
+  const std::vector<int64_t> needs = needs_by_moment(program, lifetimes);
   for (size_t i = 0; i < needs.size(); ++i) moments[i].live_bytes = needs[i];
   return moments;
 }

@@ -12,7 +12,7 @@
 namespace midge::host {
 
 std::vector<LayerSummary> summarize_layers(const Program& program) {
-  const std::vector<int64_t> needs = needs_by_moment(find_lifetimes(program));
+  const std::vector<int64_t> needs = needs_by_moment(program, find_lifetimes(program));
   std::map<LayerKey, LayerSummary> work;
   for (size_t i = 0; i < program.calls.size(); ++i) {
     const Call& call = program.calls[i];
@@ -22,9 +22,7 @@ std::vector<LayerSummary> summarize_layers(const Program& program) {
       summary.kernels.push_back(name);
     }
     summary.has_tuned_kernel = summary.has_tuned_kernel || is_tuned(*call.kernel);
-    if (i + 1 < needs.size()) {
-      summary.live_bytes = std::max<uint64_t>(summary.live_bytes, needs[i + 1]);
-    }
+    summary.live_bytes = std::max<uint64_t>(summary.live_bytes, needs[i + 1]);
   }
 
   std::vector<LayerSummary> summaries;

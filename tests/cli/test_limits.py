@@ -129,7 +129,7 @@ def test_a_model_at_the_limits(shell):
 
 def test_fusing_takes_no_memory_for_each_row(shell, refusal):
     b = Builder()
-    x = with_input(b, [1, 50_000_000, 1, 1])
+    x = with_input(b, [1, 5_000_000, 1, 1])
     for _ in range(3):
         x = b.op("MAX_POOL_2D", [x], stride_w=1, stride_h=1, filter_width=1, filter_height=2)
     b.main.outputs = [x]

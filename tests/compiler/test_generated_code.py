@@ -11,6 +11,7 @@ from tests import cases
 from tests.differential import registry
 from tests.differential.case import Case
 from tests.differential.draws import Random
+from tests.differential.families.graphs import handle, initialise
 from tests.differential.families.networks import Network
 from tests.differential.serialize import serialize
 from tests.differential.trial import trial
@@ -143,6 +144,19 @@ def test_refuses_a_name_that_c_cannot_take(midge, tmp_path, name):
     assert done.returncode != 0
     assert name.encode() in done.stderr
     assert not (tmp_path / "net").exists()
+
+
+def test_the_last_steps_may_use_only_state(midge, tmp_path):
+    b = Case(Random(np.random.PCG64(0)))
+    x = b.input([4], "float32")
+    first, second = (handle(b, name) for name in ("first", "second"))
+    b.op("ASSIGN_VARIABLE", [first, x], [])
+    b.op("ASSIGN_VARIABLE", [second, x], [])
+    initialise(b, {"first": x, "second": x})
+    model = tmp_path / "model.tflite"
+    model.write_bytes(serialize(b, "midge"))
+    smallest = generate(midge, model, tmp_path / "a", "net", "generic", "--optimize=ram")
+    assert arena_bytes(smallest) == arena_bytes(generate(midge, model, tmp_path / "b"))
 
 
 def test_a_ram_limit_is_met_or_the_smallest_plan_is_named(midge, tmp_path):

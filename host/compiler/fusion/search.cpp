@@ -76,7 +76,7 @@ class FusionSearch {
 
   void find_pieces() {
     const size_t count = program_.calls.size();
-    const std::vector<int64_t> needs = needs_by_moment(lifetimes_);
+    const std::vector<int64_t> needs = needs_by_moment(program_, lifetimes_);
     // Call i runs at moment i + 1.
     std::vector<int64_t> made(count + 3);
     std::vector<int64_t> freed(count + 3);

@@ -140,23 +140,21 @@ Heir best_heir(const Call* begin, const Call* end, int input, const std::set<int
   return best;
 }
 
-std::vector<int64_t> needs_by_moment(const std::vector<Buffer>& buffers) {
-  int32_t last = 0;
-  for (const Buffer& buffer : buffers) last = std::max(last, buffer.last);
-  std::vector<int64_t> needs(last + 2);
+std::vector<int64_t> needs_by_moment(const Program& program, const std::vector<Buffer>& lifetimes) {
+  std::vector<int64_t> needs(program.calls.size() + 3);
   std::map<int32_t, int64_t> shared_with;
-  for (const Buffer& buffer : buffers) {
+  for (const Buffer& buffer : lifetimes) {
     if (!buffer.is_used()) continue;
     needs[buffer.first] += planned_size(buffer.bytes);
     needs[buffer.last + 1] -= planned_size(buffer.bytes);
     if (buffer.heir != kNoBuffer) {
       shared_with[buffer.heir] +=
-          shared_bytes(buffer.bytes, buffers[buffer.heir].bytes, buffer.lead);
+          shared_bytes(buffer.bytes, lifetimes[buffer.heir].bytes, buffer.lead);
     }
   }
   for (size_t moment = 1; moment < needs.size(); ++moment) needs[moment] += needs[moment - 1];
   for (const auto& [heir, shared] : shared_with) {
-    needs[buffers[heir].first] -= std::min(shared, planned_size(buffers[heir].bytes));
+    needs[lifetimes[heir].first] -= std::min(shared, planned_size(lifetimes[heir].bytes));
   }
   needs.pop_back();
   return needs;

@@ -24,8 +24,9 @@ struct Heir {
 Heir best_heir(const Call* begin, const Call* end, int input, const std::set<int>& outputs,
                const std::vector<Buffer>& buffers);
 
-// For each moment, the least memory that holds what is alive then.
-std::vector<int64_t> needs_by_moment(const std::vector<Buffer>& buffers);
+// For each moment, the least memory that holds what is alive then. Pipelines leave some at the end
+// unused.
+std::vector<int64_t> needs_by_moment(const Program& program, const std::vector<Buffer>& lifetimes);
 
 inline int64_t planned_size(uint32_t bytes) { return round_up<int64_t>(bytes, kBufferAlignment); }
 

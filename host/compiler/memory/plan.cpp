@@ -17,13 +17,13 @@ constexpr int64_t kMostTries = 4000;
 
 class PlacementSearch {
  public:
-  explicit PlacementSearch(const std::vector<Buffer>& buffers) : best_(buffers), trial_(buffers) {
-    std::vector<int32_t> workspace(buffers.size());
+  explicit PlacementSearch(const Program& program) : best_(find_lifetimes(program)), trial_(best_) {
+    std::vector<int32_t> workspace(best_.size());
     best_size_ = plan_buffers({best_.data(), best_.size()}, {workspace.data(), workspace.size()});
-    const std::vector<int64_t> needs = needs_by_moment(buffers);
+    const std::vector<int64_t> needs = needs_by_moment(program, trial_);
     lower_bound_ = *std::max_element(needs.begin(), needs.end());
-    for (size_t id = 0; id < buffers.size(); ++id) {
-      if (buffers[id].is_used()) order_.push_back(static_cast<int32_t>(id));
+    for (size_t id = 0; id < trial_.size(); ++id) {
+      if (trial_[id].is_used()) order_.push_back(static_cast<int32_t>(id));
     }
   }
 
@@ -91,7 +91,7 @@ std::vector<uint32_t> state_offsets(const Program& program) {
 }
 
 void plan_memory(Program& program) {
-  PlacementSearch search(find_lifetimes(program));
+  PlacementSearch search(program);
   search.run();
   const int64_t size = search.best_size() + state_offsets(program).back();
   if (size > kMaxBytes) throw arena_past_limit();
