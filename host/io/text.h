@@ -26,4 +26,7 @@ std::string grouped(uint64_t number);
 // "1 row", "3 rows"
 std::string counted(uint64_t number, std::string_view noun);
 
+// The path as one word of a POSIX shell's command, which is not taken for an option.
+std::string file_argument(const std::string& path);
+
 }  // namespace midge::host

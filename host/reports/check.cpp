@@ -117,8 +117,8 @@ class Checker {
     const bool for_ram = goal == Optimize::kRam;
     return {for_ram ? "compiled_for_ram" : "compiled",
             for_ram ? "Compiled for RAM" : "Compiled for speed",
-            fmt::format("midge compile MODEL --target {} -o net{}", request_.target->name,
-                        for_ram ? " --optimize ram" : ""),
+            fmt::format("midge compile {} --target {} -o net{}", file_argument(request_.model_path),
+                        request_.target->name, for_ram ? " --optimize ram" : ""),
             program.arena_bytes, estimate_compiled_flash(program)};
   }
 

@@ -19,7 +19,7 @@ struct CheckRequest {
   std::optional<uint64_t> flash;
   std::vector<std::string> sources;  // The paths of the firmware's files.
   const Npu* npu = nullptr;
-  std::string model_path;  // For the command that compiles it for the NPU.
+  std::string model_path;  // For the commands that the report advises.
 };
 
 // What one way of running the model takes.

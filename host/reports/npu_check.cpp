@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 #include "io/array.h"
@@ -16,18 +15,6 @@ namespace midge::host {
 namespace {
 
 using Kind = Obstacle::Kind;
-
-// One word of a POSIX shell's command, which is not taken for an option.
-std::string file_argument(const std::string& path) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_-./").find(letter) != std::string::npos;
-  };
-  std::string word = path.front() == '-' ? "./" + path : path;
-  if (std::all_of(word.begin(), word.end(), is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
 
 // The compilers read only a .tflite file, and not the C array of one.
 std::string compile_command(const Npu& npu, const std::string& path) {

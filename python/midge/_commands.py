@@ -142,9 +142,11 @@ def _run(command: str, model: ModelSource, *inputs: ArrayLike, **options: object
             capture_output=True,
             errors="replace",
         )
-    if done.stdout:
-        return Report(json.loads(done.stdout))
-    message = done.stderr.removeprefix("midge: ").replace(folder + os.sep, "").rstrip()
+    # The folder is gone, so neither advice nor an error may name it.
+    report, errors = (text.replace(folder + os.sep, "") for text in (done.stdout, done.stderr))
+    if report:
+        return Report(json.loads(report))
+    message = errors.removeprefix("midge: ").rstrip()
     if done.returncode == _WRONG_USAGE:
         raise ValueError(message)
     if done.returncode == _CANNOT_START:

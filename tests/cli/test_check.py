@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 
 import pytest
 
@@ -143,7 +144,8 @@ def test_a_damaged_file_gets_no_made_up_findings(shell):
 
 
 def test_too_little_ram_names_the_peak_and_a_command_that_fits(shell):
-    model = MODELS / "residual_int8/model.tflite"
+    content = (MODELS / "residual_int8/model.tflite").read_bytes()
+    model = shell.write("it's my $model.tflite", content)
     needs = report(shell, model, *M4, "--ram", "1")
     ways = "interpreter", "compiled", "compiled_for_ram"
     interpreter, fastest, smallest = (needs[way]["arena_bytes"] for way in ways)
@@ -154,7 +156,7 @@ def test_too_little_ram_names_the_peak_and_a_command_that_fits(shell):
     for limit, arena in [(interpreter - 1, fastest), (smallest, smallest)]:
         (problem,) = report(shell, model, *M4, "--ram", limit)["problems"]
         assert re.search(r"The peak is at layer \d+ \(\w+\)", problem["text"])
-        command = problem["lines"][0].replace("MODEL", str(model)).split()[1:]
+        command = shlex.split(problem["lines"][0])[1:]
         assert shell.json(*command)["arena_bytes"] == arena
 
 
@@ -162,7 +164,8 @@ def test_too_little_flash(shell):
     (problem,) = report(shell, MODEL, *M4, "--flash", "1K")["problems"]
     assert (problem["kind"], problem["lines"]) == ("flash", [])
     (problem,) = report(shell, MODEL, *M4, "--flash", "24K")["problems"]
-    assert problem["lines"] == ["midge compile MODEL --target cortex-m4 -o net"]
+    (command,) = problem["lines"]
+    assert shlex.split(command) == ["midge", "compile", str(MODEL), *M4, "-o", "net"]
 
 
 def test_float_layers_in_a_quantised_model_are_named(shell):

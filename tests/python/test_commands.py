@@ -21,11 +21,18 @@ def command(*words):
 
 @pytest.mark.parametrize(("ram", "fits"), [("64K", True), (1000, False)])
 def test_check_gives_the_commands_report(ram, fits):
-    report = midge.check(models.DIGITS.read_bytes(), target="cortex-m4", ram=ram)
+    report = midge.check(models.DIGITS, target="cortex-m4", ram=ram)
     words = ["check", models.DIGITS, "--target", "cortex-m4", "--ram", str(ram)]
     assert bool(report) == report["ok"] == fits
     assert {**report, "text": command(*words)} == json.loads(command(*words, "--json"))
     assert f"{report}\n" == command(*words)
+
+
+def test_advice_about_bytes_names_no_temporary_folder():
+    content = models.DIGITS.read_bytes()
+    ram = midge.check(content, target="cortex-m4")["interpreter"]["arena_bytes"] - 1
+    assert "midge compile model.tflite" in str(midge.check(content, target="cortex-m4", ram=ram))
+    assert "--show_operations model.tflite" in str(midge.check(content, accelerator="edgetpu"))
 
 
 def test_check_reads_sources(tmp_path):
