@@ -21,7 +21,7 @@ def command(*words):
 
 @pytest.mark.parametrize(("ram", "fits"), [("64K", True), (1000, False)])
 def test_check_gives_the_commands_report(ram, fits):
-    report = midge.check(models.DIGITS, target="cortex-m4", ram=ram)
+    report = midge.check(models.DIGITS.read_bytes(), target="cortex-m4", ram=ram)
     words = ["check", models.DIGITS, "--target", "cortex-m4", "--ram", str(ram)]
     assert bool(report) == report["ok"] == fits
     assert {**report, "text": command(*words)} == json.loads(command(*words, "--json"))
