@@ -165,7 +165,7 @@ class BenchCommand final : public Command {
   }
 
   int run() override {
-    Job job = job_flags_.job();
+    Job job = job_flags_.job(!input_flags_.empty());
     session_flags_.apply_to(job);
     if (!firmware_.empty() && !job.target->emulated()) {
       throw UsageError("--firmware needs a chip to build for, such as --target cortex-m4");

@@ -5,6 +5,7 @@
 #include "cli/json.h"
 #include "cli/table.h"
 #include "cli/values.h"
+#include "execution/input_shapes.h"
 #include "io/model_file.h"
 #include "io/text.h"
 #include "reports/check.h"
@@ -131,6 +132,7 @@ class CheckCommand final : public Command {
             "Say whether a model will run and fit, and if not, what to do",
             {model_option(&model_),
              target_option(&target_),
+             shape_flag_.option(),
              {"--ram SIZE", &ram_, "The most that the arena may take, such as 48K"},
              {"--flash SIZE", &flash_, "The most flash that the model and its code may take"},
              {"--source FILE", &sources_, "Firmware source whose operator list is to be checked"},
@@ -149,10 +151,11 @@ class CheckCommand final : public Command {
     if (!flash_.empty()) request.flash = parse_size("--flash", flash_);
     request.sources = sources_;
     request.model_path = model_;
+    request.shape_flags = shape_flags(shape_flag_.shapes());
     for (const Npu* npu : kNpus) {
       if (npu_ == npu->key) request.npu = npu;
     }
-    const std::vector<uint8_t> model = read_model(model_);
+    const std::vector<uint8_t> model = shape_flag_.applied_to(read_model(model_));
     const CheckReport report = check_model({model.data(), model.size()}, request);
     json_ ? print_json(to_json(report, request)) : fmt::print("{}", to_text(report, request));
     return report.passed() ? kExitSuccess : kExitFailure;
@@ -165,6 +168,7 @@ class CheckCommand final : public Command {
   std::string flash_;
   std::vector<std::string> sources_;
   std::string npu_;
+  ShapeFlag shape_flag_;
   bool json_ = false;
 };
 

@@ -35,11 +35,18 @@ struct Option {
     return std::move(*this);
   }
 
+  // For a list: each value has a flag of its own, so that the model can follow one.
+  Option&& one_value_each() && {
+    takes_one_value = true;
+    return std::move(*this);
+  }
+
   std::string usage;
   Destination destination;  // What it holds beforehand is the default.
   std::string help;
   std::vector<std::string> choices;
   bool is_required = false;
+  bool takes_one_value = false;
 };
 
 struct Usage {

@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
 #include "cli/progress_bar.h"
 #include "cli/table.h"
+#include "execution/input_shapes.h"
 #include "io/model_file.h"
 #include "io/text.h"
 #include "reports/diff.h"
@@ -79,6 +82,22 @@ DiffReport diff_with_progress(const Job& a, const Job& b, std::optional<Batch> i
   return diff_runs(a, b, std::move(inputs));
 }
 
+// Gives B the shapes of A's inputs. Two conversions of one model may list them in different orders,
+// so the names pair them where they can.
+void state_shapes_of(const Job& a, Job& b) {
+  const std::vector<TensorInfo> of_a = declared_inputs(a);
+  const std::vector<TensorInfo> of_b = declared_inputs(b);
+  if (of_a.size() != of_b.size()) return;  // diff_runs() explains that.
+  std::vector<Dims> shapes;
+  for (size_t i = 0; i < of_b.size(); ++i) {
+    const auto is_namesake = [&](const TensorInfo& input) { return input.name == of_b[i].name; };
+    const bool is_named = std::count_if(of_a.begin(), of_a.end(), is_namesake) == 1;
+    shapes.push_back(is_named ? std::find_if(of_a.begin(), of_a.end(), is_namesake)->dims
+                              : of_a[i].dims);
+  }
+  state_input_shapes(b, shapes);
+}
+
 class DiffCommand final : public Command {
  public:
   Usage usage() override {
@@ -98,12 +117,16 @@ class DiffCommand final : public Command {
   }
 
   int run() override {
-    Job b = job_flags_.job();
+    Job b = job_flags_.job(!input_flags_.empty());
     Job a;
     a.model = b.model;
     a.kernels = Kernels::kPortable;
     a.signature = b.signature;
-    if (!other_.empty()) b.model = read_model(other_);
+    a.has_stated_shapes = b.has_stated_shapes;
+    if (!other_.empty()) {
+      b.model = read_model(other_);
+      if (a.has_stated_shapes) state_shapes_of(a, b);
+    }
 
     std::vector<std::string> notes = {
         fmt::format("A ran on host, {}.", describe_engine(a)),

@@ -23,6 +23,7 @@ class EmbedCommand final : public Command {
          Option("--target TARGET", &target_, "Size the arena for one chip, not for all")
              .one_of(target_names()),
          Option("--api API", &api_, "The API that the firmware uses").one_of({"native", "tflm"}),
+         shape_flag_.option(),
          {"--name NAME", &name_, "The start of each C++ name"},
          {"--json", &json_, "Print the report as JSON"}},
         {"midge embed model.tflite -o model.h",
@@ -31,7 +32,7 @@ class EmbedCommand final : public Command {
 
   int run() override {
     check_c_name("--name", name_);
-    const std::vector<uint8_t> model = read_model(model_);
+    const std::vector<uint8_t> model = shape_flag_.applied_to(read_model(model_));
     const EmbeddedModel embedded =
         embed_model({model.data(), model.size()}, name_, api_ == "tflm" ? Api::kTflm : Api::kNative,
                     target_.empty() ? nullptr : &find_target(target_));
@@ -60,6 +61,7 @@ class EmbedCommand final : public Command {
   std::string target_;
   std::string api_ = "native";
   std::string name_ = "model";
+  ShapeFlag shape_flag_;
   bool json_ = false;
 };
 

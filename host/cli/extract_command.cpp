@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/json.h"
+#include "cli/shape_flag.h"
 #include "extract/caller.h"
 #include "extract/headers.h"
 #include "io/file.h"
@@ -48,6 +49,7 @@ class ExtractCommand final : public Command {
          "Start each macro with NAME, so that the headers of two models can be used together"},
         {"--skip-unsupported", &skip_unsupported_,
          "Warn of layers that cannot be extracted, and write the headers of the rest"}};
+    options.push_back(shape_flag_.option());
     input_flags_.add_options(options);
     options.insert(options.end(), {{"--tflite-model FILE", &tflite_model_,
                                     "MODEL, as model_extractor.py takes it"},
@@ -91,6 +93,7 @@ class ExtractCommand final : public Command {
   Network read_network(const std::string& model) const {
     Job job;
     job.model = read_model(model);
+    shape_flag_.apply_to(job, !input_flags_.empty());
     std::vector<Array> inputs;
     if (!input_flags_.empty()) {
       Feed feed = input_flags_.feed(job);
@@ -134,6 +137,7 @@ class ExtractCommand final : public Command {
   std::string schema_file_;
   std::string name_;
   std::string folder_;
+  ShapeFlag shape_flag_;
   InputFlags input_flags_;
   bool layer_outputs_ = false;
   bool prefix_macros_ = false;

@@ -119,6 +119,7 @@ class InspectCommand final : public Command {
             {model_option(&model_),
              target_option(&target_),
              {"--signature NAME", &signature_, "The signature to show, in place of the main graph"},
+             shape_flag_.option(),
              {"--html FILE", &page_, "Also write a page that draws the graph and the arena"},
              {"--json", &json_, "Print the report as JSON"}},
             {"midge inspect model.tflite",
@@ -127,9 +128,11 @@ class InspectCommand final : public Command {
 
   int run() override {
     const std::vector<uint8_t> model = read_model(model_);
+    const std::vector<uint8_t> shaped = shape_flag_.applied_to(model, signature_);
     Options options;
     if (!signature_.empty()) options.signature = signature_.c_str();
-    const Program program = lower({model.data(), model.size()}, find_target(target_).isas, options);
+    const Program program =
+        lower({shaped.data(), shaped.size()}, find_target(target_).isas, options);
     if (!page_.empty()) {
       const std::string title = Path(model_).filename().string();
       write_generated_file(page_, model_page(program, title, target_, model.size()));
@@ -144,6 +147,7 @@ class InspectCommand final : public Command {
   std::string target_ = "host";
   std::string signature_;
   std::string page_;
+  ShapeFlag shape_flag_;
   bool json_ = false;
 };
 

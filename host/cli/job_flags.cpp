@@ -49,6 +49,7 @@ std::vector<Option> JobFlags::options() {
               .one_of(kKernelNames),
           Option("--signature NAME", &signature_,
                  "The signature to use, in place of the main graph"),
+          shape_flag_.option(),
       });
   return options;
 }
@@ -60,7 +61,7 @@ CompileOptions JobFlags::compile_options() const {
   return options;
 }
 
-Job JobFlags::job() const {
+Job JobFlags::job(bool has_input_files) const {
   if (!compiled_ && !(optimize_.empty() && ram_.empty())) {
     throw UsageError("--optimize and --ram are for compiled code; add --compiled");
   }
@@ -70,6 +71,7 @@ Job JobFlags::job() const {
   job.kernels = choose_kernels(kernels_, *job.target);
   job.signature = signature_;
   job.model = read_model(model_);
+  shape_flag_.apply_to(job, has_input_files);
   return job;
 }
 

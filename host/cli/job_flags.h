@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/shape_flag.h"
 #include "execution/job.h"
 
 namespace midge::host {
@@ -23,8 +24,9 @@ class JobFlags {
 
   std::vector<Option> options();
 
-  // Reads the model.
-  Job job() const;
+  // Reads the model, and gives it its shapes as ShapeFlag::apply_to() does.
+  Job job(bool has_input_files = false) const;
+  const ShapeFlag& shape_flag() const { return shape_flag_; }
 
  private:
   CompileOptions compile_options() const;
@@ -33,6 +35,7 @@ class JobFlags {
   std::string target_;
   std::string kernels_;
   std::string signature_;
+  ShapeFlag shape_flag_;
   bool compiled_;
   std::string optimize_;
   std::string ram_;

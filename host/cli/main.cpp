@@ -50,8 +50,7 @@ void add_option(CLI::App& parser, const Option& option) {
   } else {
     added = parser.add_option(names, *std::get<std::vector<std::string>*>(option.destination),
                               wrap(help));
-    // Each setting has a flag of its own, so that the model can follow one.
-    if (option.usage.find('=') != std::string::npos) added->allow_extra_args(false);
+    if (option.takes_one_value) added->allow_extra_args(false);
   }
   added->type_name(space == std::string::npos ? "" : option.usage.substr(space + 1));
   added->required(option.is_required);

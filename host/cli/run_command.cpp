@@ -70,7 +70,7 @@ class RunCommand final : public Command {
   }
 
   int run() override {
-    Job job = job_flags_.job();
+    Job job = job_flags_.job(!input_flags_.empty());
     session_flags_.apply_to(job);
     const Feed feed = input_flags_.feed(job);
     const Outline outline = outline_of(job);

@@ -30,7 +30,8 @@ void SessionFlags::add_options(std::vector<Option>& options) {
       {
           Option("--threads N", &threads_, "How many threads share the work, by default 1"),
           Option("--delegate LIB", &delegate_, "An accelerator's plugin, such as libedgetpu.so.1"),
-          Option("--delegate-option KEY=VALUE", &delegate_options_, "A setting for the plugin"),
+          Option("--delegate-option KEY=VALUE", &delegate_options_, "A setting for the plugin")
+              .one_value_each(),
           Option("--fallback AMOUNT", &fallback_,
                  "How much of the model the plugin may leave to the CPU, by default partial")
               .one_of({"none", "partial", "full"}),

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
@@ -45,6 +47,28 @@ size_t parse_size(std::string_view option, const std::string& text) {
         fmt::format("{}: '{}' is not a size such as 20000, 64K or 1.5M", option, text));
   }
   return static_cast<size_t>(bytes);
+}
+
+Dims parse_shape(std::string_view option, const std::string& text) {
+  std::string_view rest = trim(text);
+  const auto is_within = [&](char open, char close) {
+    return rest.size() >= 2 && rest.front() == open && rest.back() == close;
+  };
+  if (is_within('[', ']') || is_within('(', ')')) rest = trim(rest.substr(1, rest.size() - 2));
+  Dims dims;
+  while (!rest.empty()) {
+    const size_t end = std::min(rest.find_first_of(",x"), rest.size());
+    const std::string_view digits = trim(rest.substr(0, end));
+    int32_t size = 0;
+    const char* last = digits.data() + digits.size();
+    if (std::from_chars(digits.data(), last, size).ptr != last || size < 1) {
+      throw UsageError(fmt::format("{}: '{}' is not a list of sizes from 1 up, such as 1,96,96,1",
+                                   option, printable(text)));
+    }
+    dims.push_back(size);
+    rest.remove_prefix(std::min(end + 1, rest.size()));
+  }
+  return dims;
 }
 
 void check_c_name(std::string_view option, const std::string& text) {

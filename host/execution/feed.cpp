@@ -6,8 +6,10 @@
 #include <set>
 #include <utility>
 
+#include "execution/input_shapes.h"
 #include "execution/local_engine.h"
 #include "execution/outline.h"
+#include "io/file_kind.h"
 #include "io/text.h"
 #include "midge/error.h"
 
@@ -37,12 +39,24 @@ Error wrong_count(const std::vector<TensorInfo>& tensors, size_t given) {
                            tensors.empty() ? "" : ". Give a file for each, in this order:", list));
 }
 
-Feed read_files(const std::vector<Path>& paths, const std::vector<TensorInfo>& tensors,
-                const InputOptions& options) {
+// Only an array has a shape of its own. Any other file is made to fit its input.
+Input read_for(const Job& job, const Path& path, const TensorInfo& tensor,
+               const InputOptions& options) {
+  if (tensor.needs_shape && identify(read_file(path)).use != Use::kArray) require_known_shapes(job);
+  Input input = read_input(path, tensor, options);
+  if (job.has_stated_shapes && input.shape() != tensor.dims) {
+    throw Error(fmt::format("{} holds values of the shape {}, but --shape gave {}", path.string(),
+                            dims_text(input.shape()), dims_text(tensor.dims)));
+  }
+  return input;
+}
+
+Feed read_files(const Job& job, const std::vector<Path>& paths,
+                const std::vector<TensorInfo>& tensors, const InputOptions& options) {
   Feed feed;
   size_t invocations = 1;
   for (size_t i = 0; i < paths.size(); ++i) {
-    Input input = read_input(paths[i], tensors[i], options);
+    Input input = read_for(job, paths[i], tensors[i], options);
     if (i > 0 && input.invocations() != invocations) {
       throw Error(fmt::format("{} has values for {}, but {} has them for {}; give each as many",
                               paths[0].string(), counted(invocations, "invocation"),
@@ -87,14 +101,14 @@ std::set<Path> list_inputs(const Path& folder, std::vector<std::string>& notes) 
   return inputs;
 }
 
-Feed read_folder(const Path& folder, const TensorInfo& tensor, const InputOptions& options,
-                 const std::function<void(size_t)>& on_file) {
+Feed read_folder(const Job& job, const Path& folder, const TensorInfo& tensor,
+                 const InputOptions& options, const std::function<void(size_t)>& on_file) {
   Feed feed;
   feed.is_sequence = true;
   const std::set<Path> paths = list_inputs(folder, feed.notes);
   std::set<std::vector<std::string>> notes_seen;
   for (const Path& path : paths) {
-    Input input = read_input(path, tensor, options);
+    Input input = read_for(job, path, tensor, options);
     const std::string name = path.filename().string();
     add_requests(feed.batch, input.invocations());
     feed.files.resize(feed.batch.requests.size(), name);
@@ -140,10 +154,14 @@ Feed read_feed(Job& job, const std::vector<Path>& paths, const InputOptions& opt
     tensors = declared_inputs(job);
     if (paths.size() != tensors.size()) throw wrong_count(tensors, paths.size());
     feed = paths.size() == 1 && fs::is_directory(paths[0])
-               ? read_folder(paths[0], tensors[0], options, on_file)
-               : read_files(paths, tensors, options);
+               ? read_folder(job, paths[0], tensors[0], options, on_file)
+               : read_files(job, paths, tensors, options);
   } catch (const Error&) {
-    check_loads(job);  // No input would help a model that cannot run, so that is said first.
+    // No input would help a model that cannot run, so that is said first. One with open sizes often
+    // cannot run at the file's placeholders, which proves nothing.
+    if (std::none_of(tensors.begin(), tensors.end(), std::mem_fn(&TensorInfo::needs_shape))) {
+      check_loads(job);
+    }
     throw;
   }
   if (const std::string changes = adopt_shapes(job, feed.batch, tensors); !changes.empty()) {
@@ -161,6 +179,10 @@ Preprocessor load_preprocessor(std::vector<uint8_t> model) {
   job.model = std::move(model);
   Outline outline;
   try {
+    for (const TensorInfo& input : declared_inputs(job)) {
+      if (!input.needs_shape) continue;
+      throw Error("the length of a frame is left open. Convert it with a fixed one.");
+    }
     outline = outline_of(job);
   } catch (const Error& error) {
     throw Error(std::string("in the preprocessor: ") + error.what());

@@ -9,6 +9,7 @@
 
 #include "compiler/compiler.h"
 #include "emulator/target.h"
+#include "midge/model/model.h"
 #include "midge/options.h"
 #include "midge/session.h"
 
@@ -21,6 +22,7 @@ struct Job {
   Kernels kernels = Kernels::kPacked;
   std::string signature;                             // Empty for the main graph.
   std::map<int, std::vector<int32_t>> input_shapes;  // Where they are not the file's.
+  bool has_stated_shapes = false;  // See state_input_shapes(). No array may then ask for others.
   // If set, it runs as generated code. The fields above take the place of `isas` and `load`.
   std::optional<CompileOptions> compilation;
   // These are only for the interpreter on this machine.
@@ -29,6 +31,12 @@ struct Job {
   Fallback fallback = Fallback::kPartial;
 
   Span<const uint8_t> model_bytes() const { return {model.data(), model.size()}; }
+
+  // The subgraph that runs. `file` is file_of(model_bytes()), and an unknown signature damages it.
+  Subgraph graph_in(const File& file) const {
+    const Model stored(file);
+    return stored.subgraph(signature.empty() ? 0 : stored.find_signature(signature.c_str()));
+  }
 
   SessionOptions session_options() const {
     SessionOptions options;

@@ -5,8 +5,6 @@
 
 #include "analysis/kernel_name.h"
 #include "analysis/lower.h"
-#include "midge/error.h"
-#include "midge/model/model.h"
 #include "midge/operators.h"
 #include "session/state.h"
 
@@ -21,23 +19,6 @@ std::vector<TensorInfo> describe(const std::vector<ProgramTensor>& tensors) {
     infos.push_back({tensor.name, tensor.type, dims, {}, tensor.scale, tensor.zero_point});
   }
   return infos;
-}
-
-TensorInfo describe(const StoredTensor& stored) {
-  TensorInfo info;
-  info.name = stored.name();
-  info.type = stored.type();
-  info.scale = stored.quantization().scales()[0];
-  info.zero_point = static_cast<int32_t>(stored.quantization().zero_points()[0]);
-  double count = 1;
-  for (int32_t axis = 0; axis < stored.shape().size(); ++axis) {
-    const int32_t dim = stored.shape()[axis];
-    info.dims.push_back(dim < 0 ? 1 : dim);
-    info.open_axes.push_back(dim < 0 || stored.shape_signature()[axis] < 0);
-    count *= std::max(dim, 1);
-  }
-  if (count > INT32_MAX) throw Error("an input of the model has over two billion elements");
-  return info;
 }
 
 Program lower_for_interpreter(const Job& job) {
@@ -139,19 +120,6 @@ void check_loads(const Job& job) {
   } else {
     lower_for_interpreter(job);
   }
-}
-
-std::vector<TensorInfo> declared_inputs(const Job& job) {
-  const File file = file_of(job.model_bytes());
-  const Model model(file);
-  const Subgraph graph =
-      model.subgraph(job.signature.empty() ? 0 : model.find_signature(job.signature.c_str()));
-  std::vector<TensorInfo> inputs;
-  for (int32_t i = 0; i < graph.inputs().size() && !file.damaged; ++i) {
-    inputs.push_back(describe(graph.tensor(graph.inputs()[i])));
-  }
-  if (file.damaged) check_loads(job);  // For the load's explanation.
-  return inputs;
 }
 
 }  // namespace midge::host

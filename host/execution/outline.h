@@ -44,7 +44,4 @@ Outline outline_of(const Job& job);
 // Throws as outline_of() would for a model that cannot load, without the time that compiling takes.
 void check_loads(const Job& job);
 
-// The inputs as the file declares them, which is known even if it cannot run at those shapes.
-std::vector<TensorInfo> declared_inputs(const Job& job);
-
 }  // namespace midge::host

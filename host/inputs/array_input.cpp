@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -24,6 +24,15 @@ bool is_invited(const Dims& dims, const TensorInfo& tensor) {
   return true;
 }
 
+// "[?, 96, 96, 1]"
+std::string invited_text(const TensorInfo& tensor) {
+  std::vector<std::string> sizes;
+  for (size_t axis = 0; axis < tensor.dims.size(); ++axis) {
+    sizes.push_back(tensor.open_axes.at(axis) ? "?" : std::to_string(tensor.dims[axis]));
+  }
+  return fmt::format("[{}]", fmt::join(sizes, ", "));
+}
+
 // Whether reshaping moves nothing: the shapes differ by axes of 1, or one of them is flat.
 bool is_same_layout(const Dims& dims, const TensorInfo& tensor) {
   const Dims given = without_ones(dims);
@@ -42,6 +51,18 @@ Reading interpret(const Dims& dims, const TensorInfo& tensor) {
   if (!dims.empty()) {
     const Dims rest(dims.begin() + 1, dims.end());
     if (is_invited(rest, tensor)) return {true, rest};
+    Dims one_sample = dims;
+    one_sample[0] = 1;
+    if (is_invited(one_sample, tensor)) return {true, one_sample};
+  }
+  if (tensor.needs_shape) {
+    throw Error(fmt::format(
+        "its shape is {}, which does not tell the sizes that the model leaves open. Give it the "
+        "axes of the input, {}, or add --shape.",
+        dims_text(dims), invited_text(tensor)));
+  }
+  if (!dims.empty()) {
+    const Dims rest(dims.begin() + 1, dims.end());
     if (is_same_layout(dims, tensor)) return {false, tensor.dims};
     if (is_same_layout(rest, tensor)) return {true, tensor.dims};
     // Many models work at shapes that their file does not invite. The load will tell.

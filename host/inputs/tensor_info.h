@@ -16,6 +16,7 @@ struct TensorInfo {
   std::vector<bool> open_axes;  // Those whose size the file leaves open. May be empty.
   float scale = 0;
   int32_t zero_point = 0;
+  bool needs_shape = false;  // A size other than the batch is open, and `dims` has a placeholder.
 
   size_t count() const { return element_count(dims); }
   size_t bytes() const { return count() * element_bytes(type); }

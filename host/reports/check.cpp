@@ -115,11 +115,12 @@ class Checker {
     options.optimize = goal;
     const Program program = compile_to_program(model_, options);
     const bool for_ram = goal == Optimize::kRam;
-    return {for_ram ? "compiled_for_ram" : "compiled",
-            for_ram ? "Compiled for RAM" : "Compiled for speed",
-            fmt::format("midge compile {} --target {} -o net{}", file_argument(request_.model_path),
-                        request_.target->name, for_ram ? " --optimize ram" : ""),
-            program.arena_bytes, estimate_compiled_flash(program)};
+    return {
+        for_ram ? "compiled_for_ram" : "compiled",
+        for_ram ? "Compiled for RAM" : "Compiled for speed",
+        fmt::format("midge compile {}{} --target {} -o net{}", file_argument(request_.model_path),
+                    request_.shape_flags, request_.target->name, for_ram ? " --optimize ram" : ""),
+        program.arena_bytes, estimate_compiled_flash(program)};
   }
 
   bool fits_ram(const Needs& needs) const {

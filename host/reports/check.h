@@ -19,7 +19,8 @@ struct CheckRequest {
   std::optional<uint64_t> flash;
   std::vector<std::string> sources;  // The paths of the firmware's files.
   const Npu* npu = nullptr;
-  std::string model_path;  // For the commands that the report advises.
+  std::string model_path;   // For the commands that the report advises.
+  std::string shape_flags;  // Those commands need these too, such as " --shape 1,96,96,1".
 };
 
 // What one way of running the model takes.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/lower.h"
+#include "execution/input_shapes.h"
 #include "execution/measurement.h"
 #include "io/text.h"
 #include "midge/error.h"

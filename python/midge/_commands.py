@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 import _midge_command
 
 from ._accelerators import Fallback
-from ._model_file import AnyPath, ModelBytes, ModelSource
+from ._model_file import AnyPath, ModelBytes, ModelSource, Shapes, each_shape
 
 Size = int | str  # Bytes, or text such as "64K".
 Goal = Literal["speed", "ram"]
@@ -56,6 +56,7 @@ def check(
     model: ModelSource,
     *,
     target: str = "host",
+    shape: Shapes | None = None,
     ram: Size | None = None,
     flash: Size | None = None,
     sources: AnyPath | Sequence[AnyPath] = (),
@@ -63,7 +64,14 @@ def check(
 ) -> Report:
     """Says whether the model will run and fit, and if not, what to do. A no is a false Report."""
     return _run(
-        "check", model, target=target, ram=ram, flash=flash, source=sources, accelerator=accelerator
+        "check",
+        model,
+        target=target,
+        shape=_texts(shape),
+        ram=ram,
+        flash=flash,
+        source=sources,
+        accelerator=accelerator,
     )
 
 
@@ -76,6 +84,7 @@ def bench(
     ram: Size | None = None,
     kernels: Kernels | None = None,
     signature: str | None = None,
+    shape: Shapes | None = None,
     firmware: AnyPath | None = None,
     threads: int | None = None,
     delegate: AnyPath | None = None,
@@ -93,6 +102,7 @@ def bench(
         ram=ram,
         kernels=kernels,
         signature=signature,
+        shape=_texts(shape),
         firmware=firmware,
         threads=threads,
         delegate=delegate,
@@ -111,6 +121,7 @@ def compile(
     ram: Size | None = None,
     kernels: Kernels | None = None,
     signature: str | None = None,
+    shape: Shapes | None = None,
 ) -> Report:
     """Writes source code that runs the model, with a C API, into the folder `output`."""
     return _run(
@@ -123,7 +134,12 @@ def compile(
         ram=ram,
         kernels=kernels,
         signature=signature,
+        shape=_texts(shape),
     )
+
+
+def _texts(shapes: Shapes | None) -> list[str]:
+    return [] if shapes is None else [str(list(shape)) for shape in each_shape(shapes)]
 
 
 def _run(command: str, model: ModelSource, *inputs: ArrayLike, **options: object) -> Report:

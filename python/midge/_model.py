@@ -1,6 +1,7 @@
 """A model as a function of NumPy arrays."""
 
 import copy
+import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -13,9 +14,12 @@ from ._model_file import (
     Array,
     ModelSource,
     Shape,
+    Shapes,
     declared_shape,
     dtype_of,
+    each_shape,
     fits,
+    needs_shape,
     open_model,
     quantization_of,
     signature_of,
@@ -27,6 +31,7 @@ def load(
     model: ModelSource,
     *,
     signature: str | None = None,
+    shape: Shapes | None = None,
     dequantize: bool = True,
     stateful: bool = True,
     threads: int = 1,
@@ -35,21 +40,26 @@ def load(
 ) -> "Model":
     """Loads a .tflite file, the C array that holds one, or the converter's bytes.
 
-    Without `dequantize`, outputs are the stored values. Without `stateful`, each sample starts from
-    a fresh state. `fallback` is how much of the model the delegates may leave to the CPU.
+    `shape` is the input's, or a list with one for each input. Without `dequantize`, outputs are the
+    stored values. Without `stateful`, each sample starts from a fresh state. `fallback` is how much
+    of the model the delegates may leave to the CPU.
     """
     file = open_model(model)
     subgraph = None if signature is None else signature_of(file, signature)[0]
     settings = Settings(threads, tuple(delegates), fallback, only_subgraph=subgraph)
-    return Model(Engine(file, settings), dequantize, stateful)
+    shapes = None if shape is None else each_shape(shape)
+    return Model(Engine(file, settings), shapes, dequantize, stateful)
 
 
 class Model:
     """What load() returns."""
 
-    def __init__(self, engine: Engine, dequantize: bool, stateful: bool) -> None:
+    def __init__(
+        self, engine: Engine, shapes: list[Shape] | None, dequantize: bool, stateful: bool
+    ) -> None:
         self._engine = engine
         self._subgraph = subgraph = engine.settings.only_subgraph or 0
+        self._shapes = shapes
         self._dequantize = dequantize
         self._stateful = stateful
 
@@ -57,12 +67,14 @@ class Model:
         named = (names for graph, *names in file.signatures().values() if graph == subgraph)
         input_names, output_names = next(named, ({}, {}))
         self.inputs = self._describe("input", file.inputs(subgraph), input_names, None)
-        # The file gives an open height or width as 1, at which many a model cannot load.
-        shapes = None
-        if not any(-1 in tensor.shape[1:] for tensor in self.inputs):
-            engine.load(subgraph, {})
-            shapes = [layout.shape for layout in engine.endpoints(subgraph).outputs]
-        self.outputs = self._describe("output", file.outputs(subgraph), output_names, shapes)
+        if shapes is not None:
+            self.inputs = _reshaped(self.inputs, shapes)
+        # Without a shape for an open height or width, the load waits for the first arrays.
+        output_shapes = None
+        if shapes or not any(needs_shape(file.tensor(subgraph, k)) for k in file.inputs(subgraph)):
+            engine.load(subgraph, dict(enumerate(shapes or ())))
+            output_shapes = [layout.shape for layout in engine.endpoints(subgraph).outputs]
+        self.outputs = self._describe("output", file.outputs(subgraph), output_names, output_shapes)
 
     def __call__(self, /, *arrays: ArrayLike, **named: ArrayLike) -> Any:
         """Runs the model, without the GIL. Gives an array, or a dict of several by their names.
@@ -96,11 +108,15 @@ class Model:
     def placement(self) -> Placement:
         """Where each operator runs, and why."""
         with self._engine.lock:
-            self._engine.load(self._subgraph, {})
+            if not self._engine.loaded:
+                raise ValueError(
+                    f"The model leaves a size open, in {', '.join(map(str, self.inputs))}. "
+                    "Give load() a `shape`, or call the model first."
+                )
             return placement_of(self._engine.session)
 
     def __copy__(self) -> "Model":
-        return Model(copy.copy(self._engine), self._dequantize, self._stateful)
+        return Model(copy.copy(self._engine), self._shapes, self._dequantize, self._stateful)
 
     def __repr__(self) -> str:
         inputs, outputs = (", ".join(map(str, side)) for side in (self.inputs, self.outputs))
@@ -121,7 +137,8 @@ class Model:
 
         def shape_of(position: int) -> Shape:
             declared = declared_shape(stored[position])
-            if shapes and not fits(shapes[position], declared):  # The file's is stale.
+            # The file's may be stale, or open where `shape` has settled it.
+            if shapes and (self._shapes or not fits(shapes[position], declared)):
                 return shapes[position]
             return tuple(declared)
 
@@ -153,6 +170,16 @@ class Model:
                 raise mismatch(tensor, array, f"Give it as many samples as the first, {samples}.")
             raise mismatch(tensor, array, "Reshape it, with the samples along the first axis.")
         return [(1, *array.shape[1:]) if takes_rows else array.shape for array in arrays], samples
+
+
+def _reshaped(inputs: Sequence[TensorInfo], shapes: Sequence[Shape]) -> tuple[TensorInfo, ...]:
+    if len(shapes) != len(inputs) or any(size < 1 for shape in shapes for size in shape):
+        raise ValueError(
+            f"The model takes {', '.join(map(str, inputs))}, and `shape` gave {list(shapes)}. "
+            "Give a shape for each input, with sizes from 1 up."
+        )
+    pairs = zip(inputs, shapes, strict=True)
+    return tuple(dataclasses.replace(tensor, shape=shape) for tensor, shape in pairs)
 
 
 def _repeated(shape: Shape, samples: int) -> Shape:

@@ -1,8 +1,9 @@
 """Opens a model, and describes its tensors as LiteRT does."""
 
+import operator
 import os
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import Any, SupportsIndex, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ ModelBytes = bytes | bytearray | memoryview
 ModelSource = AnyPath | ModelBytes
 Array = NDArray[Any]
 Shape = tuple[int, ...]
+Shapes = Sequence[SupportsIndex] | Sequence[Sequence[SupportsIndex]]  # One, or one for each input.
 
 # The types that NumPy lacks, or knows by another name.
 _STAND_INS: dict[str, type[np.generic]] = {
@@ -74,6 +76,24 @@ def describe(dtype: np.dtype[Any], shape: Sequence[int]) -> str:
 def declared_shape(stored: StoredTensor) -> list[int]:
     """With -1 for each axis that the model leaves open."""
     return stored.shape_signature or stored.shape
+
+
+def needs_shape(stored: StoredTensor) -> bool:
+    """Whether a size other than the batch is open, and the file has only a placeholder for it."""
+    first = 1 if len(stored.shape) > 1 else 0
+    sizes = list(zip(declared_shape(stored), stored.shape, strict=False))[first:]
+    return any(declared < 0 and size <= 1 for declared, size in sizes)
+
+
+def each_shape(shapes: Shapes) -> list[Shape]:
+    given: list[Any] = list(shapes)
+    try:
+        nested = given if given and np.ndim(given[0]) else [given]
+        return [tuple(map(operator.index, shape)) for shape in nested]
+    except TypeError:
+        raise ValueError(
+            f"shape takes sizes such as (1, 96, 96, 1), or a list of shapes, not {shapes!r}."
+        ) from None
 
 
 def fits(shape: Sequence[int], declared: Sequence[int]) -> bool:

@@ -116,6 +116,32 @@ def test_open_axes_take_any_size():
     assert model(np.ones((1, 5, 5, 1))).shape == (1, 3, 3, 1)
 
 
+def test_a_shape_settles_the_open_axes():
+    model = midge.load(models.any_picture(), shape=(1, 5, 4, 1))
+    assert (model.inputs[0].shape, model.outputs[0].shape) == ((1, 5, 4, 1), (1, 3, 2, 1))
+    assert copy.copy(model)(np.ones((2, 5, 4, 1))).shape == (2, 3, 2, 1)
+    with pytest.raises(ValueError, match=r"takes float32 \[1, 5, 4, 1\]"):
+        model(np.ones((1, 4, 4, 1)))
+    with pytest.raises(ValueError, match="a shape for each input"):
+        midge.load(models.sum_and_difference(), shape=(1, 3))
+    assert midge.load(models.sum_and_difference(), shape=[(1, 2), (1, 2)]).outputs[1].shape == (
+        1,
+        2,
+    )
+
+
+def test_nothing_is_said_of_a_size_that_nobody_gave(tmp_path):
+    model = models.any_picture()
+    with pytest.raises(ValueError, match="`shape`"):
+        midge.load(model).placement()
+    with pytest.raises(RuntimeError, match="--shape"):
+        midge.check(model)
+    assert midge.check(model, shape=(1, 5, 4, 1))
+    assert midge.bench(model, shape=[(1, 5, 4, 1)])["macs"] == 3 * 2 * 9
+    midge.compile(model, tmp_path, target="generic", shape=np.array([1, 5, 4, 1]))
+    assert "NET_OUTPUT_0_SHAPE {1, 3, 2, 1}" in (tmp_path / "net.h").read_text()
+
+
 def test_a_model_that_cannot_run_is_refused_at_once():
     with pytest.raises(RuntimeError, match="FlexErf"):
         midge.load(models.converted("flex_erf"))
