@@ -60,11 +60,11 @@ def test_a_large_factor_saturates(shell):
     assert shell.output(*product).tolist() == [127, -128, 0]
 
 
-def test_a_factor_is_rounded_to_float(shell):
-    """As in TFLM 90b983c2. The factor in double would round twice upwards, to 3450."""
+def test_a_factor_is_worked_out_in_double(shell):
+    """As in both peers. The factor rounded to a float would give 3449."""
     output = ["int16", Quantization(0.00012064584734616801)]
     absolute = layer(shell, "ABS", "int16", [13636], q=Quantization(2**-15), output=output)
-    assert shell.output(*absolute).tolist() == [3449]
+    assert shell.output(*absolute).tolist() == [3450]
 
 
 def test_zero_over_anything_is_zero(shell):

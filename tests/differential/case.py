@@ -63,12 +63,14 @@ class Case(Builder):
         if storage(dtype).kind == "f":
             return self.random_constant(shape, dtype, low=-0.5, high=0.5, **fields)
         low, high = limits(dtype)
-        scale = self.rng.log_uniform(0.1, 2) / (high - low)
+        scale = self.rng.scale(self.rng.log_uniform(0.1, 2) / (high - low))
         if dtype == "uint8":
             q = Quantization(scale, self.rng.between(low, high))
             return self.random_constant(shape, dtype, q, **fields)
         if axis is not None:
-            scale = (scale * self.rng.uniform(0.3, 1.5, shape[axis])).astype(np.float32)
+            scale = np.float32(
+                [self.rng.scale(s) for s in scale * self.rng.uniform(0.3, 1.5, shape[axis])]
+            )
         q = Quantization(scale, 0, (axis or 0) % len(shape))
         return self.random_constant(shape, dtype, q, low=-high, **fields)
 

@@ -18,6 +18,8 @@ def limits(dtype):
 class Random(np.random.Generator):
     """NumPy's generator, with draws that return plain Python values. Ranges include both ends."""
 
+    decimal_scales = False  # See scale().
+
     def between(self, low, high):
         return int(self.integers(low, high, endpoint=True))
 
@@ -29,6 +31,15 @@ class Random(np.random.Generator):
 
     def log_uniform(self, low, high):
         return float(np.float32(math.exp(self.uniform(math.log(low), math.log(high)))))
+
+    def scale(self, about):
+        """A scale near `about`, as a float32.
+
+        With `decimal_scales` it has one decimal digit. A factor made of such scales is within a
+        float's last bit of a simple fraction, so that many results are all but ties, and they show
+        whether the factor was worked out in float or in double.
+        """
+        return float(np.float32(f"{about:.0e}" if self.decimal_scales else about))
 
     def channels(self, most=40):
         """A size for an innermost axis: tiny, a whole number of vectors, or with any tail."""
@@ -61,22 +72,22 @@ class Random(np.random.Generator):
             return None
         low, high = limits(dtype)
         span = self.log_uniform(0.03, 2000) if self.chance(0.15) else self.log_uniform(1, 16)
-        scale = span / (high - low)
+        scale = self.scale(span / (high - low))
         if self.chance(0.15):  # Powers of two make the rounding ties.
             scale = 2.0 ** round(math.log2(scale))
         zero_point = self.pick(low, high, (low + high + 1) // 2, *self.integers(low, high, 3))
-        return Quantization(float(np.float32(scale)), 0 if dtype == "int16" else int(zero_point))
+        return Quantization(scale, 0 if dtype == "int16" else int(zero_point))
 
     def fit(self, dtype, magnitude):
         """Quantisation under which results of about ±`magnitude` are seldom clamped."""
         if dtype not in QUANTIZED_TYPES:
             return None
         low, high = limits(dtype)
-        scale = (magnitude or 1) * self.log_uniform(3, 12) / (high - low)
+        scale = self.scale((magnitude or 1) * self.log_uniform(3, 12) / (high - low))
         if self.chance(0.15):
             scale = 2.0 ** round(math.log2(scale))
         zero_point = self.pick(low, high) if self.chance(0.1) else self.between(low + 64, high - 64)
-        return Quantization(float(np.float32(scale)), 0 if dtype == "int16" else zero_point)
+        return Quantization(scale, 0 if dtype == "int16" else zero_point)
 
     def values(self, shape, dtype, low=None, high=None):
         """Data with the ends of its range mixed in.

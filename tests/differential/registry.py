@@ -70,5 +70,6 @@ def names(patterns=("*",)):
 def generate(name, seed):
     function, arguments = _all_generators()[name]
     case = Case(Random(np.random.PCG64([zlib.crc32(name.encode()), seed])))
+    case.rng.decimal_scales = seed % 2 == 1
     case.main.outputs = as_list(function(case, case.rng, *arguments))
     return case

@@ -31,15 +31,11 @@ Status prepare_signed_add(Node& node) {
   }
   if constexpr (kIsQuantized<T>) {
     using Op = QuantizedAdd<T, kSign>;
-    // TFLM works out these factors in double for ADD, but in float for SUB.
-    const auto factor = [](float from, float to, int exponent) {
-      return kSign > 0 ? ratio(from, to, exponent) : shifted(from_float(from / to), exponent);
-    };
     const float larger = greater(x.a.scale(), x.b.scale());
-    const Multiplier back = factor(larger, x.output.scale(), 1 - Op::Scale::kFractionBits);
+    const Multiplier back = ratio(larger, x.output.scale(), 1 - Op::Scale::kFractionBits);
     return emit_binary(node, x,
-                       Op{{x.a.zero_point(), factor(x.a.scale(), larger, -1)},
-                          {x.b.zero_point(), factor(x.b.scale(), larger, -1)},
+                       Op{{x.a.zero_point(), ratio(x.a.scale(), larger, -1)},
+                          {x.b.zero_point(), ratio(x.b.scale(), larger, -1)},
                           {back, x.output.zero_point(), range}});
   }
   return node.bad_type(x.a);
@@ -108,7 +104,8 @@ Status prepare_div(Node& node) {
   if constexpr (kIsQuantized<T>) {
     MIDGE_TRY(node.expect_quantized(x.output));
     MIDGE_TRY(reject_zero_divisor<T>(node, x.b, x.b.zero_point()));
-    const Multiplier factor = from_float(x.a.scale() / (x.b.scale() * x.output.scale()));
+    const Multiplier factor =
+        to_multiplier(double{x.a.scale()} / (double{x.b.scale()} * double{x.output.scale()}));
     return emit_binary(
         node, x,
         QuantizedDivide<T>{

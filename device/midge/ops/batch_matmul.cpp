@@ -63,7 +63,6 @@ Status read_matmul(Node& node, MatMul& layer) {
   layer.out_channels = s.columns;
   layer.rows = left.shape().product(0, left.rank() - 2) * s.rows;
   layer.window = column_of_pixels(layer.rows);
-  layer.float_scale_product = true;
   layer.asymmetric = options.flag(kAsymmetric);
   if (left.type() != Type::kFloat32 && layer.output.type() != Type::kInt32) {
     MIDGE_TRY(read_weight_zero(node, layer));

@@ -48,10 +48,7 @@ Status read_convolution(Node& node, bool depthwise, ConvLayer& layer) {
   MIDGE_TRY(read_window(node, skipped, w));
   layer.rows = w.batches;
   // Both peers take signed weights as symmetric, whatever the file says.
-  if (input.type() == Type::kUint8) {
-    layer.float_scale_product = true;
-    MIDGE_TRY(read_weight_zero(node, layer));
-  }
+  if (input.type() == Type::kUint8) MIDGE_TRY(read_weight_zero(node, layer));
   return node.define(layer.output,
                      Shape::of(w.batches, w.y.output, w.x.output, layer.out_channels));
 }

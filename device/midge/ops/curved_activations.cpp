@@ -1,4 +1,5 @@
 // LOGISTIC, TANH, ELU, GELU and HARD_SWISH.
+#include <float.h>
 #include <math.h>
 
 #include "midge/kernels/activations.h"
@@ -60,8 +61,12 @@ Status emit_hard_swish(Node& node) {
   };
   const int32_t zero = node.input(0).zero_point();
   const float scale = node.input(0).scale() / 128;
-  const Multiplier to_thirds = from_float(scale / (3.0F / 32768));
-  const auto output = requantize_to<T>(node.output(0), from_float(scale / node.output(0).scale()));
+  // TFLM divides in double. LiteRT, which alone runs uint8, does so in float.
+  const auto over = [scale](float divisor) {
+    return kIsSigned<T> ? ratio(scale, divisor) : ratio(lesser(scale / divisor, FLT_MAX), 1);
+  };
+  const Multiplier to_thirds = over(3.0F / 32768);
+  const auto output = requantize_to<T>(node.output(0), over(node.output(0).scale()));
   return emit_lookup<T>(node, [&](T stored) {
     const int32_t x = (stored - zero) * 128;
     // x / 3, which saturates at 1. All but one bit of a left shift comes first, for precision.

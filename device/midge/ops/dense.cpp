@@ -28,7 +28,6 @@ Status read_dense(Node& node, ConvLayer& layer) {
   layer.out_channels = weights.dim(0);
   MIDGE_REQUIRE(layer.in_channels > 0 && layer.out_channels > 0, node.bad_shape(weights));
   layer.activation = options.get<Activation>(kActivation);
-  layer.float_scale_product = true;
   const int32_t count = input.count();
   MIDGE_REQUIRE(count % layer.in_channels == 0, node.bad_shape(input));
   layer.rows = count / layer.in_channels;

@@ -19,10 +19,9 @@ Status prepare_sign_change(Node& node) {
   if constexpr (kIsQuantized<T>) {
     if (has_scale(input)) {
       MIDGE_TRY(define_quantized_unary(node));
-      return emit_unary(node,
-                        QuantizedFunction<T, Function<int32_t>>{
-                            input.zero_point(),
-                            requantize_to<T>(output, from_float(input.scale() / output.scale()))});
+      return emit_unary(node, QuantizedFunction<T, Function<int32_t>>{
+                                  input.zero_point(),
+                                  requantize_to<T>(output, ratio(input.scale(), output.scale()))});
     }
   }
   return prepare_unary<Function<T>>(node);
@@ -119,9 +118,9 @@ Status prepare_rsqrt(Node& node) {
     using Op = QuantizedReciprocalSquareRoot<T>;
     const Operand input = node.input(0);
     const Operand output = node.output(0);
-    const float divisor = clamp(sqrtf(input.scale()) * output.scale(), FLT_MIN, FLT_MAX);
-    return emit_unary(node, Op{input.zero_point(),
-                               requantize_to<T>(output, ratio(1, divisor, -Op::kFractionBits))});
+    const double divisor = sqrt(double{input.scale()}) * double{output.scale()};
+    const Multiplier factor = to_multiplier(1 / divisor / (1 << Op::kFractionBits));
+    return emit_unary(node, Op{input.zero_point(), requantize_to<T>(output, factor)});
   }
 }
 MIDGE_INSTANTIATE(rsqrt, float32, int8, int16)

@@ -39,12 +39,7 @@ Status read_scales(Node& node, const WeightedLayer& layer, LayerScales& scales) 
   MIDGE_TRY(node.read_affine(layer.output, scales.output));
   float weight_scale = 0;
   MIDGE_TRY(expect_weight_scales(node, layer, weight_scale));
-  float input_scale = scales.input.scale;
-  if (layer.float_scale_product && layer.weights.scales.size() == 1) {
-    input_scale = lesser(input_scale * weight_scale, FLT_MAX);
-    weight_scale = 1;
-  }
-  scales.largest = to_multiplier(input_scale, weight_scale, scales.output.scale);
+  scales.largest = to_multiplier(scales.input.scale, weight_scale, scales.output.scale);
   if (scales.largest.mantissa == 0) scales.largest.shift = -31;
   return Status::kOk;
 }

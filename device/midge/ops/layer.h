@@ -41,8 +41,6 @@ struct WeightedLayer {
   int32_t out_channels = 0;
   int32_t weight_zero = 0;
   Activation activation = Activation::kNone;
-  // The reference kernels of some layers round input scale * weight scale to a float.
-  bool float_scale_product = false;
   // A 16-bit layer that asks for 32-bit sums.
   bool narrow_sums = false;
   // For a dynamic-range layer: how many parts of its input get a scale of their own, and how.

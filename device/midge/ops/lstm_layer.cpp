@@ -33,7 +33,7 @@ Status derive_states(Node& node, const LstmLayer& layer, int least_power, int mo
                                                      : node.bad_quantization(layer.cell);
 }
 
-// The reference kernels work these factors out in single precision.
+// LiteRT, which alone runs the full integer layer, works its factors out in float.
 Status derive_factor(Node& node, Operand weights, float from, float to, Multiplier& factor) {
   float scale = 0;
   MIDGE_TRY(read_weight_scale(node, weights, scale));
@@ -99,7 +99,12 @@ Status derive_math(Node& node, const LstmLayer& layer, LstmParams<PlainFixedMath
   FixedStates& states = p.math.states;
   MIDGE_TRY(derive_states(node, layer, -30, 0, states));
   for (int gate = 0; gate < kGateCount; ++gate) {
-    MIDGE_TRY(derive_gate_factors(node, layer, gate, kGateSumScale, p.factors[gate]));
+    for (int feed = 0; feed < kFeedCount; ++feed) {
+      float scale = 0;
+      MIDGE_TRY(read_weight_scale(node, layer.gates[gate].matrices[feed], scale));
+      const Operand source = feed == kInputFeed ? layer.input : layer.hidden;
+      p.factors[gate][feed] = to_multiplier(source.scale(), scale, kGateSumScale);
+    }
   }
   p.math.to_cell = to_multiplier(kGateScale, kGateScale, layer.cell.scale());
   states.to_hidden = to_multiplier(kGateScale, kGateScale, layer.hidden.scale());

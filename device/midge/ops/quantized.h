@@ -1,7 +1,6 @@
 // Small helpers for preparing quantised element-wise arithmetic.
 #pragma once
 
-#include <float.h>
 #include <math.h>
 
 #include "midge/base/numeric.h"
@@ -51,15 +50,10 @@ Requantize<T> requantize_to(Operand output, Multiplier multiplier) {
   return {multiplier, output.zero_point(), {lowest<T>(), highest<T>()}};
 }
 
-// to_multiplier(double(a) / b * 2^exponent), without the code of double arithmetic.
+// to_multiplier(double(a) / b * 2^exponent), which is how the peers work a factor out, but without
+// the code of double arithmetic.
 inline Multiplier ratio(float a, float b, int exponent = 0) {
   return to_multiplier(a, power_of_two(exponent), b);
-}
-
-// For the operators whose factor TFLM 90b983c2 works out in float, and so rounds to 24 bits. Later
-// versions use double, which moves about one 16-bit result in 6,000 by a step.
-inline Multiplier from_float(float factor) {
-  return factor > 0 ? ratio(lesser(factor, FLT_MAX), 1) : Multiplier{0, 0};
 }
 
 }  // namespace midge

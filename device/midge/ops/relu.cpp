@@ -14,7 +14,7 @@ namespace {
 template <class T>
 Rescale<T, T> clamp_between(Operand input, Operand output, float low, float high) {
   const Quantize<T> stored = {output.scale(), output.zero_point()};
-  const Multiplier factor = from_float(input.scale() / output.scale());
+  const Multiplier factor = ratio(input.scale(), output.scale());
   return {input.zero_point(), {factor, stored.zero, {stored(low), stored(high)}}};
 }
 
@@ -51,13 +51,10 @@ Status emit_quantized_prelu(Node& node) {
   MIDGE_TRY(node.expect_quantized(x.a, x.b, x.output));
   MIDGE_TRY(expect_symmetric_if_16_bit(node, x.a));
   MIDGE_TRY(expect_symmetric_if_16_bit(node, x.b));
-  // TFLM works these out in double. LiteRT, which alone runs uint8, does so in float.
-  constexpr bool kInDouble = kIsSigned<T>;
   const float in = x.a.scale();
   const float out = x.output.scale();
-  const Multiplier left =
-      kInDouble ? to_multiplier(in, x.b.scale(), out) : from_float(in * x.b.scale() / out);
-  const Multiplier right = kInDouble ? ratio(in, out) : from_float(in / out);
+  const Multiplier left = to_multiplier(in, x.b.scale(), out);
+  const Multiplier right = ratio(in, out);
   return emit_binary(node, x,
                      QuantizedParametricRelu<T, Slope>{x.a.zero_point(), x.b.zero_point(), left,
                                                        requantize_to<T>(x.output, right)});
@@ -103,9 +100,9 @@ Status prepare_leaky_relu(Node& node) {
     const float in = node.input(0).scale();
     const float out = node.output(0).scale();
     return emit_unary(
-        node, QuantizedLeakyRelu<T>{node.input(0).zero_point(), from_float(in * fabsf(slope) / out),
-                                    slope < 0 ? -1 : 1,
-                                    requantize_to<T>(node.output(0), from_float(in / out))});
+        node, QuantizedLeakyRelu<T>{node.input(0).zero_point(),
+                                    to_multiplier(in, fabsf(slope), out), slope < 0 ? -1 : 1,
+                                    requantize_to<T>(node.output(0), ratio(in, out))});
   }
 }
 MIDGE_INSTANTIATE(leaky_relu, float32, int8, uint8, int16)

@@ -70,15 +70,13 @@ Status prepare_fixed(Node& node) {
   SvdfLayer layer;
   MIDGE_TRY(read_svdf(node, {Type::kInt8, kState, Type::kInt32, kState}, layer));
   MIDGE_TRY(node.expect_quantized(layer.input, layer.state, layer.output));
-  // The reference kernels work these out in single precision.
-  const float to_state = layer.input.scale() * layer.feature_scale / layer.state.scale();
-  const float to_output = layer.state.scale() * layer.time_scale / layer.output.scale();
-  const FixedSvdfParams p = {layer.shape,
-                             to_multiplier(to_state),
-                             to_multiplier(to_output),
-                             static_cast<int16_t>(layer.input.zero_point()),
-                             static_cast<int16_t>(layer.state.zero_point()),
-                             static_cast<int16_t>(layer.output.zero_point())};
+  const FixedSvdfParams p = {
+      layer.shape,
+      to_multiplier(layer.input.scale(), layer.feature_scale, layer.state.scale()),
+      to_multiplier(layer.state.scale(), layer.time_scale, layer.output.scale()),
+      static_cast<int16_t>(layer.input.zero_point()),
+      static_cast<int16_t>(layer.state.zero_point()),
+      static_cast<int16_t>(layer.output.zero_point())};
   return with_best_product<MatVec<ConvInt8>>(node, [&](auto tag) {
     return node.emit<FixedSvdf<typename decltype(tag)::Is, State>>(
         p, layer.input, layer.features, layer.times, layer.bias, layer.output, layer.state);

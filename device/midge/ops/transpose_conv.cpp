@@ -64,10 +64,7 @@ Status prepare_transpose_conv(Node& node) {
     layer.asymmetric = true;
     return emit_mat_vec_layer<MatVec<ConvInt8>, HybridStage, TransposedTaps>(node, layer);
   } else {
-    if constexpr (kIsSame<T, uint8_t>) {
-      layer.float_scale_product = true;
-      MIDGE_TRY(read_weight_zero(node, layer));
-    }
+    if constexpr (kIsSame<T, uint8_t>) MIDGE_TRY(read_weight_zero(node, layer));
     if constexpr (kIsSame<T, int16_t>) {
       // Without a bias, TFLM keeps 64-bit sums whatever the options ask for.
       MIDGE_TRY(widen_bias(node, Type::kInt64, layer));

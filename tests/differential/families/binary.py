@@ -5,13 +5,7 @@ import numpy as np
 from tests.differential import generator
 from tests.differential.builder import Quantization
 from tests.differential.draws import limits
-from tests.differential.families.elementwise import (
-    QUANTIZED,
-    any_shape,
-    exact_factors,
-    expect_real,
-    float_factors,
-)
+from tests.differential.families.elementwise import QUANTIZED, any_shape, expect_real
 
 NUMBERS = ("float32", *QUANTIZED, "int32", "int64")
 BITS = ("int8", "uint8", "int16", "uint16", "int32", "uint32")
@@ -49,11 +43,6 @@ def arithmetic(b, rng, scheme, name):
         b.distrust("tflm", "its int32 ADD ignores the activation")
     options = {} if name == "MUL" else {"pot_scale_int16": False}
     z = b.result(x.dtype, magnitude)
-    if name == "SUB" and scheme.quantized and rng.chance(0.7):
-        exact_factors(*sorted([x, y], key=lambda t: t.q.scale), z)
-    elif name == "SUB" and scheme.quantized:
-        b.distrust("tflm", "this version works out the factors in double")
-        b.tolerate("so does LiteRT, unlike TFLM 90b983c2", steps=1)
     return b.op(name, [x, y], z, activation=activation, **options)
 
 
@@ -91,7 +80,6 @@ def div(b, rng, scheme):
     if scheme == "int64":  # Neither peer has it.
         b.expect(lambda x, y: np.trunc(x / y))
         return b.op("DIV", [x, y], z)
-    float_factors(b, x, y, z)
     if q and any(shifts_too_far(x, y, z, *codes) for codes in zip(*b.feed(), strict=True)):
         wrong = "it shifts by 32 bits or more, and makes a small quotient a large one"
         expect_real(b, z, np.divide, tflm=wrong, litert=wrong)

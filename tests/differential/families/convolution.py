@@ -36,15 +36,6 @@ def activations(b, shape, scheme):
     return b.input(shape, "float32", values=lambda: b.rng.choice(levels, shape))
 
 
-def shorten_scales(*tensors):
-    """Cuts single scales to 12 bits, so that the product of two is exact in a float. TFLM at
-    90b983c2 rounds that product to a float, as midge does; the pinned peers keep a double."""
-    for tensor in tensors:
-        if tensor and tensor.q and np.size(tensor.q.scale) == 1:
-            fraction, exponent = np.frexp(tensor.q.scale)
-            tensor.q.scale = np.ldexp(np.round(fraction * 4096), exponent - 12).item()
-
-
 def expect_real(b, y, function):
     """Takes real-number arithmetic as the oracle: `function` gives the real value of `y`."""
 
@@ -59,8 +50,6 @@ def expect_real(b, y, function):
 
 def layer(b, name, x, w, channel_axis, bias_type, output_type=None, **options):
     channels = w.shape[channel_axis]
-    if name == "FULLY_CONNECTED" or x.dtype == "uint8":
-        shorten_scales(x, w)
     bias = b.bias(channels, bias_type, x, w)
     if b.rng.chance(0.2):
         b.absent(bias)
@@ -145,21 +134,10 @@ def narrow_bias(b, rng, scheme):
 
 
 @generator("int16")
-def float_scale_product(b, rng, scheme):
-    """Pins what shorten_scales() hides. A 32-bit sum meets all of a multiplier's bits."""
+def every_bit_of_the_factor(b, rng, scheme):
+    """A 32-bit sum meets all of a multiplier's bits, and many results show the last ones."""
     x, w = b.input([200, 20], scheme.dtype), b.weights([100, 20], "int8")
-    y = b.sums(scheme.dtype, x, w, 20)
-    product = np.float32(x.q.scale) * np.float32(w.q.scale)
-    fraction, exponent = np.frexp(float(product) / y.q.scale)
-
-    def expected(codes):
-        sums = codes.astype(np.int64) @ w.values.T
-        high = (sums * int(fraction * 2**31 + 0.5) + 2**30) >> 31
-        return (np.sign(high) * np.floor(np.ldexp(abs(high), exponent) + 0.5)).clip(-32768, 32767)
-
-    b.distrust_both("it multiplies the scales in double precision")
-    b.expect(expected)
-    return b.op("FULLY_CONNECTED", [x, w, None], y, quantized_bias_type="INT32")
+    return dense(b, x, w, "int32", quantized_bias_type="INT32")
 
 
 @generator("int16")
@@ -169,7 +147,6 @@ def sums_past_32_bits(b, rng, scheme):
     signs = rng.choice([-1, 1], [channels, 1])
     values = signs * rng.values([channels, depth], "int8", 100, 127)
     w = b.constant(values, "int8", Quantization(0.01))
-    shorten_scales(x, w)
     y = b.result("int16", x.magnitude * w.magnitude * depth)
     sum_type = rng.pick("FLOAT32", "INT64", "INT32")
     if sum_type == "INT32":

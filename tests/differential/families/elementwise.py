@@ -1,6 +1,5 @@
 """Operators that map one tensor element by element, and conversions between types."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -41,26 +40,6 @@ def expect_real(b, output, function, **distrusted):
     b.expect(expectation)
 
 
-def exact_factors(x, *divisors):
-    """Moves the scales so that factors made of them are the same in float and in double.
-
-    midge works some out in float, as TFLM 90b983c2 does; the pinned peers use double.
-    """
-    fours = 4.0 ** math.floor(math.log(x.q.scale / 24**2, 4))
-    x.q = replace(x.q, scale=(3 * round(math.sqrt(x.q.scale / fours) / 3)) ** 2 * fours)
-    for tensor in divisors:
-        tensor.q = replace(tensor.q, scale=2.0 ** math.ceil(math.log2(tensor.q.scale)))
-
-
-def float_factors(b, x, *divisors):
-    """Lets TFLM judge with exact_factors(), or else LiteRT with the scales as they are."""
-    if x.q and b.rng.chance():
-        exact_factors(x, *divisors)
-    elif x.q:
-        b.distrust("tflm", "this version works out the factor in double")
-        b.tolerate("so does LiteRT", steps=1)
-
-
 def whole_range(b, dtype):
     """An input of any shape, or one that holds every value of a quantised type."""
     if dtype in QUANTIZED and b.rng.chance(0.1 if dtype == "int16" else 0.5):
@@ -94,7 +73,6 @@ def absolute(b, rng, scheme, name):
     if rng.chance(0.3):
         return b.op(name, [x])
     y = b.result(x.dtype, x.magnitude)
-    float_factors(b, x, y)
     return b.op(name, [x], y)
 
 
@@ -125,10 +103,6 @@ def root(b, rng, scheme, name):
     q = rng.quantization(scheme.dtype)
     x = b.input(any_shape(rng), scheme.dtype, q, low=q.zero_point if q else rng.pick(0, 0, -1))
     y = b.result(x.dtype, 2 * x.magnitude ** (0.5 if name == "SQRT" else -0.5))
-    if name == "RSQRT" and scheme == "int16":  # LiteRT interpolates instead.
-        exact_factors(x, y)
-    elif name == "RSQRT":
-        float_factors(b, x, y)
     return b.op(name, [x], y)
 
 
@@ -155,8 +129,6 @@ def relu(b, rng, scheme, name):
         near = x.q.scale * (1 + rng.uniform(-0.4, 0.4) / limits(x.dtype)[1])
         return b.op(name, [x], b.tensor(x.dtype, replace(x.q, scale=near)))
     y = b.like(x) if rng.chance(0.3) else b.result(x.dtype, min(x.magnitude, CLAMPS[name][1]))
-    if y.q != x.q:
-        float_factors(b, x, y)
     if name == "RELU6" and y.q != x.q:
         b.distrust("tflm", "its RELU6 ignores the output's quantisation")
     if scheme == "int16" and name in ("RELU_N1_TO_1", "RELU_0_TO_1"):  # Neither peer has these.
@@ -168,9 +140,8 @@ def relu(b, rng, scheme, name):
 def leaky_relu(b, rng, scheme):
     x = whole_range(b, scheme.dtype)
     y = b.result(x.dtype, x.magnitude)
-    float_factors(b, x, y)
-    alpha = np.float16(rng.pick(0, 0.01, 0.2, 1, rng.uniform(-2, 2)))
-    return b.op("LEAKY_RELU", [x], y, alpha=float(alpha))
+    alpha = rng.pick(0, 0.01, 0.2, 0.3, 1, rng.uniform(-2, 2))
+    return b.op("LEAKY_RELU", [x], y, alpha=alpha)
 
 
 SIGMOIDS = {"LOGISTIC": lambda x: (1 + np.tanh(x / 2)) / 2, "TANH": np.tanh}
@@ -225,7 +196,6 @@ def gelu(b, rng, scheme):
 def hard_swish(b, rng, scheme):
     x = whole_range(b, scheme.dtype)
     y = b.result(x.dtype, x.magnitude)
-    float_factors(b, x, y)
     return b.op("HARD_SWISH", [x], y)
 
 

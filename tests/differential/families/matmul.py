@@ -2,7 +2,7 @@
 
 from tests.differential import generator
 from tests.differential.builder import Quantization
-from tests.differential.families.convolution import activations, expect_real, shorten_scales
+from tests.differential.families.convolution import activations, expect_real
 
 
 def shapes(rng, most_rank=3):
@@ -20,7 +20,6 @@ def batch_matmul(b, rng, scheme):
     left, right, depth, options = shapes(rng)
     x = b.input(left, scheme.dtype)
     w = rng.pick(b.input, b.random_constant, b.weights)(right, scheme.dtype)
-    shorten_scales(x, w)
     return b.op("BATCH_MATMUL", [x, w], b.sums(scheme.dtype, x, w, depth), **options)
 
 
@@ -28,7 +27,6 @@ def batch_matmul(b, rng, scheme):
 def batch_matmul_int8_right(b, rng, scheme):
     left, right, depth, options = shapes(rng)
     x, w = b.input(left, scheme.dtype), b.weights(right, "int8")
-    shorten_scales(x, w)
     return b.op("BATCH_MATMUL", [x, w], b.sums(scheme.dtype, x, w, depth), **options)
 
 

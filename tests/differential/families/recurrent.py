@@ -6,7 +6,7 @@ import numpy as np
 
 from tests.differential import generator
 from tests.differential.builder import Quantization
-from tests.differential.families.convolution import activations, shorten_scales
+from tests.differential.families.convolution import activations
 
 
 def start(b, rng, scheme, single_step=False):
@@ -85,8 +85,6 @@ def one_way_lstm(b, rng, scheme, name, form):
     x, batches, options = start(b, rng, scheme, single_step=name == "LSTM")
     parameters, states, norms, _ = lstm_pass(b, rng, scheme, x, batches, form)
     hidden = states[0]
-    if scheme.quantized:
-        shorten_scales(x, hidden, *parameters[:8])
     intermediates = []
     if scheme.quantized:
         sums = [Quantization(rng.log_uniform(2**-11, 2**-8)) for _ in range(4)]
