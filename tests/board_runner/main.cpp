@@ -82,7 +82,8 @@ int run(const Request& request) {
     units.push_back({path_in_tree(file, request.folders), request.flags});
   }
   if (target.board.bare_metal()) {
-    units.push_back({"firmware/c_library.cpp", {"-Os"}});
+    units.push_back({"firmware/c_library.cpp", request.flags});
+    units.back().flags.insert(units.back().flags.end(), {"-Os", "-fno-builtin"});
     sources.add(units.back().path, read_file(C_LIBRARY_SUPPORT));
   }
 

@@ -17,3 +17,14 @@ foreach(source IN LISTS testers)
     set_tests_properties(kernels.${family}.${board} PROPERTIES LABELS emulated)
   endforeach()
 endforeach()
+
+# The Arm kernels again, in a build that reserves r9 and traps on unaligned access.
+foreach(run conv:cortex-m4 mat_vec:cortex-m4 binary:cortex-m4 pool:cortex-m4 conv:cortex-m55)
+  string(REPLACE ":" ";" parts ${run})
+  list(GET parts 0 family)
+  list(GET parts 1 board)
+  add_test(NAME kernels.${family}.${board}.restricted
+    COMMAND board_runner ${board} -I ${CMAKE_CURRENT_SOURCE_DIR} -ffp-contract=off -ffixed-r9
+      -mno-unaligned-access ${CMAKE_CURRENT_SOURCE_DIR}/${family}_test.cpp)
+  set_tests_properties(kernels.${family}.${board}.restricted PROPERTIES LABELS emulated)
+endforeach()

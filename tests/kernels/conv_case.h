@@ -30,6 +30,7 @@ class ConvCase {
     } while (!is_small());
     draw_values();
     add_up();
+    if constexpr (!kIsFloat<Value>) draw_extreme_biases();
     if constexpr (!kIsFloat<Value>) draw_scales();
     share_constants();
   }
@@ -166,13 +167,36 @@ class ConvCase {
     }
   }
 
+  // Converters give a dead channel a bias of ±2^30, or the most that its type holds. These take
+  // some channels' sums there, and up to the very ends of the contract's range.
+  void draw_extreme_biases() {
+    if (bias_ == nullptr || !random_.one_in(4)) return;
+    constexpr int64_t kEnd = int64_t{1} << (sizeof(Sum) == 4 ? 31 : 47);
+    const int32_t rarity = random_.pick<int32_t>({1, 2, p_.out_channels});
+    for (int32_t c = 0; c < p_.out_channels; ++c) {
+      if (!random_.one_in(rarity)) continue;
+      int64_t least = 0;
+      int64_t most = 0;
+      for (int32_t i = c; i < output_count(p_); i += p_.out_channels) {
+        sums_[i] -= bias_[c];
+        least = lesser(least, sums_[i]);
+        most = greater(most, sums_[i]);
+      }
+      const int64_t anywhere = random_.any<int32_t>() * (kEnd >> 31);
+      const auto wanted = random_.pick<int64_t>({-kEnd / 2, kEnd / 2, -kEnd, kEnd, anywhere});
+      bias_[c] = static_cast<Sum>(clamp(wanted, -kEnd - least, kEnd - 1 - most));
+      for (int32_t i = c; i < output_count(p_); i += p_.out_channels) sums_[i] += bias_[c];
+    }
+  }
+
   // Scales follow the sums, so that most outputs escape the clamp and none leaves the contract.
   void draw_scales() {
-    const bool ties = random_.one_in(3);  // Powers of two.
-    const bool wild = random_.one_in(4);  // Zero multipliers, and shifts of any size.
+    const bool ties = random_.one_in(3);           // Powers of two.
+    const bool wild = random_.one_in(4);           // Zero multipliers, and shifts of any size.
+    const bool full = !ties && random_.one_in(6);  // Just below them: mantissas near 2^31.
     const bool shrinks = !wild && !random_.one_in(4);
-    constants_.input_scale = ties ? 0.25F : random_.real(0.01F, 1);
-    constants_.output_scale = ties ? 2.0F : random_.real(0.01F, 1);
+    constants_.input_scale = ties ? 0.25F : full ? 1 + 0x1p-23F : random_.real(0.01F, 1);
+    constants_.output_scale = ties || full ? 2.0F : random_.real(0.01F, 1);
     constants_.max_shift = -31;
     const int32_t count = p_.multiplier_count();
     constants_.weight_scales = scales_ = memory_.array<float>(count);
@@ -186,9 +210,12 @@ class ConvCase {
         reach = ldexpf(reach / highest<Value>(), random_.between(-9, 27));
       float factor = lesser(reach / static_cast<float>(peak), sizeof(Sum) == 8 ? 100.0F : 1e9F);
       if (shrinks) factor = lesser(factor, random_.real(0.05F, 0.49F));
-      if (ties) factor = ldexpf(1, ilogbf(factor));
+      // Huge sums, which a shift of one bit leaves huge, try what is added after that shift.
+      if (sizeof(Sum) == 4 && peak >= 1 << 30 && random_.one_in(4)) factor = full ? 0.5F : 0.49F;
+      if (ties || full) factor = ldexpf(1, ilogbf(factor));
       if (wild && random_.one_in(8)) factor = 0;
       scales_[c] = factor * constants_.output_scale / constants_.input_scale;
+      if (full) scales_[c] = 2 * factor * (1 - random_.between(2, 3) * 0x1p-23F);
       constants_.max_shift = greater(constants_.max_shift, constants_.multiplier(c).shift);
     }
   }

@@ -10,9 +10,10 @@
 //   sum    = bias[c] + Σ (input - input_zero) * (weight - weight_zero)
 //   output = clamp(rescale(sum, multiplier[c]) + output_zero)      or clamp(sum) for floats.
 //
-// Integer variants equal the portable kernel whenever the sum, shifted left by the multiplier,
-// stays within ±2^30 (±2^47 for 64-bit sums). weight_zero is 0 unless the weights are uint8. No
-// count is zero.
+// An integer variant equals the portable kernel wherever TFLM's reference is defined: for every sum
+// that fits 32 bits, also once a multiplier has shifted it left, or 48 bits if sums have 64. That
+// includes the bias of -2^30 that converters give a dead channel. A variant with less room looks at
+// the constants in accepts(). weight_zero is 0 unless the weights are uint8. No count is zero.
 #pragma once
 
 #include <stdint.h>

@@ -23,10 +23,7 @@
 #define MIDGE_BUILDS_HELIUM_FLOAT 0
 #endif
 
-// These kernels load unaligned words, so -mno-unaligned-access turns them off. Before version 19,
-// Clang assumes that flag on bare metal, where it then says nothing about the firmware.
-#if defined(__GNUC__) && defined(__thumb2__) && defined(__ARM_FEATURE_DSP) && \
-    (defined(__ARM_FEATURE_UNALIGNED) || (defined(__clang__) && __clang_major__ < 19))
+#if defined(__GNUC__) && defined(__thumb2__) && defined(__ARM_FEATURE_DSP)
 #define MIDGE_BUILDS_ARM_DSP 1
 #else
 #define MIDGE_BUILDS_ARM_DSP 0

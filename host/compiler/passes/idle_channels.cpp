@@ -17,8 +17,6 @@ using Params = ConvParams<int8_t>;
 
 // Kernels are fastest on whole words of channels.
 constexpr int32_t kChannelMultiple = 4;
-// Tuned kernels are exact for sums within this.
-constexpr int64_t kSafeSum = int64_t{1} << 30;
 
 struct Bounds {
   int32_t low = INT8_MIN;
@@ -143,7 +141,8 @@ class ChannelRemover {
 
   // Rescaling never decreases, so the ends of the sum give the ends of the result.
   static Bounds bound_output(const Params& p, Multiplier by, int64_t low, int64_t high) {
-    if (std::max(-low, high) > kSafeSum >> std::max(by.shift, 0)) return {};
+    // With room for the left shift and the zero point, nothing wraps around.
+    if (std::max(-low, high) > (INT32_MAX - UINT8_MAX) >> std::max(by.shift, 0)) return {};
     const auto finish = [&](int64_t sum) -> int32_t {
       return p.clamp(rescale(static_cast<int32_t>(sum), by) + p.output_zero);
     };

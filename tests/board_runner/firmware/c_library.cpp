@@ -55,6 +55,18 @@ int _lseek() { return -1; }
 int _read() { return -1; }
 void _fini() {}
 
+#if defined(__arm__) && !defined(__ARM_FEATURE_UNALIGNED)
+// A program that is built with -mno-unaligned-access is held to it. newlib's memcpy() is not.
+[[gnu::constructor]] static void trap_unaligned_access() {
+  *reinterpret_cast<volatile uint32_t*>(0xe000ed14) |= 1U << 3;  // UNALIGN_TRP in the CCR.
+}
+
+void* memcpy(void* to, const void* from, size_t bytes) {
+  for (size_t i = 0; i < bytes; ++i) static_cast<char*>(to)[i] = static_cast<const char*>(from)[i];
+  return to;
+}
+#endif
+
 #endif
 
 }  // extern "C"

@@ -47,6 +47,9 @@ struct AddJob {
   int32_t addend;
   int32_t shift;
 };
+// They are in the order of the routine's registers, from the third on.
+MIDGE_ASSERT_STARTS_WITH(AddJob, coarse, fine, output, output_end, fine_offset, fine_mantissa,
+                         fine_half, fine_shift, bias, mantissa, addend, shift);
 
 // A multiple of four elements, and not none. Each takes 13 cycles with kMerged.
 template <Rounding kRounding>
@@ -54,8 +57,9 @@ MIDGE_NOINLINE void add_quads(const AddJob& job) {
   MIDGE_DSP_ROUTINE(job,
                     "x, y, coarse, fine, output, t, fine_offset, fine_mantissa, "
                     "fine_half, fine_shift, bias, mantissa, addend, shift",
-                    MIDGE_DSP_FINISH R"(
-    ldm sp, {r2-r12, lr}  @ The job's fields are in the order of the registers.
+                    "shift, y", MIDGE_DSP_FINISH R"(
+    early ldm sp, {r2-r12, lr}
+    late ldm sp, {r2-r8, r10-r12, lr}
   1:
     .irp at, 0, 1, 2, 3
       ldrsb x, [coarse, #\at]
@@ -70,6 +74,7 @@ MIDGE_NOINLINE void add_quads(const AddJob& job) {
       asr t, t, fine_shift
       add x, bias, x, lsl #19
       add x, x, t
+      late ldr shift, [sp, %[shift]]
       finish x, mantissa, addend, shift
       strb x, [output, #\at]
     .endr
@@ -79,7 +84,8 @@ MIDGE_NOINLINE void add_quads(const AddJob& job) {
     bne 1b
     .purgem finish
   )",
-                    [merged] "i"(kRounding), MIDGE_DSP_FIELD(job, output_end));
+                    [merged] "i"(kRounding), MIDGE_DSP_FIELD(job, output_end),
+                    MIDGE_DSP_FIELD(job, shift));
 }
 
 inline void AddInt8::run(const Params& p, const int8_t* a, const int8_t* b, int8_t* output) {

@@ -44,8 +44,9 @@ struct PairJob {
 // One widened pair times an even number of filters.
 MIDGE_NOINLINE inline void multiply_pair(const PairJob& job) {
   MIDGE_DSP_ROUTINE(
-      job, MIDGE_DSP_PAIR_REGISTERS, MIDGE_DSP_FINISH MIDGE_DSP_PAIR_MACROS R"(
-    aim %[entry], .Lquads%=, 64
+      job, MIDGE_DSP_PAIR_REGISTERS, MIDGE_DSP_PAIR_SHARING,
+      MIDGE_DSP_FINISH MIDGE_DSP_PAIR_MACROS R"(
+    aim %[entry], .Lquads%=
     ldr row0, [sp, %[weights]]
     ldr x0, [sp, %[depth]]
     ldr t, [sp, %[bias]]
@@ -63,7 +64,7 @@ MIDGE_NOINLINE inline void multiply_pair(const PairJob& job) {
 
     .p2align 2
   .Lquads%=:
-    pair_steps
+    pair_steps .Lquads%=
     ldr t, [sp, %[pair_end]]
     ldr x0, [sp, %[depth]]
     cmp x, t
@@ -76,14 +77,15 @@ MIDGE_NOINLINE inline void multiply_pair(const PairJob& job) {
     ldr x1, [sp, %[advance]]
     ldr x3, [sp, %[scale_step]]
     ldr x, [sp, %[addend]]
-    ldr w0, [x2]
+    load_any w0, x2, #0
     ldrb t, [x2, #4]
-    ldr w1, [x2, #5]
-    ldrb row1, [x2, #9]
+    early load_any w1, x2, #%c[scale_bytes]
+    ldrb row1, [x2, #%c[scale_bytes] + 4]
     add row0, row0, x1
-    add x2, x2, x3
     finish sum_a0, w0, x, t
     finish sum_b0, w0, x, t
+    late load_any w1, x2, #%c[scale_bytes]
+    add x2, x2, x3
     finish sum_a1, w1, x, row1
     finish sum_b1, w1, x, row1
     ldr x1, [sp, %[output]]
@@ -114,10 +116,11 @@ MIDGE_NOINLINE inline void multiply_pair(const PairJob& job) {
   .Ldone%=:
     .purgem finish
   )" MIDGE_DSP_PURGE_PAIR_MACROS,
-      [is_signed] "i"(1), [merged] "i"(Rounding::kSigned), MIDGE_DSP_FIELD(job, pair),
-      MIDGE_DSP_FIELD(job, pair_end), MIDGE_DSP_FIELD(job, weights), MIDGE_DSP_FIELD(job, bias),
-      MIDGE_DSP_FIELD(job, scales), MIDGE_DSP_FIELD(job, output), MIDGE_DSP_FIELD(job, output_end),
-      MIDGE_DSP_FIELD(job, depth), MIDGE_DSP_FIELD(job, advance), MIDGE_DSP_FIELD(job, scale_step),
+      [is_signed] "i"(1), [scale_bytes] "i"(ScaleTable::kEntryBytes),
+      [merged] "i"(Rounding::kSigned), MIDGE_DSP_FIELD(job, pair), MIDGE_DSP_FIELD(job, pair_end),
+      MIDGE_DSP_FIELD(job, weights), MIDGE_DSP_FIELD(job, bias), MIDGE_DSP_FIELD(job, scales),
+      MIDGE_DSP_FIELD(job, output), MIDGE_DSP_FIELD(job, output_end), MIDGE_DSP_FIELD(job, depth),
+      MIDGE_DSP_FIELD(job, advance), MIDGE_DSP_FIELD(job, scale_step),
       MIDGE_DSP_FIELD(job, pixel_bytes), MIDGE_DSP_FIELD(job, addend), MIDGE_DSP_FIELD(job, entry));
 }
 

@@ -37,6 +37,7 @@ MIDGE_ALWAYS_INLINE void copy_short_rows(Rows to, Rows from, int32_t bytes, int3
 
 // Copies `count` rows, and not none, of eight bytes.
 MIDGE_ALWAYS_INLINE void copy_double_words(Rows to, Rows from, int32_t count) {
+  if (!kAllowsUnaligned) return copy_short_rows<uint32_t, 2>(to, from, 8, count);
   uint32_t low, high;
   asm volatile(R"(
   1:

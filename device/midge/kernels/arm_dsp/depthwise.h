@@ -71,13 +71,13 @@ MIDGE_NOINLINE inline void multiply_taps(const TapJob& job) {
   MIDGE_DSP_ROUTINE(
       job,
       "tap, input, weights, x, w, x_even, w_even, bias, offsets, taps_end, sum0, sum1, sum2, sum3",
-      MIDGE_DSP_FINISH R"(
-    aim %[entry], .Ltaps%=, 40
+      "taps_end, x", MIDGE_DSP_FINISH R"(
+    aim %[entry], .Ltaps%=
     ldr input, [sp, %[input]]
     ldr weights, [sp, %[weights]]
     ldr bias, [sp, %[bias]]
     ldr offsets, [sp, %[offsets]]
-    ldr taps_end, [sp, %[end]]
+    early ldr taps_end, [sp, %[end]]
     b .Ltile%=
 
   .Lno_bias%=:
@@ -89,10 +89,11 @@ MIDGE_NOINLINE inline void multiply_taps(const TapJob& job) {
     .p2align 2
   .Ltaps%=:
     .irp at, 0, 8, 16, 24, 32, 40, 48, 56
+      step .Ltaps%=, (\at / 8)
       ldr x, [tap, #\at]
       ldr w, [tap, #\at + 4]
-      ldr x, [input, x]
-      ldr w, [weights, w]
+      load_any x, input, x
+      load_any w, weights, w
       sxtab16 x_even, offsets, x
       sxtab16 x, offsets, x, ror #8
       sxtb16 w_even, w
@@ -103,22 +104,19 @@ MIDGE_NOINLINE inline void multiply_taps(const TapJob& job) {
       smlatt sum3, x, w, sum3
     .endr
     adds tap, tap, #64
+    late ldr taps_end, [sp, %[end]]
     cmp tap, taps_end
     bne .Ltaps%=
 
     ldr tap, [sp, %[scales]]
     ldr x_even, [sp, %[addend]]
-    ldr x, [tap]
-    ldrb w, [tap, #4]
-    finish sum0, x, x_even, w
-    ldr x, [tap, #5]
-    ldrb w, [tap, #9]
-    finish sum1, x, x_even, w
-    ldr x, [tap, #10]
-    ldrb w, [tap, #14]
-    finish sum2, x, x_even, w
-    ldr x, [tap, #15]
-    ldrb w, [tap, #19]
+    .irp channel, 0, 1, 2
+      load_any x, tap, #\channel*%c[scale_bytes]
+      ldrb w, [tap, #\channel * %c[scale_bytes] + 4]
+      finish sum\channel, x, x_even, w
+    .endr
+    load_any x, tap, #3*%c[scale_bytes]
+    ldrb w, [tap, #3 * %c[scale_bytes] + 4]
     ldr w_even, [sp, %[scale_step]]
     finish sum3, x, x_even, w
     add tap, tap, w_even
@@ -146,13 +144,13 @@ MIDGE_NOINLINE inline void multiply_taps(const TapJob& job) {
   .Ldone%=:
     .purgem finish
   )",
-      [merged] "i"(Rounding::kSigned), MIDGE_DSP_FIELD(job, input),
-      MIDGE_DSP_PART(job, filters, weights), MIDGE_DSP_PART(job, filters, bias),
-      MIDGE_DSP_PART(job, filters, scales), MIDGE_DSP_FIELD(job, output),
-      MIDGE_DSP_FIELD(job, output_end), MIDGE_DSP_PART(job, taps, first),
-      MIDGE_DSP_PART(job, taps, end), MIDGE_DSP_PART(job, taps, entry),
-      MIDGE_DSP_FIELD(job, offsets), MIDGE_DSP_FIELD(job, scale_step),
-      MIDGE_DSP_FIELD(job, addend));
+      [merged] "i"(Rounding::kSigned), [scale_bytes] "i"(ScaleTable::kEntryBytes),
+      MIDGE_DSP_FIELD(job, input), MIDGE_DSP_PART(job, filters, weights),
+      MIDGE_DSP_PART(job, filters, bias), MIDGE_DSP_PART(job, filters, scales),
+      MIDGE_DSP_FIELD(job, output), MIDGE_DSP_FIELD(job, output_end),
+      MIDGE_DSP_PART(job, taps, first), MIDGE_DSP_PART(job, taps, end),
+      MIDGE_DSP_PART(job, taps, entry), MIDGE_DSP_FIELD(job, offsets),
+      MIDGE_DSP_FIELD(job, scale_step), MIDGE_DSP_FIELD(job, addend));
 }
 
 // One pixel, a channel at a time, for any depth multiplier.

@@ -17,7 +17,15 @@ MIDGE_ALWAYS_INLINE Address address(const void* pointer) {
   return reinterpret_cast<Address>(pointer);
 }
 
-// Any alignment. Unlike memcpy(), these are one instruction even with -fno-builtin.
+// Whether the build lets one instruction move a word at any address.
+#ifdef __ARM_FEATURE_UNALIGNED
+constexpr bool kAllowsUnaligned = true;
+#else
+constexpr bool kAllowsUnaligned = false;
+#endif
+
+// Any alignment. Unlike memcpy(), these are one instruction even with -fno-builtin, if it is
+// allowed.
 template <class T>
 struct __attribute__((packed, may_alias)) Unaligned {
   T value;
@@ -98,6 +106,12 @@ MIDGE_ALWAYS_INLINE uint32_t clamp_halves(uint32_t halves, uint32_t low, uint32_
       : "r"(low), "r"(high)
       : "cc");
   return halves;
+}
+
+MIDGE_ALWAYS_INLINE int32_t add_saturating(int32_t a, int32_t b) {
+  int32_t result;
+  asm("qadd %0, %1, %2" : "=r"(result) : "r"(a), "r"(b));
+  return result;
 }
 
 // addend + a * b / 2^32, with halves rounded up.

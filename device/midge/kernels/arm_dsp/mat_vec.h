@@ -40,7 +40,7 @@ struct DotJob {
 template <class Types, int kRows>
 MIDGE_NOINLINE void dot_quads(const DotJob& job) {
   MIDGE_DSP_ROUTINE(
-      job, "x, row0, row1, row2, x_odd, w0, w1, w2, x_even, t, offsets, sum0, sum1, sum2",
+      job, "x, row0, row1, row2, x_odd, w0, w1, w2, x_even, t, offsets, sum0, sum1, sum2", "w2, w0",
       MIDGE_DSP_UNPACK R"(
     .macro products sum, w
       unpack t, \w
@@ -48,7 +48,7 @@ MIDGE_NOINLINE void dot_quads(const DotJob& job) {
       smlad \sum, x_odd, \w, \sum
     .endm
 
-    aim %[entry], .Lquads%=, (6 + 4 * %c[value_bytes] + 18 * %c[rows])
+    aim %[entry], .Lquads%=
     ldr x, [sp, %[sums]]
     ldr row0, [sp, %[weights]]
     ldr offsets, [sp, %[offsets]]
@@ -67,16 +67,17 @@ MIDGE_NOINLINE void dot_quads(const DotJob& job) {
     .p2align 2
   .Lquads%=:
     .irp at, 4, 8, 12, 16, 20, 24, 28, 32
+      step .Lquads%=, (\at / 4 - 1)
       .if %c[value_bytes] == 2
-        fetch x_odd, x, (2 * \at - 4), 64
-        fetch offsets, x, (2 * \at), 64  @ These have no zero point, so its register is free.
+        fetch_any x_odd, x, (2 * \at - 4), 64
+        fetch_any offsets, x, (2 * \at), 64  @ These have no zero point, so its register is free.
       .else
-        fetch x_odd, x, \at, 32
+        fetch_any x_odd, x, \at, 32
       .endif
-      fetch w0, row0, \at, 32
+      fetch_any w0, row0, \at, 32
       .if %c[rows] == 3
-        fetch w1, row1, \at, 32
-        fetch w2, row2, \at, 32
+        fetch_any w1, row1, \at, 32
+        early fetch_any w2, row2, \at, 32
       .endif
       .if %c[value_bytes] == 2
         pkhbt x_even, x_odd, offsets, lsl #16
@@ -91,6 +92,7 @@ MIDGE_NOINLINE void dot_quads(const DotJob& job) {
       products sum0, w0
       .if %c[rows] == 3
         products sum1, w1
+        late fetch_any w2, row2, \at, 32
         products sum2, w2
       .endif
     .endr
@@ -101,7 +103,7 @@ MIDGE_NOINLINE void dot_quads(const DotJob& job) {
     ldr x, [sp, %[sums]]
     ldr w0, [sp, %[stride]]
     ldr w1, [sp, %[advance]]
-    ldr w2, [sp, %[sums_end]]
+    ldr x_odd, [sp, %[sums_end]]
     .if %c[rows] == 3
       str sum1, [x, #4]
       str sum2, [x, #8]
@@ -109,7 +111,7 @@ MIDGE_NOINLINE void dot_quads(const DotJob& job) {
     str sum0, [x], #4 * %c[rows]
     str x, [sp, %[sums]]
     add row0, row0, w1
-    cmp x, w2
+    cmp x, x_odd
     bne .Ltile%=
     .purgem unpack; .purgem products
   )",

@@ -30,6 +30,9 @@ struct PackedConv : ConvKernel<PackedConv, ConvInt8> {
 };
 
 #if MIDGE_BUILDS_ARM_DSP
+// How far before the next block the loop leaves its pointer, which is on the last step's last word.
+constexpr uint32_t kBeforeBlock = 4 + PackedFilters::kScalesBytes;
+
 struct PackedPairsJob {
   using Loop = Unrolled<16>;  // Of steps.
   Address pair;
@@ -53,7 +56,7 @@ MIDGE_NOINLINE void multiply_packed_pairs(const PackedPairsJob& job) {
   MIDGE_DSP_ROUTINE(job,
                     "x, w, xa, xb, w0, w1, "
                     "sum_a0, sum_a1, sum_a2, sum_a3, sum_b0, sum_b1, sum_b2, sum_b3",
-                    MIDGE_DSP_FINISH_PACKED R"(
+                    "w1, w0", MIDGE_DSP_FINISH_PACKED R"(
     .macro products w, low, high
       smlad sum_a\high, xa, \w, sum_a\high
       smlad sum_b\high, xb, \w, sum_b\high
@@ -66,17 +69,19 @@ MIDGE_NOINLINE void multiply_packed_pairs(const PackedPairsJob& job) {
       finish sum_b\channel, xa, xb, w0
     .endm
 
-    aim %[entry], .Lsteps%=, 48
+    aim %[entry], .Lsteps%=
     b .Lpair%=
 
     .p2align 2
   .Lsteps%=:
     .irp at, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, 128
+      step .Lsteps%=, (\at / 8 - 1)
       fetch xa, x, (\at - 4), 128
       fetch xb, x, \at, 128
       fetch w0, w, (\at - 4), 128
-      fetch w1, w, \at, 128
+      early fetch w1, w, \at, 128
       products w0, 0, 1
+      late fetch w1, w, \at, 128
       products w1, 2, 3
     .endr
     ldr xa, [sp, %[pair_end]]
@@ -93,8 +98,9 @@ MIDGE_NOINLINE void multiply_packed_pairs(const PackedPairsJob& job) {
     .endr
     fetch_scales w, 4, 3, xa, xb, w0
     ldr x, [sp, %[output]]
-    ldr w1, [sp, %[pixel_bytes]]
+    early ldr w1, [sp, %[pixel_bytes]]
     finish_both 3
+    late ldr w1, [sp, %[pixel_bytes]]
     add w1, w1, x
     adds xa, x, #4
     .irp channel, 0, 1, 2, 3
@@ -103,20 +109,20 @@ MIDGE_NOINLINE void multiply_packed_pairs(const PackedPairsJob& job) {
     .endr
     ldr xb, [sp, %[last_output]]
 
-    @ w is 40 bytes before the next block, and xa is where its outputs go unless it is the last.
+    @ w is %[to_block] bytes before the next block, and xa is where its outputs go unless it is the last.
   .Lblock%=:
     str xa, [sp, %[output]]
-    ldr sum_a0, [w, #40]
-    ldr sum_a1, [w, #44]
-    ldr sum_a2, [w, #48]
-    ldr sum_a3, [w, #52]
+    .irp channel, 0, 1, 2, 3
+      ldr sum_a\channel, [w, #%c[to_block] + 4 * \channel]
+    .endr
     ldr x, [sp, %[pair]]
     ldr w0, [sp, %[run_up]]
-    ldr w1, [sp, %[entry]]
+    early ldr w1, [sp, %[entry]]
     .irp channel, 0, 1, 2, 3
       mov sum_b\channel, sum_a\channel
     .endr
     subs w, w, w0
+    late ldr w1, [sp, %[entry]]
     cmp xa, xb
     it ls
     bxls w1
@@ -132,11 +138,12 @@ MIDGE_NOINLINE void multiply_packed_pairs(const PackedPairsJob& job) {
     ldr xa, [sp, %[pair_end]]
     ldr w, [sp, %[last_pair_end]]
     ldr w0, [sp, %[pair_bytes]]
-    ldr w1, [sp, %[pixel_bytes]]
+    early ldr w1, [sp, %[pixel_bytes]]
     cmp xa, w
     beq .Ldone%=
     add x, x, w0
     add xa, xa, w0
+    late ldr w1, [sp, %[pixel_bytes]]
     add xb, xb, w1, lsl #1
     str x, [sp, %[pair]]
     str xa, [sp, %[pair_end]]
@@ -151,7 +158,8 @@ MIDGE_NOINLINE void multiply_packed_pairs(const PackedPairsJob& job) {
   .Ldone%=:
     .purgem finish; .purgem separate; .purgem fetch_scales; .purgem products; .purgem finish_both
   )",
-                    [merged] "i"(kRounding), MIDGE_DSP_FIELD(job, pair),
+                    [merged] "i"(kRounding), [to_block] "i"(kBeforeBlock),
+                    MIDGE_OFFSET(BlockScales, shifts), MIDGE_DSP_FIELD(job, pair),
                     MIDGE_DSP_FIELD(job, pair_end), MIDGE_DSP_FIELD(job, last_pair_end),
                     MIDGE_DSP_FIELD(job, blocks), MIDGE_DSP_FIELD(job, output),
                     MIDGE_DSP_FIELD(job, last_output), MIDGE_DSP_FIELD(job, last_channel),
@@ -191,9 +199,6 @@ class PackedProducts {
   }
 
  private:
-  // Where the loop leaves its pointer: on the last step's last word.
-  static constexpr uint32_t kBeforeBlock = 4 + PackedFilters::kScalesBytes;
-
   const Int8Params& p_;
   PackedFilters layout_;
   Address table_;

@@ -9,6 +9,7 @@
 
 // Adds two macros to `finish`: `separate` takes a low channel's sum out of a high one's, and
 // `fetch_scales` loads a channel's part of the BlockScales that are `at` bytes after `scales`.
+// The routine has the operand MIDGE_OFFSET(BlockScales, shifts).
 #define MIDGE_DSP_FINISH_PACKED                                         \
   MIDGE_DSP_FINISH                                                      \
   " .macro separate high, low\n"                                        \
@@ -20,7 +21,7 @@
   " .macro fetch_scales scales, at, channel, mantissa, addend, shift\n" \
   "   ldr \\mantissa, [\\scales, #\\at + 8 * \\channel]\n"              \
   "   ldr \\addend, [\\scales, #\\at + 8 * \\channel + 4]\n"            \
-  "   ldrb \\shift, [\\scales, #\\at + 32 + \\channel]\n"               \
+  "   ldrb \\shift, [\\scales, #\\at + %c[shifts] + \\channel]\n"       \
   " .endm\n"
 
 namespace midge::arm_dsp {
@@ -43,6 +44,8 @@ struct PackedDense : ConvKernel<PackedDense, ConvInt8> {
 };
 
 #if MIDGE_BUILDS_ARM_DSP
+MIDGE_ASSERT_STARTS_WITH(BlockScales, factors[0].mantissa, factors[0].addend, factors[1].mantissa);
+
 struct PackedPatchJob {
   using Loop = Unrolled<8>;  // Of quads.
   Address input;
@@ -66,7 +69,7 @@ MIDGE_NOINLINE void multiply_packed_patch(const PackedPatchJob& job) {
       job,
       "x, w, x_odd, w0, w1, w2, w3, x_even, offsets, x_end, "
       "sum0, sum1, sum2, sum3",
-      MIDGE_DSP_FINISH_PACKED R"(
+      "x_end, w0", MIDGE_DSP_FINISH_PACKED R"(
     .macro fetch_weights at, last
       fetch w0, w, (\at - 12), \last
       fetch w1, w, (\at - 8), \last
@@ -85,9 +88,9 @@ MIDGE_NOINLINE void multiply_packed_patch(const PackedPatchJob& job) {
       products x_odd, w3, sum2, sum3
     .endm
 
-    aim %[entry], .Lquads%=, 66
+    aim %[entry], .Lquads%=
     ldr offsets, [sp, %[offsets]]
-    ldr x_end, [sp, %[input_end]]
+    early ldr x_end, [sp, %[input_end]]
     ldr w, [sp, %[block]]
     ldr w0, [sp, %[run_up]]
     ldr w1, [sp, %[block_bytes]]
@@ -96,7 +99,7 @@ MIDGE_NOINLINE void multiply_packed_patch(const PackedPatchJob& job) {
     @ The last 1 to 3 inputs: read the last word, and shift out what is done. After a single one,
     @ the block has no odd step.
   .Ltail%=:
-    ldr x_odd, [x, w3]
+    load_any x_odd, x, w3
     rsb w0, w3, #4
     lsls w0, w0, #3
     lsrs x_odd, x_odd, w0
@@ -112,12 +115,14 @@ MIDGE_NOINLINE void multiply_packed_patch(const PackedPatchJob& job) {
     .p2align 2
   .Lquads%=:
     .irp at, 4, 8, 12, 16, 20, 24, 28, 32
-      fetch x_odd, x, \at, 32
+      step .Lquads%=, (\at / 4 - 1)
+      fetch_any x_odd, x, \at, 32
       fetch_weights (4 * \at), 128
       sxtab16 x_even, offsets, x_odd
       sxtab16 x_odd, offsets, x_odd, ror #8
       quad
     .endr
+    late ldr x_end, [sp, %[input_end]]
     cmp x, x_end
     bne .Lquads%=
     ldr w3, [sp, %[tail_bytes]]
@@ -171,9 +176,9 @@ MIDGE_NOINLINE void multiply_packed_patch(const PackedPatchJob& job) {
     .purgem finish; .purgem separate; .purgem fetch_scales
     .purgem fetch_weights; .purgem products; .purgem quad
   )",
-      [merged] "i"(kRounding), MIDGE_DSP_FIELD(job, input), MIDGE_DSP_FIELD(job, input_end),
-      MIDGE_DSP_FIELD(job, block), MIDGE_DSP_FIELD(job, scales), MIDGE_DSP_FIELD(job, output),
-      MIDGE_DSP_FIELD(job, last_output), MIDGE_DSP_FIELD(job, run_up),
+      [merged] "i"(kRounding), MIDGE_OFFSET(BlockScales, shifts), MIDGE_DSP_FIELD(job, input),
+      MIDGE_DSP_FIELD(job, input_end), MIDGE_DSP_FIELD(job, block), MIDGE_DSP_FIELD(job, scales),
+      MIDGE_DSP_FIELD(job, output), MIDGE_DSP_FIELD(job, last_output), MIDGE_DSP_FIELD(job, run_up),
       MIDGE_DSP_FIELD(job, block_bytes), MIDGE_DSP_FIELD(job, scales_step),
       MIDGE_DSP_FIELD(job, offsets), MIDGE_DSP_FIELD(job, tail_bytes), MIDGE_DSP_FIELD(job, entry));
 }

@@ -7,10 +7,11 @@
 // all four at once: 19 cycles for 16 products.
 #define MIDGE_DSP_PAIR_REGISTERS \
   "x, row0, row1, x0, x1, x2, x3, t, w0, w1, sum_a0, sum_b0, sum_a1, sum_b1"
+#define MIDGE_DSP_PAIR_SHARING "w1, w0"
 
-// Defines `pair_steps`, the steps of a PairLoop, for weights that %[is_signed] describes. If the
-// depth in x0 is not whole quads, `ragged_step` follows the loop: it reads each filter's last word
-// and shifts out the weights that are done.
+// Defines `pair_steps label`, the steps of a PairLoop, for weights that %[is_signed] describes. If
+// the depth in x0 is not whole quads, `ragged_step` follows the loop: it reads each filter's last
+// word and shifts out the weights that are done.
 #define MIDGE_DSP_PAIR_MACROS                  \
   MIDGE_DSP_UNPACK                             \
   " .macro fetch_inputs at, last\n"            \
@@ -28,22 +29,27 @@
   " .endm\n"                                   \
   " .macro ragged_step\n"                      \
   "   and x0, x0, #3\n"                        \
-  "   ldr w0, [row0, x0]\n"                    \
-  "   ldr w1, [row1, x0]\n"                    \
-  "   rsb x0, x0, #4\n"                        \
-  "   lsls x0, x0, #3\n"                       \
-  "   lsr w0, w0, x0\n"                        \
-  "   lsr w1, w1, x0\n"                        \
+  "   rsb t, x0, #4\n"                         \
+  "   lsls t, t, #3\n"                         \
+  "   load_any w0, row0, x0\n"                 \
+  "   load_any x1, row1, x0\n"                 \
+  "   lsr w0, w0, t\n"                         \
+  "   early lsr w1, x1, t\n"                   \
+  "   late lsr x1, x1, t\n"                    \
+  "   late push {x1}\n"                        \
   "   fetch_inputs 4, 0\n"                     \
   "   products w0, sum_a0, sum_b0\n"           \
+  "   late pop {w1}\n"                         \
   "   products w1, sum_a1, sum_b1\n"           \
   " .endm\n"                                   \
-  " .macro pair_steps\n"                       \
+  " .macro pair_steps label\n"                 \
   "   .irp at, 4, 8, 12, 16, 20, 24, 28, 32\n" \
-  "     fetch w0, row0, \\at, 32\n"            \
-  "     fetch w1, row1, \\at, 32\n"            \
+  "     step \\label, (\\at / 4 - 1)\n"        \
+  "     fetch_any w0, row0, \\at, 32\n"        \
+  "     early fetch_any w1, row1, \\at, 32\n"  \
   "     fetch_inputs \\at, 128\n"              \
   "     products w0, sum_a0, sum_b0\n"         \
+  "     late fetch_any w1, row1, \\at, 32\n"   \
   "     products w1, sum_a1, sum_b1\n"         \
   "   .endr\n"                                 \
   " .endm\n"
@@ -54,6 +60,6 @@
 
 namespace midge::arm_dsp {
 
-using PairLoop = Unrolled<8>;  // A step is a quad, and 64 bytes of code.
+using PairLoop = Unrolled<8>;  // A step is a quad.
 
 }  // namespace midge::arm_dsp

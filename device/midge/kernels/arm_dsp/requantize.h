@@ -9,6 +9,8 @@
 //
 //   y = (((t - (t < 0)) >> (s-1)) + 2z + 1) >> 1
 //
+// That addition saturates, since with s = 1 it could pass 32 bits.
+//
 // If the clamp lets nothing below z through, the sign term changes no output. The two shifts then
 // merge into y = (x * M + R) >> (31 + s), where R = 2^30 + 2^(30+s) + z * 2^(31+s). SMMLA can add
 // only multiples of 2^32, but moving the bias by d = ±2^30 / (the lowest set bit of M) makes one
@@ -35,7 +37,7 @@
   "     smmlar \\sum, \\sum, \\mantissa, \\sum\n"   \
   "     add \\sum, \\sum, \\sum, asr #31\n"         \
   "     asr \\sum, \\sum, \\shift\n"                \
-  "     add.w \\sum, \\sum, \\addend\n"             \
+  "     qadd \\sum, \\sum, \\addend\n"              \
   "     ssat \\sum, #8, \\sum, asr #1\n"            \
   "   .endif\n"                                     \
   " .endm\n"
@@ -67,7 +69,8 @@ constexpr bool can_merge(Multiplier by, int32_t sum_shift) {
   return by.mantissa != 0 && by.shift < 0 && sum_shift - by.shift <= 23;
 }
 
-// kMerged takes |x| < 2^30, or x << 8 if `sum_shift` is 8. Then 256R needs no help from the bias.
+// kSigned takes every x. kMerged takes |x| < 2^30, or x << 8 if `sum_shift` is 8, and
+// then 256R needs no help from the bias. PackedChannel::fits() holds its users to that.
 constexpr Finish finish_for(Rounding rounding, Multiplier by, int32_t output_zero, int32_t bias,
                             int32_t sum_shift) {
   if (rounding != Rounding::kMerged) {
@@ -86,7 +89,7 @@ constexpr Finish finish_for(Rounding rounding, Multiplier by, int32_t output_zer
 MIDGE_ALWAYS_INLINE int8_t requantize(int32_t sum, const Finish& finish) {
   const int32_t t = add_top_word(sum, sum, finish.mantissa);
   const int32_t halves = wrapping_add(t, t >> 31) >> finish.shift;
-  return shift_and_saturate<8, 1>(wrapping_add(halves, finish.addend));
+  return shift_and_saturate<8, 1>(add_saturating(halves, finish.addend));
 }
 
 MIDGE_NOINLINE inline void clamp_bytes(int8_t* values, int32_t count, Clamp<int8_t> range) {

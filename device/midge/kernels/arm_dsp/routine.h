@@ -1,67 +1,170 @@
 // The frame of the inner loops, which are in assembly for two reasons. They need all 14 registers.
 // And on a Cortex-M4 a run of N loads and stores takes N + 1 cycles, so the order matters.
+//
+// Two compiler flags take something away from a routine. It then runs more slowly, but with the
+// same tables and results:
+//
+// - A build may reserve r9, as position-independent firmware does for the base of its data. No
+//   macro says so. The routine therefore asks the compiler for a spare high register, and uses r9
+//   only if that is the one it gets. Otherwise two of its names share one register.
+// - A build may forbid unaligned access. `load_any` then reads a byte at a time where it must.
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 #include "midge/kernels/arm_dsp/instructions.h"
+#include "midge/kernels/job_layout.h"
 
-// The whole body of a MIDGE_NOINLINE function. It saves the registers itself, since a compiler will
-// not give up its frame pointer, and copies `job`, a struct of words, to the top of the stack.
-// (It borrows r9 too, so an interrupt handler that keeps a static base there must set it itself.)
-// `registers` names r0 to r12 and lr, in that order; r0 to r7 allow 16-bit instructions. Operands
-// follow the code: after MIDGE_DSP_FIELD(job, count), `[sp, %[count]]` is the copy of job.count.
-// MIDGE_DSP_PART names a field of a field.
+// The whole body of a MIDGE_NOINLINE function. It saves most registers itself, since a compiler
+// will not give up its frame pointer, and copies `job`, a struct of words, to the top of the stack.
 //
-// The code may use `aim` and `fetch` (see Unrolled), and must purge the macros that it defines.
-#define MIDGE_DSP_ROUTINE(job, registers, code, ...)                                       \
-  register const void* job_address asm("r0") = &(job);                                     \
-  asm volatile(MIDGE_DSP_ENTER " name_registers " registers "\n" code MIDGE_DSP_LEAVE      \
-                               " .irp name, " registers "\n .unreq \\name\n .endr"         \
-               : "+r"(job_address)                                                         \
-               : [job_words] "i"(sizeof(job) / 4),                                         \
-                 [first_words] "i"(sizeof(job) > 48 ? 8 : sizeof(job) / 4),                \
-                 [more_words] "i"(sizeof(job) > 48 ? sizeof(job) / 4 - 8 : 0), __VA_ARGS__ \
-               : "r1", "r2", "r3", "r12", "cc", "memory")
+// `registers` names r0 to r12 and lr, in that order; r0 to r7 allow 16-bit instructions. `sharing`
+// is two of those names: without r9, the first has no register of its own and uses the second's.
+// Operands follow the code: after MIDGE_DSP_FIELD(job, count), `[sp, %[count]]` is the copy of
+// job.count. MIDGE_DSP_PART names a field of a field.
+//
+// The code must purge the macros that it defines, and may use these:
+//
+//   early INSTRUCTION         Is assembled only if every name has a register of its own.
+//   late INSTRUCTION          Is assembled only if not. It is the same load, where it is needed.
+//   load_any to, base, offset Loads a word at any alignment. It may change the flags.
+//   aim, step, fetch, fetch_any   See Unrolled.
+#define MIDGE_DSP_ROUTINE(job, registers, sharing, code, ...)                                      \
+  register const void* job_address asm("r0") = &(job);                                             \
+  uint32_t spare_register;                                                                         \
+  asm volatile(MIDGE_DSP_MACROS MIDGE_DSP_ENTER " name_registers " sharing ", " registers          \
+                                                "\n" code MIDGE_DSP_LEAVE " .irp name, " registers \
+                                                "\n .unreq \\name\n .endr"                         \
+               : "+r"(job_address), [spare] "=&h"(spare_register)                                  \
+               : [job_words] "i"(sizeof(job) / 4),                                                 \
+                 [more_words] "i"(sizeof(job) > 32 ? sizeof(job) / 4 - 7 : 2), __VA_ARGS__         \
+               : "r1", "r2", "r3", "r8", "r12", "lr", "cc", "memory")
 
-#define MIDGE_DSP_FIELD(job, name) [name] "i"(offsetof(__typeof__(job), name))
+#define MIDGE_DSP_FIELD(job, name) MIDGE_OFFSET(__typeof__(job), name)
 #define MIDGE_DSP_PART(job, field, name) [name] "i"(offsetof(__typeof__(job), field.name))
 
-#define MIDGE_DSP_ENTER                                                                 \
-  " push {r4-r11, lr}\n"                                                                \
-  " .if %c[more_words]\n"                                                               \
-  "   add r1, r0, #32\n"                                                                \
-  "   ldm r1, {r1-r%c[more_words]}\n"                                                   \
-  "   push {r1-r%c[more_words]}\n"                                                      \
-  " .endif\n"                                                                           \
-  " ldm r0, {r1-r%c[first_words]}\n"                                                    \
-  " push {r1-r%c[first_words]}\n"                                                       \
-  " .macro name_registers n0, n1, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n12, n13\n" \
-  "   \\n0 .req r0;  \\n1 .req r1;  \\n2 .req r2;    \\n3 .req r3;    \\n4 .req r4\n"   \
-  "   \\n5 .req r5;  \\n6 .req r6;  \\n7 .req r7;    \\n8 .req r8;    \\n9 .req r9\n"   \
-  "   \\n10 .req r10;  \\n11 .req r11;  \\n12 .req r12;  \\n13 .req lr\n"               \
-  " .endm\n"                                                                            \
-  " .macro aim entry, steps, step_bytes\n"                                              \
-  "   ldr r0, [sp, \\entry]\n"                                                          \
-  "   adr.w r1, \\steps\n"                                                              \
-  "   movs r2, #\\step_bytes\n"                                                         \
-  "   mla r0, r0, r2, r1\n"                                                             \
-  "   orr r0, r0, #1\n"                                                                 \
-  "   str r0, [sp, \\entry]\n"                                                          \
-  " .endm\n"                                                                            \
-  " .macro fetch register, base, offset, last\n"                                        \
-  "   .if \\offset == \\last\n"                                                         \
-  "     ldr \\register, [\\base, #\\offset]!\n"                                         \
-  "   .else\n"                                                                          \
-  "     ldr \\register, [\\base, #\\offset]\n"                                          \
-  "   .endif\n"                                                                         \
-  " .endm\n"
+// clang-format off
+#define MIDGE_DSP_ENTER                      \
+  " .ifc %[spare], r9\n"                     \
+  "   .set .Lhas_r9, 1\n"                    \
+  " .else\n"                                 \
+  "   .set .Lhas_r9, 0\n"                    \
+  " .endif\n"                                \
+  " push {r4-r7, r10, r11}\n"                \
+  " .if %c[job_words] <= 8 + 4 * .Lhas_r9\n" \
+  "   ldm r0, {r1-r%c[job_words]}\n"         \
+  "   push {r1-r%c[job_words]}\n"            \
+  " .else\n"                                 \
+  "   add r1, r0, #28\n"                     \
+  "   ldm r1, {r1-r%c[more_words]}\n"        \
+  "   push {r1-r%c[more_words]}\n"           \
+  "   ldm r0, {r1-r7}\n"                     \
+  "   push {r1-r7}\n"                        \
+  " .endif\n"
 
-#define MIDGE_DSP_LEAVE                 \
-  "\n add sp, sp, #4 * %c[job_words]\n" \
-  " pop {r4-r11, lr}\n"                 \
-  " .purgem name_registers; .purgem aim; .purgem fetch\n"
+#define MIDGE_DSP_LEAVE                                                               \
+  " add sp, sp, #4 * %c[job_words]\n"                                                 \
+  " pop {r4-r7, r10, r11}\n"                                                          \
+  " .irp macro, name_registers, early, late, load_any, fetch, fetch_any, aim, step\n" \
+  "   .purgem \\macro\n"                                                              \
+  " .endr\n"
+
+// An assembler refuses to move back, so the two moves of `step` pass only if neither goes anywhere.
+#define MIDGE_DSP_MACROS                                               \
+  " .macro name_registers guest, host, names:vararg\n"                 \
+  "   .set .Lnext, 0\n"                                                \
+  "   .irp name, \\names\n"                                            \
+  "     .set .Lis_guest, 0\n"                                          \
+  "     .ifc \\name, \\guest\n"                                        \
+  "       .set .Lis_guest, 1 - .Lhas_r9\n"                             \
+  "     .endif\n"                                                      \
+  "     .if .Lis_guest == 0\n"                                         \
+  "       .if .Lnext == 13 || (.Lnext == 9 && .Lhas_r9 == 0)\n"        \
+  "         .set .Lnext, .Lnext + 1\n"                                 \
+  "       .endif\n"                                                    \
+  "       .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14\n" \
+  "         .if \\number == .Lnext\n"                                  \
+  "           \\name .req r\\number\n"                                 \
+  "         .endif\n"                                                  \
+  "       .endr\n"                                                     \
+  "       .set .Lnext, .Lnext + 1\n"                                   \
+  "     .endif\n"                                                      \
+  "   .endr\n"                                                         \
+  "   .if .Lhas_r9 == 0\n"                                             \
+  "     \\guest .req \\host\n"                                         \
+  "   .endif\n"                                                        \
+  " .endm\n"                                                           \
+  " .macro early instruction:vararg\n"                                 \
+  "   .if .Lhas_r9\n"                                                  \
+  "     \\instruction\n"                                               \
+  "   .endif\n"                                                        \
+  " .endm\n"                                                           \
+  " .macro late instruction:vararg\n"                                  \
+  "   .if .Lhas_r9 == 0\n"                                             \
+  "     \\instruction\n"                                               \
+  "   .endif\n"                                                        \
+  " .endm\n"                                                           \
+  " .macro fetch to, base, offset, last\n"                             \
+  "   .if \\offset == \\last\n"                                        \
+  "     ldr \\to, [\\base, #\\offset]!\n"                              \
+  "   .else\n"                                                         \
+  "     ldr \\to, [\\base, #\\offset]\n"                               \
+  "   .endif\n"                                                        \
+  " .endm\n"                                                           \
+  " .macro aim entry, steps\n"                                         \
+  "   ldr r0, [sp, \\entry]\n"                                         \
+  "   adr.w r1, \\steps\n"                                             \
+  "   movw r2, #:lower16:(\\steps\\()_second - \\steps)\n"             \
+  "   mla r0, r0, r2, r1\n"                                            \
+  "   orr r0, r0, #1\n"                                                \
+  "   str r0, [sp, \\entry]\n"                                         \
+  " .endm\n"                                                           \
+  " .macro step steps, index\n"                                        \
+  "   .if \\index == 1\n"                                              \
+  "     \\steps\\()_second:\n"                                         \
+  "   .elseif \\index > 1\n"                                           \
+  "     9:\n"                                                          \
+  "     .org \\steps + \\index * (\\steps\\()_second - \\steps)\n"     \
+  "     .org 9b\n"                                                     \
+  "   .endif\n"                                                        \
+  " .endm\n"                                                           \
+  MIDGE_DSP_LOAD_ANY
+
+#ifdef __ARM_FEATURE_UNALIGNED
+#define MIDGE_DSP_LOAD_ANY                     \
+  " .macro load_any to, base, offset\n"        \
+  "   ldr \\to, [\\base, \\offset]\n"          \
+  " .endm\n"                                   \
+  " .macro fetch_any to, base, offset, last\n" \
+  "   fetch \\to, \\base, \\offset, \\last\n"  \
+  " .endm\n"
+#else
+// No routine loads into r12 or lr this way.
+#define MIDGE_DSP_LOAD_ANY                     \
+  " .macro load_any to, base, offset\n"        \
+  "   add.w \\to, \\base, \\offset\n"          \
+  "   tst \\to, #3\n"                          \
+  "   itt eq\n"                                \
+  "   ldreq.w \\to, [\\to]\n"                  \
+  "   beq.w 8f\n"                              \
+  "   push {r12, lr}\n"                        \
+  "   ldrb r12, [\\to]\n"                      \
+  "   .irp byte, 1, 2, 3\n"                    \
+  "     ldrb lr, [\\to, #\\byte]\n"            \
+  "     orr r12, r12, lr, lsl #8 * \\byte\n"   \
+  "   .endr\n"                                 \
+  "   mov \\to, r12\n"                         \
+  "   pop {r12, lr}\n"                         \
+  " 8:\n"                                      \
+  " .endm\n"                                   \
+  " .macro fetch_any to, base, offset, last\n" \
+  "   load_any \\to, \\base, #\\offset\n"      \
+  "   .if \\offset == \\last\n"                \
+  "     add \\base, \\base, #\\offset\n"       \
+  "   .endif\n"                                \
+  " .endm\n"
+#endif
 
 // Defines `unpack even, odd`, which widens the four bytes in `odd`. %[is_signed] describes them.
 #define MIDGE_DSP_UNPACK               \
@@ -74,17 +177,20 @@
   "     uxtb16 \\odd, \\odd, ror #8\n" \
   "   .endif\n"                        \
   " .endm\n"
+// clang-format on
 
 namespace midge::arm_dsp {
 
 // A loop of kSteps steps of equal size, which takes any count by skipping some in its first pass.
 //
-// A job's `entry` starts as skipped(count). `aim %[entry], first_step, step_bytes` turns it into
+// The loop has a label, and each step starts with `step label, index`, which has the assembler
+// check its place. A job's `entry` starts as skipped(count). `aim %[entry], label` turns it into
 // the address that `ldr pc, [sp, %[entry]]` enters the loop at. It overwrites r0 to r2.
 //
 // Loads have constant offsets, as those that change their base do not pipeline. A pointer rests on
 // the word before a pass's data, and `fetch register, pointer, offset, last` moves it on only at
-// the last offset. So after the loop it is on the last word read.
+// the last offset. So after the loop it is on the last word read. `fetch_any` is the same for a
+// pointer of any alignment.
 template <int32_t kSteps>
 struct Unrolled {
   static constexpr uint32_t skipped(int32_t count) { return (0U - count) % kSteps; }

@@ -44,6 +44,10 @@ struct StripFilter {
 };
 
 #if MIDGE_BUILDS_ARM_DSP
+MIDGE_ASSERT_STARTS_WITH(StripFilter, weights[0], weights[4], shift, bias, mantissa, addend);
+static_assert(sizeof(StripFilter) == 24 && sizeof(StripColumn) == 24 && kStripReach == 24,
+              "the assembly steps by these");
+
 struct StripJob {
   const StripFilter* filters;
   const StripFilter* filters_end;
@@ -66,7 +70,7 @@ MIDGE_NOINLINE void filter_strip(const StripJob& job) {
   MIDGE_DSP_ROUTINE(job,
                     "x, top, middle, bottom, young, old, left, centre, "
                     "right, low, corner, bias, mantissa, addend",
-                    MIDGE_DSP_FINISH R"(
+                    "addend, top", MIDGE_DSP_FINISH R"(
     .macro fetch_column base, at
       ldrsb top, [\base, #\at]
       ldrsb middle, [\base, #\at + 8]
@@ -81,7 +85,7 @@ MIDGE_NOINLINE void filter_strip(const StripJob& job) {
       smlad old, top, centre, young
       smlabt old, bottom, low, old
     .endm
-    .macro step at
+    .macro output at
       .if %c[stride] == 2
         fetch_column x, (\at - 24)
         continue_window
@@ -93,11 +97,13 @@ MIDGE_NOINLINE void filter_strip(const StripJob& job) {
         continue_window
       .endif
       begin_window
+      late ldr addend, [sp, %[filters]]
+      late ldr addend, [addend, #-4]  @ The last word of the filter that has just been read.
       finish middle, mantissa, addend, corner
       strb.w middle, [x, #\at - 16]
     .endm
 
-    aim %[entry], .Lsteps%=, (48 + 16 * %c[stride] - 8 * %c[merged])
+    aim %[entry], .Lsteps%=
     ldr x, [sp, %[strip]]
     ldr top, [sp, %[filters]]
     ldr old, [sp, %[run_up]]
@@ -107,7 +113,8 @@ MIDGE_NOINLINE void filter_strip(const StripJob& job) {
   .Lsteps%=:
     .set .Lat, 48
     .rept 24 / %c[stride]
-      step .Lat
+      step .Lsteps%=, ((.Lat - 48) / (24 * %c[stride]))
+      output .Lat
       .set .Lat, .Lat + 24 * %c[stride]
     .endr
     ldr top, [sp, %[filters]]
@@ -118,7 +125,9 @@ MIDGE_NOINLINE void filter_strip(const StripJob& job) {
     beq .Ldone%=
 
   .Lchannel%=:
-    ldm top!, {left, right, corner, bias, mantissa, addend}
+    early ldm top!, {left, right, corner, bias, mantissa, addend}
+    late ldm top!, {left, right, corner, bias, mantissa}
+    late adds top, top, #4
     sxtb16 centre, left, ror #8
     sxtb16 left, left
     sxtb16 low, right, ror #8
@@ -136,7 +145,7 @@ MIDGE_NOINLINE void filter_strip(const StripJob& job) {
 
   .Ldone%=:
     .purgem finish; .purgem fetch_column; .purgem begin_window; .purgem continue_window
-    .purgem step
+    .purgem output
   )",
                     [stride] "i"(kStride), [merged] "i"(kRounding), MIDGE_DSP_FIELD(job, filters),
                     MIDGE_DSP_FIELD(job, filters_end), MIDGE_DSP_FIELD(job, strip),

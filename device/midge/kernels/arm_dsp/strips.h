@@ -44,6 +44,12 @@ struct StripLayout {
 // Copies columns whose three rows of eight channels are all there.
 MIDGE_ALWAYS_INLINE void copy_whole_columns(Address to, Rows from, int32_t line_step,
                                             int32_t count) {
+  if (!kAllowsUnaligned) {
+    for (int32_t line = 0; line < 3; ++line, to += kStripChannels, from.first += line_step) {
+      copy_double_words({to, sizeof(StripColumn)}, from, count);
+    }
+    return;
+  }
   uint32_t top, middle, bottom;
   to -= 4;
   Address upper_half = from.first + 4;

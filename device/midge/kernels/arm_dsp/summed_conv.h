@@ -44,8 +44,8 @@ struct PairSumsJob {
 // The sums of some quads of a pair, for an even number of filters.
 template <class Weight>
 MIDGE_NOINLINE void sum_pair(const PairSumsJob& job) {
-  MIDGE_DSP_ROUTINE(job, MIDGE_DSP_PAIR_REGISTERS, MIDGE_DSP_PAIR_MACROS R"(
-    aim %[entry], .Lquads%=, 64
+  MIDGE_DSP_ROUTINE(job, MIDGE_DSP_PAIR_REGISTERS, MIDGE_DSP_PAIR_SHARING, MIDGE_DSP_PAIR_MACROS R"(
+    aim %[entry], .Lquads%=
     ldr row0, [sp, %[weights]]
     ldr w0, [sp, %[depth]]
     b .Ltile%=
@@ -56,7 +56,7 @@ MIDGE_NOINLINE void sum_pair(const PairSumsJob& job) {
 
     .p2align 2
   .Lquads%=:
-    pair_steps
+    pair_steps .Lquads%=
     ldr t, [sp, %[pair_end]]
     ldr x0, [sp, %[tail]]
     cmp x, t
@@ -68,13 +68,13 @@ MIDGE_NOINLINE void sum_pair(const PairSumsJob& job) {
     ldr x, [sp, %[sums]]
     ldr t, [sp, %[sums_end]]
     ldr w0, [sp, %[depth]]
-    ldr w1, [sp, %[advance]]
+    ldr x1, [sp, %[advance]]
     str sum_b0, [x, #4]
     str sum_a1, [x, #8]
     str sum_b1, [x, #12]
     str sum_a0, [x], #16
     str x, [sp, %[sums]]
-    add row0, row0, w1
+    add row0, row0, x1
     cmp x, t
     beq .Ldone%=
 

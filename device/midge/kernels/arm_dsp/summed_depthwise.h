@@ -42,12 +42,13 @@ MIDGE_NOINLINE void sum_taps(const TapSumsJob& job) {
   MIDGE_DSP_ROUTINE(job,
                     "tap, input, weights, x, w, t, w_even, sums, "
                     "x_extra, w_extra, sum0, sum1, sum2, sum3",
+                    "sums, t",
                     R"(
     @ The extra registers hold offsets for uint8. For int16, x_extra is 4 bytes past `input`.
-    aim %[entry], .Ltaps%=, (44 - 4 * %c[value_bytes])
+    aim %[entry], .Ltaps%=
     ldr input, [sp, %[input]]
     ldr weights, [sp, %[weights]]
-    ldr sums, [sp, %[sums]]
+    early ldr sums, [sp, %[sums]]
     ldr x_extra, [sp, %[input_offsets]]
     ldr w_extra, [sp, %[weight_offsets]]
   .Ltile%=:
@@ -63,12 +64,13 @@ MIDGE_NOINLINE void sum_taps(const TapSumsJob& job) {
     .p2align 2
   .Ltaps%=:
     .irp at, 0, 8, 16, 24, 32, 40, 48, 56
+      step .Ltaps%=, (\at / 8)
       ldr t, [tap, #\at]
       ldr w, [tap, #\at + 4]
-      ldr x, [input, t]
-      ldr w, [weights, w]
+      load_any x, input, t
+      load_any w, weights, w
       .if %c[value_bytes] == 2
-        ldr t, [x_extra, t]
+        load_any t, x_extra, t
         sxtb16 w_even, w
         sxtb16 w, w, ror #8
         smlabb sum0, x, w_even, sum0
@@ -92,7 +94,9 @@ MIDGE_NOINLINE void sum_taps(const TapSumsJob& job) {
     cmp tap, t
     bne .Ltaps%=
 
+    late ldr sums, [sp, %[sums]]
     stm sums!, {sum0, sum1, sum2, sum3}
+    late str sums, [sp, %[sums]]
     adds input, input, #4 * %c[value_bytes]
     adds weights, weights, #4
     cmp sums, x

@@ -27,6 +27,9 @@ struct TapList {
 };
 
 #if MIDGE_BUILDS_ARM_DSP
+MIDGE_ASSERT_STARTS_WITH(TapOffsets, input, weights);
+static_assert(sizeof(TapOffsets) == 8, "the loops step by it");
+
 template <class Value>
 MIDGE_NOINLINE TapList list_taps(const ConvParams<Value>& p, Taps rows, Taps columns,
                                  TapOffsets* list) {

@@ -27,14 +27,25 @@ struct Runs {
   uint32_t offsets;  // Minus the zero point, in each half.
 };
 
+// Loads the next word of pixel a, which is at `from`, and of pixel b.
+MIDGE_ALWAYS_INLINE void load_both(Address& from, int32_t gap, uint32_t& a, uint32_t& b) {
+  if (kAllowsUnaligned) {
+    asm volatile("ldr %1, [%2, %3]\n ldr %0, [%2], #4"
+                 : "=&r"(a), "=&r"(b), "+r"(from)
+                 : "r"(gap)
+                 : "memory");
+  } else {
+    a = load(from);
+    b = load(from + gap);
+    from += 4;
+  }
+}
+
 // `to` rests on the word before its data, as Unrolled describes.
 template <class Value>
 MIDGE_ALWAYS_INLINE void widen_quad(Address& to, Address& from, int32_t gap, uint32_t offsets) {
   uint32_t a_even, b_even, a_odd, b_odd;
-  asm volatile("ldr %1, [%2, %3]\n ldr %0, [%2], #4"
-               : "=&r"(a_even), "=&r"(b_even), "+r"(from)
-               : "r"(gap)
-               : "memory");
+  load_both(from, gap, a_even, b_even);
   if constexpr (sizeof(Value) == 1) {
     a_odd = odd_bytes<Value>(a_even, offsets);
     b_odd = odd_bytes<Value>(b_even, offsets);
@@ -42,10 +53,7 @@ MIDGE_ALWAYS_INLINE void widen_quad(Address& to, Address& from, int32_t gap, uin
     b_even = even_bytes<Value>(b_even, offsets);
   } else {  // These have no zero point.
     uint32_t a_rest, b_rest;
-    asm volatile("ldr %1, [%2, %3]\n ldr %0, [%2], #4"
-                 : "=&r"(a_rest), "=&r"(b_rest), "+r"(from)
-                 : "r"(gap)
-                 : "memory");
+    load_both(from, gap, a_rest, b_rest);
     a_odd = high_halves(a_even, a_rest);
     b_odd = high_halves(b_even, b_rest);
     a_even = low_halves(a_even, a_rest);

@@ -51,7 +51,6 @@ class ColumnStage {
   static constexpr int32_t kFractionBits = 21;
   static constexpr int32_t kHalf = int32_t{1} << (kFractionBits - 1);
 
-  // The assembly reads these by position.
   struct Job {
     int32_t pixel_bytes;
     int32_t max;
@@ -61,6 +60,7 @@ class ColumnStage {
     int32_t start;  // The zero point and the half.
     int32_t min;
   };
+  MIDGE_ASSERT_STARTS_WITH(Job, pixel_bytes, max, end, rectifies, half, start, min);
 
   // Moves `sums` and `output` on to the end, or to the first sum that is too close to call.
   void estimate(const int32_t*& sums, Multiplier by, int8_t*& output) const;
@@ -81,7 +81,7 @@ class ColumnStage {
 };
 
 // r0 is the sums, r1 the output, r2 the factor, r3 the start of a positive estimate, r4 the job, r5
-// a sum and r6 its estimate. r8 is the pixel's bytes, r9 the maximum, r10 the end and lr the start
+// a sum and r6 its estimate. r7 is the maximum, r8 the pixel's bytes, r10 the end and lr the start
 // of a negative estimate. A sum from r11 up gives 256 or more, and one up to r12 the minimum; the
 // estimates of those between cannot overflow.
 MIDGE_ALWAYS_INLINE void ColumnStage::estimate(const int32_t*& sums, Multiplier by,
@@ -94,9 +94,9 @@ MIDGE_ALWAYS_INLINE void ColumnStage::estimate(const int32_t*& sums, Multiplier 
   // clang-format off
   __asm__ volatile(
       MIDGE_V6M_UNIFIED
-      "   ldm   r4!, {r5, r6}     \n"
+      "   push  {r7}              \n"
+      "   ldm   r4!, {r5, r7}     \n"
       "   mov   r8, r5            \n"
-      "   mov   r9, r6            \n"
       "   ldm   r4!, {r5, r6}     \n"
       "   mov   r10, r5           \n"
       "   movs  r5, #1            \n"
@@ -123,7 +123,7 @@ MIDGE_ALWAYS_INLINE void ColumnStage::estimate(const int32_t*& sums, Multiplier 
       "   lsrs  r5, r5, #21       \n"
       "   bne   7f                \n"
       "   asrs  r6, r6, #21       \n"
-      "   cmp   r6, r9            \n"
+      "   cmp   r6, r7            \n"
       "   bgt   6f                \n"
       "2: strb  r6, [r1]          \n"
       "   add   r1, r8            \n"
@@ -152,10 +152,10 @@ MIDGE_ALWAYS_INLINE void ColumnStage::estimate(const int32_t*& sums, Multiplier 
       "   cmp   r6, r5            \n"
       "   bge   2b                \n"
       "   b     4b                \n"
-      "6: mov   r6, r9            \n"
+      "6: mov   r6, r7            \n"
       "   b     2b                \n"
       "7: subs  r0, #4            \n"
-      "8:                         \n"
+      "8: pop   {r7}              \n"
       : "+l"(r0), "+l"(r1), "+l"(r2), "+l"(r3), "+l"(r4)
       :
       : "r5", "r6", MIDGE_V6M_HIGH_CLOBBERS);

@@ -64,7 +64,7 @@ MIDGE_NOINLINE inline void ConvCore::multiply_panel(const Group& group, int32_t 
   const Table table(group.table, group.p.out_channels);
   const ColumnStage stage(group.p, sums, pixels);
   int32_t channel = group.index * group.channels;
-  PanelJob job = {0, 0, group.weights + channel * group.depth, group.depth, nullptr, sums, sums};
+  PanelJob job = {0, group.weights + channel * group.depth, group.depth, nullptr, sums, sums};
   for (int8_t* const end = output + group.channels; output != end; ++output, ++channel) {
     job.bias = table.bias(channel);
     job.panel = static_cast<const int32_t*>(group.scratch);

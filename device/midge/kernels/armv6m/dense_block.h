@@ -19,7 +19,7 @@ struct DenseBlock {
 #if MIDGE_BUILDS_ARMV6M
 
 // clang-format off
-// r1 is a value, r2 the input and r12 its end, r3 the weights, and r4 to r11 are the sums.
+// r1 is a value, r2 the input and r12 its end, r3 the weights, and the other registers are the sums.
 #define MIDGE_V6M_PRODUCT(k, channel, sum)       \
   "   ldrb  r0, [r3, #8*" k "+" channel "]   \n" \
   "   muls  r0, r1, r0                       \n" \
@@ -33,21 +33,21 @@ struct DenseBlock {
   MIDGE_V6M_PRODUCT(k, "2", "r6")       \
   MIDGE_V6M_PRODUCT(k, "3", "r7")       \
   MIDGE_V6M_PRODUCT(k, "4", "r8")       \
-  MIDGE_V6M_PRODUCT(k, "5", "r9")       \
+  MIDGE_V6M_PRODUCT(k, "5", "lr")       \
   MIDGE_V6M_PRODUCT(k, "6", "r10")      \
   MIDGE_V6M_PRODUCT(k, "7", "r11")
 // clang-format on
 
 MIDGE_NOINLINE inline void DenseBlock::multiply(const int8_t* input, const int8_t* weights,
                                                 int32_t depth, int32_t* sums) {
-  struct {
-    uint32_t saved_r7;
+  struct Job {
     const int8_t* end;
     const int8_t* input;
     const int8_t* weights;
     int32_t* sums;
-  } job = {0, input + depth, input, weights, sums};
-  register void* r0 __asm__("r0") = &job;
+  } job = {input + depth, input, weights, sums};
+  MIDGE_ASSERT_STARTS_WITH(Job, end, input, weights);
+  register Job* r0 __asm__("r0") = &job;
   // clang-format off
   __asm__ volatile(
       MIDGE_V6M_ENTER
@@ -58,7 +58,7 @@ MIDGE_NOINLINE inline void DenseBlock::multiply(const int8_t* input, const int8_
       "   mov   r6, r4              \n"
       "   mov   r7, r4              \n"
       "   mov   r8, r4              \n"
-      "   mov   r9, r4              \n"
+      "   mov   lr, r4              \n"
       "   mov   r10, r4             \n"
       "   mov   r11, r4             \n"
       // Single steps, until what is left divides by four.
@@ -81,17 +81,17 @@ MIDGE_NOINLINE inline void DenseBlock::multiply(const int8_t* input, const int8_
       "   adds  r3, #32             \n"
       "   cmp   r2, r12             \n"
       "   bne   3b                  \n"
-      "4: mov   r0, lr              \n"
-      "   ldr   r0, [r0, #16]       \n"
+      "4: ldr   r0, [sp]            \n"
+      "   ldr   r0, [r0, #%c[sums]] \n"
       "   stm   r0!, {r4-r7}        \n"
       "   mov   r4, r8              \n"
-      "   mov   r5, r9              \n"
+      "   mov   r5, lr              \n"
       "   mov   r6, r10             \n"
       "   mov   r7, r11             \n"
       "   stm   r0!, {r4-r7}        \n"
       MIDGE_V6M_LEAVE
-      : "+l"(r0)
       :
+      : "l"(r0), MIDGE_OFFSET(Job, sums)
       : MIDGE_V6M_CLOBBERS);
   // clang-format on
 }

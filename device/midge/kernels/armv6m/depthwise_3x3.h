@@ -34,9 +34,7 @@ struct Depthwise3x3 : scalar::SlidingDepthwise<ConvInt8, Slider> {
 
 namespace detail {
 
-// The assembly reads these by position.
 struct SlideJob {
-  uint32_t saved_r7;
   const int8_t* weights[3];  // The first channel of each kernel row, or null.
   int32_t minus_zero;
   int32_t pixel_bytes;
@@ -49,6 +47,12 @@ struct SlideJob {
     int32_t weights[3];
   } rows[3];
 };
+MIDGE_ASSERT_STARTS_WITH(SlideJob, weights[0], weights[1], weights[2], minus_zero, pixel_bytes, end,
+                         index, sums, bias, rows[0].input, rows[0].weights[0]);
+
+#define MIDGE_V6M_SLIDE_OPERANDS                                               \
+  "l"(r0), MIDGE_OFFSET(SlideJob, pixel_bytes), MIDGE_OFFSET(SlideJob, index), \
+      MIDGE_OFFSET(SlideJob, rows), [row] "n"(sizeof(SlideJob::Row))
 
 // clang-format off
 // Copies one kernel row's weights, at the indices r5 to r7, into the Row at r1.
@@ -62,18 +66,18 @@ struct SlideJob {
   "   str   r2, [r1, #4]          \n" \
   "   str   r3, [r1, #8]          \n" \
   "   str   r4, [r1, #12]         \n" \
-  "9: adds  r1, #16               \n"
+  "9: adds  r1, #%c[row]          \n"
 
 // Fills job.rows with the channel's weights. After that r0 walks them, r1 is an input, r2 to r4
-// weights, r5 the index, r6 job.sums and r7 the sum that a column finishes; r8 is -input_zero, r9
+// weights, r5 the index, r6 job.sums and r7 the sum that a column finishes; r8 is -input_zero, lr
 // the pixel's bytes and r10 the end; r11 and r12 are the sums that are nearly done and started.
 #define MIDGE_V6M_START_SLIDING       \
   MIDGE_V6M_ENTER                     \
-  "   ldr   r2, [r0, #16]         \n" \
-  "   ldr   r5, [r0, #24]         \n" \
+  "   ldr   r2, [r0, #%c[pixel_bytes]] \n" \
+  "   ldr   r5, [r0, #%c[index]]  \n" \
   "   adds  r6, r5, r2            \n" \
   "   adds  r7, r6, r2            \n" \
-  "   movs  r1, #36               \n" \
+  "   movs  r1, #%c[rows]         \n" \
   "   adds  r1, r0                \n" \
   MIDGE_V6M_COPY_WEIGHTS              \
   MIDGE_V6M_COPY_WEIGHTS              \
@@ -81,7 +85,7 @@ struct SlideJob {
   "   ldm   r0!, {r1-r3, r5, r6}  \n" \
   "   ldm   r0!, {r4}             \n" \
   "   mov   r8, r1                \n" \
-  "   mov   r9, r2                \n" \
+  "   mov   lr, r2                \n" \
   "   mov   r10, r3               \n" \
   "   mov   r11, r4               \n" \
   "   mov   r12, r4               \n"
@@ -125,16 +129,16 @@ MIDGE_ALWAYS_INLINE void slide_by_one(SlideJob& job) {
       MIDGE_V6M_WHOLE_ROW
       MIDGE_V6M_WHOLE_ROW
       "   stm   r6!, {r7}             \n"
-      "   subs  r0, #52               \n"
+      "   subs  r0, #3*%c[row]+4      \n"
       "   ldm   r0!, {r4}             \n"  // The bias.
-      "   add   r5, r9                \n"
+      "   add   r5, lr                \n"
       "   cmp   r5, r10               \n"
       "   bne   1b                    \n"
       "   mov   r7, r11               \n"
       "   str   r7, [r6]              \n"
       MIDGE_V6M_LEAVE
-      : "+l"(r0)
       :
+      : MIDGE_V6M_SLIDE_OPERANDS
       : MIDGE_V6M_CLOBBERS);
 }
 
@@ -153,26 +157,27 @@ MIDGE_ALWAYS_INLINE void slide_by_two(SlideJob& job) {
       MIDGE_V6M_EDGES_OF_ROW
       MIDGE_V6M_EDGES_OF_ROW
       "   stm   r6!, {r7}             \n"
-      "   subs  r0, #48               \n"
-      "   add   r5, r9                \n"
+      "   subs  r0, #3*%c[row]        \n"
+      "   add   r5, lr                \n"
       "   cmp   r5, r10               \n"
       "   beq   3f                    \n"
       "2:                             \n"
       MIDGE_V6M_MIDDLE_OF_ROW("0")
-      MIDGE_V6M_MIDDLE_OF_ROW("16")
-      MIDGE_V6M_MIDDLE_OF_ROW("32")
-      "   add   r5, r9                \n"
+      MIDGE_V6M_MIDDLE_OF_ROW("%c[row]")
+      MIDGE_V6M_MIDDLE_OF_ROW("2*%c[row]")
+      "   add   r5, lr                \n"
       "   cmp   r5, r10               \n"
       "   bne   1b                    \n"
       "3: mov   r7, r11               \n"
       "   str   r7, [r6]              \n"
       MIDGE_V6M_LEAVE
-      : "+l"(r0)
-      : [starts_in_middle] "n"(kStartsInMiddle ? 1 : 0)
+      :
+      : MIDGE_V6M_SLIDE_OPERANDS, [starts_in_middle] "n"(kStartsInMiddle ? 1 : 0)
       : MIDGE_V6M_CLOBBERS);
 }
 // clang-format on
 
+#undef MIDGE_V6M_SLIDE_OPERANDS
 #undef MIDGE_V6M_COPY_WEIGHTS
 #undef MIDGE_V6M_START_SLIDING
 #undef MIDGE_V6M_LOAD_ROW

@@ -26,10 +26,9 @@ MIDGE_NOINLINE inline void LineAdder::add(const ConvParams<int8_t>& p, const sca
                                           const int32_t* from, int32_t* to, int32_t count) {
   const size_t length = line.taps * line.input_step;
   const size_t difference = line.weight_step - line.input_step;
-  struct {
-    uint32_t saved_r7;
+  struct Job {
     int32_t minus_zero;  // r8
-    size_t difference;   // r9
+    size_t difference;   // lr
     size_t next_weight;  // r10
     size_t first_index;  // r11
     const int32_t* end;  // r12
@@ -38,8 +37,7 @@ MIDGE_NOINLINE inline void LineAdder::add(const ConvParams<int8_t>& p, const sca
     size_t values;       // r5
     size_t weights;      // r6
     int32_t* to;         // r7
-  } job = {0,
-           -p.input_zero,
+  } job = {-p.input_zero,
            difference,
            1 - line.taps * difference,
            0 - length,
@@ -49,19 +47,21 @@ MIDGE_NOINLINE inline void LineAdder::add(const ConvParams<int8_t>& p, const sca
            reinterpret_cast<size_t>(values) + length,
            reinterpret_cast<size_t>(weights) + length,
            to};
-  register void* r0 __asm__("r0") = &job;
+  MIDGE_ASSERT_STARTS_WITH(Job, minus_zero, difference, next_weight, first_index, end, from_to,
+                           input_step, values, weights, to);
+  register Job* r0 __asm__("r0") = &job;
   // clang-format off
   __asm__ volatile(
       MIDGE_V6M_ENTER
       "   ldm   r0!, {r1-r6}      \n"
       "   mov   r8, r1            \n"
-      "   mov   r9, r2            \n"
+      "   mov   lr, r2            \n"
       "   mov   r10, r3           \n"
       "   mov   r11, r4           \n"
       "   mov   r12, r5           \n"
       "   ldm   r0!, {r4-r7}      \n"
-      "1: mov   r0, lr            \n"
-      "   ldr   r0, [r0, #24]     \n"
+      "1: ldr   r0, [sp]          \n"
+      "   ldr   r0, [r0, #%c[from_to]] \n"
       "   ldr   r2, [r7, r0]      \n"
       "   mov   r3, r11           \n"
       "2: ldrsb r0, [r5, r3]      \n"
@@ -69,7 +69,7 @@ MIDGE_NOINLINE inline void LineAdder::add(const ConvParams<int8_t>& p, const sca
       "   add   r0, r8            \n"
       "   muls  r0, r1, r0        \n"
       "   adds  r2, r0            \n"
-      "   add   r6, r9            \n"
+      "   add   r6, lr            \n"
       "   adds  r3, r4            \n"
       "   bne   2b                \n"
       "   stm   r7!, {r2}         \n"
@@ -78,8 +78,8 @@ MIDGE_NOINLINE inline void LineAdder::add(const ConvParams<int8_t>& p, const sca
       "   cmp   r7, r12           \n"
       "   bne   1b                \n"
       MIDGE_V6M_LEAVE
-      : "+l"(r0)
       :
+      : "l"(r0), MIDGE_OFFSET(Job, from_to)
       : MIDGE_V6M_CLOBBERS);
   // clang-format on
 }

@@ -20,19 +20,20 @@ struct MatVec : midge::MatVec<ConvInt8> {
 
 namespace detail {
 
-// The assembly reads these by position. The pointers are to the ends of their rows, so that one
-// negative index serves them all and counts the loop.
+// The pointers are to the ends of their rows, so that one negative index serves them all and counts
+// the loop.
 struct RowsJob {
-  uint32_t saved_r7;
   int32_t minus_zero;
   int32_t minus_depth;
   const int8_t* vector;
   const int8_t* rows[4];
   int32_t sums[4];
 };
+MIDGE_ASSERT_STARTS_WITH(RowsJob, minus_zero, minus_depth, vector, rows[0]);
 
 // clang-format off
-// r1 is the vector's value, r2 the index, r3 the vector, r4 to r7 rows and r8 to r11 their sums.
+// r1 is the vector's value, r2 the index, r3 the vector, r4 to r7 rows, and r8, lr, r10 and r11
+// their sums.
 #define MIDGE_V6M_PRODUCT(row, sum)    \
   "   ldrsb r0, [" row ", r2]   \n"    \
   "   muls  r0, r1, r0             \n" \
@@ -42,7 +43,7 @@ struct RowsJob {
   "   ldrsb r1, [r3, r2]           \n" \
   "   add   r1, r12                \n" \
   MIDGE_V6M_PRODUCT("r4", "r8")        \
-  MIDGE_V6M_PRODUCT("r5", "r9")        \
+  MIDGE_V6M_PRODUCT("r5", "lr")        \
   MIDGE_V6M_PRODUCT("r6", "r10")       \
   MIDGE_V6M_PRODUCT("r7", "r11")       \
   "   adds  r2, #1                 \n"
@@ -57,7 +58,7 @@ MIDGE_ALWAYS_INLINE void multiply_four(RowsJob& job) {
       "   mov   r12, r1                \n"
       "   movs  r1, #0                 \n"
       "   mov   r8, r1                 \n"
-      "   mov   r9, r1                 \n"
+      "   mov   lr, r1                 \n"
       "   mov   r10, r1                \n"
       "   mov   r11, r1                \n"
       // Single steps, until what is left divides by four.
@@ -72,16 +73,16 @@ MIDGE_ALWAYS_INLINE void multiply_four(RowsJob& job) {
       MIDGE_V6M_STEP
       MIDGE_V6M_STEP
       "   bne   2b                     \n"
-      "3: mov   r0, lr                 \n"
-      "   adds  r0, #32                \n"
+      "3: ldr   r0, [sp]               \n"
+      "   adds  r0, #%c[sums]          \n"
       "   mov   r1, r8                 \n"
-      "   mov   r2, r9                 \n"
+      "   mov   r2, lr                 \n"
       "   mov   r3, r10                \n"
       "   mov   r4, r11                \n"
       "   stm   r0!, {r1-r4}           \n"
       MIDGE_V6M_LEAVE
-      : "+l"(r0)
       :
+      : "l"(r0), MIDGE_OFFSET(RowsJob, sums)
       : MIDGE_V6M_CLOBBERS);
   // clang-format on
 }

@@ -61,9 +61,7 @@ MIDGE_NOINLINE inline void interleave_pair(const int8_t* low, const int8_t* high
   // clang-format on
 }
 
-// The assembly reads these by position.
 struct PanelJob {
-  uint32_t saved_r7;
   int32_t bias;
   const int8_t* filter;
   int32_t depth;
@@ -71,10 +69,11 @@ struct PanelJob {
   int32_t* sums;         // like this.
   const int32_t* sums_end;
 };
+MIDGE_ASSERT_STARTS_WITH(PanelJob, bias, filter, depth);
 
 // clang-format off
-// Registers: r0 and r1 are scratch, r2 and r3 weights, r4 to r6 highs, r7 the panel, r8 to r10
-// totals, r11 the filter and r12 its end.
+// Registers: r0 and r1 are scratch, r2 and r3 weights, r4 to r6 highs, r7 the panel, r8, lr and
+// r10 totals, r11 the filter and r12 its end.
 #define MIDGE_V6M_PAIR(highs, total)   \
   "   ldm   r7!, {r0, r1}          \n" \
   "   muls  r0, r2, r0             \n" \
@@ -92,7 +91,7 @@ struct PanelJob {
   "   sxtb  r3, r3                 \n" \
   MIDGE_V6M_PAIR("r4", "r8")           \
   "   .if %c[pairs] > 1            \n" \
-  MIDGE_V6M_PAIR("r5", "r9")           \
+  MIDGE_V6M_PAIR("r5", "lr")           \
   "   .endif                       \n" \
   "   .if %c[pairs] > 2            \n" \
   MIDGE_V6M_PAIR("r6", "r10")          \
@@ -112,7 +111,7 @@ MIDGE_ALWAYS_INLINE void multiply_tiles(PanelJob& job) {
   // clang-format off
   __asm__ volatile(
       MIDGE_V6M_ENTER
-      "   ldr   r7, [r0, #12]          \n"
+      "   ldr   r7, [r0, #%c[panel]]   \n"
       "1: ldm   r0!, {r4, r5, r6}      \n"  // The bias, the filter and the depth.
       "   mov   r11, r5                \n"
       "   adds  r5, r6                 \n"
@@ -120,7 +119,7 @@ MIDGE_ALWAYS_INLINE void multiply_tiles(PanelJob& job) {
       "   lsls  r0, r4, #16            \n"
       "   adds  r0, r4                 \n"
       "   mov   r8, r0                 \n"
-      "   mov   r9, r0                 \n"
+      "   mov   lr, r0                 \n"
       "   mov   r10, r0                \n"
       "   lsls  r1, r6, #29            \n"
       "   mov   r5, r4                 \n"
@@ -150,25 +149,25 @@ MIDGE_ALWAYS_INLINE void multiply_tiles(PanelJob& job) {
       "   add   r11, r0                \n"
       "   cmp   r11, r12               \n"
       "   bne   3b                     \n"
-      "4: mov   r0, lr                 \n"
-      "   ldr   r1, [r0, #20]          \n"
+      "4: ldr   r0, [sp]               \n"
+      "   ldr   r1, [r0, #%c[sums]]    \n"
       MIDGE_V6M_STORE_PAIR("r4", "r8")
       "   .if %c[pairs] > 1            \n"
-      MIDGE_V6M_STORE_PAIR("r5", "r9")
+      MIDGE_V6M_STORE_PAIR("r5", "lr")
       "   .endif                       \n"
       "   .if %c[pairs] > 2            \n"
       MIDGE_V6M_STORE_PAIR("r6", "r10")
       "   .endif                       \n"
-      "   str   r1, [r0, #20]          \n"
-      "   ldr   r2, [r0, #24]          \n"
+      "   str   r1, [r0, #%c[sums]]    \n"
+      "   ldr   r2, [r0, #%c[sums_end]]\n"
       "   cmp   r1, r2                 \n"
       "   beq   5f                     \n"
-      "   adds  r0, #4                 \n"
       "   b     1b                     \n"
-      "5: str   r7, [r0, #16]          \n"
+      "5: str   r7, [r0, #%c[panel]]   \n"
       MIDGE_V6M_LEAVE
-      : "+l"(r0)
-      : [pairs] "n"(kPairs)
+      :
+      : "l"(r0), [pairs] "n"(kPairs), MIDGE_OFFSET(PanelJob, panel), MIDGE_OFFSET(PanelJob, sums),
+        MIDGE_OFFSET(PanelJob, sums_end)
       : MIDGE_V6M_CLOBBERS);
   // clang-format on
 }

@@ -43,8 +43,7 @@ struct Multiply : BinaryKernel<QuantizedMultiply<int8_t>> {
 
 namespace detail {
 
-// The sum is halved * factor + start ± rescale((scaled - zero) << 20, {mantissa, shift}). The
-// assembly reads these by position.
+// The sum is halved * factor + start ± rescale((scaled - zero) << 20, {mantissa, shift}).
 struct AddJob {
   Requantize<int8_t> output;
   int32_t count;
@@ -55,17 +54,20 @@ struct AddJob {
   int32_t factor;
   int32_t start;
 };
+static_assert(offsetof(AddJob, output) == 0, "the job's address is that of its Requantize");
+MIDGE_ASSERT_IN_A_ROW(AddJob, count, mantissa);
+MIDGE_ASSERT_IN_A_ROW(AddJob, shift, sign_factor, zero, factor, start);
 
 template <bool kSubtractsScaled>
 MIDGE_NOINLINE void add_elements(const AddJob& job, const int8_t* halved, const int8_t* scaled,
                                  int8_t* output) {
   // clang-format off
   __asm__ volatile(
-      MIDGE_HELIUM_LOAD_REQUANTIZE("%[job]", "r8", "r9")
-      "   ldrd         lr, r8, [%[job], #20]     \n"
+      MIDGE_HELIUM_LOAD_REQUANTIZE("%[job]", "r8", "r10")
+      "   ldrd         lr, r8, [%[job], #%c[count]]\n"
       "   vdup.32      q7, r8                    \n"
-      "   add          r8, %[job], #28           \n"
-      "   ldm          r8, {r8-r12}              \n"
+      "   add          r8, %[job], #%c[shift]    \n"
+      "   ldm          r8, {r5, r8, r10-r12}     \n"
       "   movs         r6, #1                    \n"
       "   dlstp.32     lr, lr                    \n"
       "1: vldrb.s32    q0, [%[scaled]], #4       \n"
@@ -73,8 +75,8 @@ MIDGE_NOINLINE void add_elements(const AddJob& job, const int8_t* halved, const 
       "   vshl.i32     q0, q0, #20               \n"
       "   vqrdmulh.s32 q0, q0, q7                \n"
       "   vldrb.s32    q1, [%[halved]], #4       \n"
-      "   vqdmlah.s32  q0, q0, r9                \n"
-      "   vrshl.s32    q0, r8                    \n"
+      "   vqdmlah.s32  q0, q0, r8                \n"
+      "   vrshl.s32    q0, r5                    \n"
       "   .if %c[subtracts]                      \n"
       "   vneg.s32     q0, q0                    \n"
       "   .endif                                 \n"
@@ -84,8 +86,9 @@ MIDGE_NOINLINE void add_elements(const AddJob& job, const int8_t* halved, const 
       "   vstrb.32     q0, [%[output]], #4       \n"
       "   letp         lr, 1b                    \n"
       : [halved] "+&l"(halved), [scaled] "+&l"(scaled), [output] "+&l"(output)
-      : [job] "r"(&job), [subtracts] "n"(kSubtractsScaled ? 1 : 0)
-      : "r6", "r8", "r9", "r10", "r11", "r12", MIDGE_HELIUM_VECTORS, MIDGE_HELIUM_STATE);
+      : [job] "r"(&job), [subtracts] "n"(kSubtractsScaled ? 1 : 0),
+        MIDGE_OFFSET(AddJob, count), MIDGE_OFFSET(AddJob, shift)
+      : "r5", "r6", "r8", "r10", "r11", "r12", MIDGE_HELIUM_VECTORS, MIDGE_HELIUM_STATE);
   // clang-format on
 }
 

@@ -1,5 +1,6 @@
 // What Helium's inline assembly shares. It is assembly because GCC seldom turns intrinsics into
-// low-overhead loops. No block names r7, which may be the frame pointer.
+// low-overhead loops. No block uses r9, which a build may reserve. r7 may be the frame pointer,
+// which a block cannot declare, so one that needs it saves it on the stack.
 //
 // Every integer kernel rescales in the same way. With a right shift s >= 1:
 //
@@ -15,6 +16,7 @@
 
 #include "midge/base/attributes.h"
 #include "midge/kernels/isa.h"
+#include "midge/kernels/job_layout.h"
 #include "midge/kernels/multiplier.h"
 #include "midge/kernels/requantize.h"
 
@@ -54,8 +56,8 @@
 
 namespace midge::helium {
 
-static_assert(offsetof(Requantize<int8_t>, zero) == 8 && offsetof(Requantize<int8_t>, clamp) == 12,
-              "MIDGE_HELIUM_LOAD_REQUANTIZE reads it by position");
+MIDGE_ASSERT_STARTS_WITH(Requantize<int8_t>, multiplier.mantissa, multiplier.shift, zero, clamp.min,
+                         clamp.max);
 
 // The factor of vqdmlah. Without a shift there is no second rounding to correct.
 constexpr int32_t sign_factor(Multiplier multiplier) { return multiplier.shift < 0 ? 1 : 0; }

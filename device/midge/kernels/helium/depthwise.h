@@ -18,7 +18,8 @@ struct Depthwise : ConvKernel<Depthwise, ConvInt8> {
 
   static bool accepts(const Params& p, const Constants& constants) {
     return p.in_channels == p.out_channels && p.window.taps() <= kMostTaps &&
-           constants.only_shifts_right() && scalar::has_symmetric_weights(p, constants);
+           constants.only_shifts_right() && scalar::has_symmetric_weights(p, constants) &&
+           has_room_for_taps(p, constants);
   }
 
   // A Vector for each vector of a pixel, then the repeated weights.
@@ -46,7 +47,7 @@ struct Depthwise : ConvKernel<Depthwise, ConvInt8> {
                   const void* table, int8_t* output, void* scratch);
 
  private:
-  // Keeps the list small, and the sums clear of saturation.
+  // Keeps the list small.
   static constexpr int32_t kMostTaps = 1024;
 
   struct Vector {
@@ -61,7 +62,6 @@ struct Depthwise : ConvKernel<Depthwise, ConvInt8> {
 
 namespace detail {
 
-// The assembly reads these by position.
 struct DepthwiseJob {
   OutputRange range;
   const void* table;
@@ -74,6 +74,10 @@ struct DepthwiseJob {
   int32_t input_gap;    // From a pixel's last vector to the next pixel, or between narrow vectors.
   int32_t output_step;  // Between narrow vectors.
 };
+MIDGE_ASSERT_IN_A_ROW(DepthwiseJob, table, after_first);
+MIDGE_ASSERT_IN_A_ROW(DepthwiseJob, weights, weight_step);
+MIDGE_ASSERT_IN_A_ROW(DepthwiseJob, taps, tap_count);
+MIDGE_ASSERT_IN_A_ROW(DepthwiseJob, weight_gap, input_gap, output_step);
 
 // clang-format off
 #define MIDGE_HELIUM_LOAD_TAP(pointer)                 \
@@ -89,7 +93,7 @@ struct DepthwiseJob {
 // clang-format on
 
 // A SpanLoop. r0 to r2 are its arguments, r3 the table, r4 the channels left after this vector, r5
-// the weights and r6 their step, r8 the list, r9 and r12 taps, r10 their offset and r11 2^15.
+// the weights and r6 their step, r8 the list, r7 and r12 taps, r10 their offset and r11 2^15.
 template <bool kNarrow, bool kPlain>
 MIDGE_NOINLINE void convolve_span(const void* job, int8_t* output, int8_t* end) {
   register const void* r0 __asm__("r0") = job;
@@ -97,40 +101,41 @@ MIDGE_NOINLINE void convolve_span(const void* job, int8_t* output, int8_t* end) 
   register int8_t* r2 __asm__("r2") = end;
   // clang-format off
   __asm__ volatile(
+      "   push         {r7}                        \n"
       "   mov          r10, #0                     \n"
       "   mov          r11, #0x8000                \n"
-      "1: ldrd         r3, r4, [r0, #12]           \n"
-      "   ldrd         r5, r6, [r0, #20]           \n"
+      "1: ldrd         r3, r4, [r0, #%c[table]]    \n"
+      "   ldrd         r5, r6, [r0, #%c[weights]]  \n"
       "   .if %c[is_narrow]                        \n"
       "   subs         r4, r2, r1                  \n"
       "   vctp.8       r4                          \n"
       "   .endif                                   \n"
-      "2: ldrd         r8, lr, [r0, #28]           \n"
+      "2: ldrd         r8, lr, [r0, #%c[taps]]     \n"
       MIDGE_HELIUM_LOAD_BIASES("r3")
       "   lsrs         lr, lr, #1                  \n"
       "   bcc          7f                          \n"
-      "   ldr          r9, [r8], #4                \n"
-      MIDGE_HELIUM_LOAD_TAP("r9")
+      "   ldr          r7, [r8], #4                \n"
+      MIDGE_HELIUM_LOAD_TAP("r7")
       MIDGE_HELIUM_LONE_TAP("r11")
       "3: wls          lr, lr, 5f                  \n"
-      "4: ldrd         r9, r12, [r8], #8           \n"
-      MIDGE_HELIUM_LOAD_TAP("r9")
+      "4: ldrd         r7, r12, [r8], #8           \n"
+      MIDGE_HELIUM_LOAD_TAP("r7")
       MIDGE_HELIUM_EVEN_TAP("r11")
       MIDGE_HELIUM_LOAD_TAP("r12")
       MIDGE_HELIUM_ODD_TAP("r11")
       "   le           lr, 4b                      \n"
       "5:                                          \n"
-      MIDGE_HELIUM_FINISH_VECTOR("r3", "r0", "r11", "r9")
+      MIDGE_HELIUM_FINISH_VECTOR("r3", "r0", "r11", "r7")
       "   .if %c[is_narrow]                        \n"
-      "   ldrd         r12, r9, [r0, #40]          \n"
+      "   ldrd         r12, r7, [r0, #%c[input_gap]]\n"
       "   vpst                                     \n"
       "   vstrbt.8     q0, [r1]                    \n"
-      "   add          r1, r9                      \n"
+      "   add          r1, r7                      \n"
       "   .else                                    \n"
-      "   ldrd         r9, r12, [r0, #36]          \n"
+      "   ldrd         r7, r12, [r0, #%c[weight_gap]]\n"
       "   vstrb.8      q0, [r1], #16               \n"
       "   cbz          r4, 6f                      \n"
-      "   add          r5, r9                      \n"
+      "   add          r5, r7                      \n"
       "   add          r10, #16                    \n"
       "   subs         r4, #16                     \n"
       "   bge          2b                          \n"
@@ -148,10 +153,13 @@ MIDGE_NOINLINE void convolve_span(const void* job, int8_t* output, int8_t* end) 
       // With an even number of taps, nothing is waiting at first.
       "7: vmov.i32     q6, #0                      \n"
       "   b            3b                          \n"
-      "8:                                          \n"
+      "8: pop          {r7}                        \n"
       : "+r"(r1)
-      : "r"(r0), "r"(r2), [is_narrow] "n"(kNarrow ? 1 : 0), [is_plain] "n"(kPlain ? 1 : 0)
-      : "r3", "r4", "r5", "r6", "r8", "r9", "r10", "r11", "r12", MIDGE_HELIUM_VECTORS,
+      : "r"(r0), "r"(r2), [is_narrow] "n"(kNarrow ? 1 : 0), [is_plain] "n"(kPlain ? 1 : 0),
+        MIDGE_HELIUM_RANGE(DepthwiseJob), MIDGE_OFFSET(DepthwiseJob, table),
+        MIDGE_OFFSET(DepthwiseJob, weights), MIDGE_OFFSET(DepthwiseJob, taps),
+        MIDGE_OFFSET(DepthwiseJob, weight_gap), MIDGE_OFFSET(DepthwiseJob, input_gap)
+      : "r3", "r4", "r5", "r6", "r8", "r10", "r11", "r12", MIDGE_HELIUM_VECTORS,
         MIDGE_HELIUM_STATE);
   // clang-format on
 }

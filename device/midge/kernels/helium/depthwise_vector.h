@@ -51,6 +51,17 @@ inline void pack_vector(const ConvParams<int8_t>& p, const ConvConstants<ConvInt
   }
 }
 
+// The high halves are added with saturation, so no sum may pass 32 bits on its way. A tap moves it
+// by less than 2^15, with its share of the zero point.
+inline bool has_room_for_taps(const ConvParams<int8_t>& p,
+                              const ConvConstants<ConvInt8>& constants) {
+  const int32_t most = INT32_MAX - p.window.taps() * (int32_t{1} << 15);
+  for (int32_t channel = 0; channel < p.out_channels; ++channel) {
+    if (constants.bias(channel) > most || constants.bias(channel) < -most) return false;
+  }
+  return true;
+}
+
 // Writes 16 weights for each tap.
 inline void pack_vector_weights(const ConvParams<int8_t>& p,
                                 const ConvConstants<ConvInt8>& constants, int32_t vector,
@@ -66,7 +77,7 @@ constexpr bool is_plain_relu(const ConvParams<int8_t>& p) {
   return p.output_zero == -128 && p.clamp.min == -128 && p.clamp.max == 127;
 }
 
-// The start of every job, for MIDGE_HELIUM_FINISH_VECTOR.
+// Part of every job, for MIDGE_HELIUM_FINISH_VECTOR.
 struct OutputRange {
   int32_t zero;
   int32_t min;
@@ -76,6 +87,11 @@ struct OutputRange {
 }  // namespace midge::helium
 
 #if MIDGE_BUILDS_HELIUM
+
+// The operands that MIDGE_HELIUM_FINISH_VECTOR needs, for a job with an OutputRange named `range`.
+#define MIDGE_HELIUM_RANGE(Job)                                               \
+  [zero] "i"(offsetof(Job, range.zero)), [min] "i"(offsetof(Job, range.min)), \
+      [max] "i"(offsetof(Job, range.max))
 
 // clang-format off
 #define MIDGE_HELIUM_LOAD_BIASES(table)                \
@@ -139,15 +155,15 @@ struct OutputRange {
   "   vmov.i8      q4, #128                        \n"           \
   "   veor         q0, q0, q4                      \n"           \
   "   .else                                        \n"           \
-  "   ldr          " spare ", [" job "]            \n"           \
+  "   ldr          " spare ", [" job ", #%c[zero]] \n"           \
   "   vqadd.s16    q0, q0, " spare "               \n"           \
   "   vqadd.s16    q1, q1, " spare "               \n"           \
   "   vqmovnb.s16  q0, q0                          \n"           \
   "   vqmovnt.s16  q0, q1                          \n"           \
-  "   ldr          " spare ", [" job ", #4]        \n"           \
+  "   ldr          " spare ", [" job ", #%c[min]]  \n"           \
   "   vdup.8       q4, " spare "                   \n"           \
   "   vmax.s8      q0, q0, q4                      \n"           \
-  "   ldr          " spare ", [" job ", #8]        \n"           \
+  "   ldr          " spare ", [" job ", #%c[max]]  \n"           \
   "   vdup.8       q4, " spare "                   \n"           \
   "   vmin.s8      q0, q0, q4                      \n"           \
   "   .endif                                       \n"

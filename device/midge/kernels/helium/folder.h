@@ -20,9 +20,11 @@ struct Folder {
 
 #if MIDGE_BUILDS_HELIUM
 
+MIDGE_ASSERT_STARTS_WITH(scalar::Rectangle, channels, rows, columns, row_bytes);
+
 // clang-format off
-// Folds each vector of channels, starting from q7, into q0, which `finish` turns into outputs. It
-// reads the Rectangle by position. Lanes past the last channel are neither loaded nor stored.
+// Folds each vector of channels, starting from q7, into q0, which `finish` turns into outputs.
+// Lanes past the last channel are neither loaded nor stored.
 #define MIDGE_HELIUM_FOLD(bits, lanes, load, fold, finish)         \
   "   ldr          %[left], [%[rectangle]]                     \n" \
   "1: vctp." bits "  %[left]                                   \n" \

@@ -49,13 +49,14 @@ struct LineAdder {
 
 namespace detail {
 
-// The assembly reads these by position. The steps are in bytes.
+// The steps are in bytes.
 struct LineJob {
   size_t input_step;
   size_t weight_step;
   int32_t zero;
   int32_t taps;
 };
+MIDGE_ASSERT_STARTS_WITH(LineJob, input_step, weight_step, zero, taps);
 
 // Gives up to four 32-bit sums.
 template <class Value, class Weight, class Sum>

@@ -31,10 +31,12 @@ struct Mover {
 
 #if MIDGE_BUILDS_HELIUM
 
+MIDGE_ASSERT_STARTS_WITH(scalar::Repeat, count, to_step, from_step);
+
 // clang-format off
 // Runs `body` for each repeat of both kinds, with the reader in r3 and the writer in r4.
 #define MIDGE_HELIUM_REPEAT(body)                   \
-  "   ldr       r9, [%[outer]]                  \n" \
+  "   ldr       r7, [%[outer]]                  \n" \
   "   mov       r11, %[from]                    \n" \
   "   mov       r10, %[to]                      \n" \
   "8: ldm       %[inner], {r3, r5, r6}          \n" \
@@ -49,7 +51,7 @@ struct Mover {
   "   ldrd      r3, r4, [%[outer], #4]          \n" \
   "   add       r10, r3                         \n" \
   "   add       r11, r4                         \n" \
-  "   subs      r9, #1                          \n" \
+  "   subs      r7, #1                          \n" \
   "   bne       8b                              \n"
 // clang-format on
 
@@ -64,6 +66,7 @@ MIDGE_NOINLINE inline void Mover::copy(char* to, const char* from, size_t bytes,
   register const scalar::Repeat* r12 __asm__("r12") = &outer;
   // clang-format off
   __asm__ volatile(
+      "   push      {r7}                            \n"
       "1: cmp       %[bytes], #48                   \n"
       "   blo       2f                              \n"
       MIDGE_HELIUM_REPEAT(
@@ -87,10 +90,10 @@ MIDGE_NOINLINE inline void Mover::copy(char* to, const char* from, size_t bytes,
       "   adds      %[to], #16                      \n"
       "   subs      %[bytes], #16                   \n"
       "   bgt       2b                              \n"
-      "3:                                           \n"
+      "3: pop       {r7}                            \n"
       : [to] "+r"(r0), [from] "+r"(r1), [bytes] "+r"(r2)
       : [inner] "r"(r8), [outer] "r"(r12)
-      : "r3", "r4", "r5", "r6", "r9", "r10", "r11", "q0", MIDGE_HELIUM_STATE);
+      : "r3", "r4", "r5", "r6", "r10", "r11", "q0", MIDGE_HELIUM_STATE);
   // clang-format on
 }
 

@@ -52,7 +52,6 @@ struct PackedDepthwise : ConvKernel<PackedDepthwise, ConvInt8> {
 
 namespace detail {
 
-// The assembly reads these by position.
 struct NineTapJob {
   OutputRange range;
   const void* taps;
@@ -76,11 +75,11 @@ struct NineTapJob {
 #define MIDGE_HELIUM_MOVE_TAPS                         \
   "   add r1, r12; add r2, r12; add r3, r12        \n" \
   "   add r4, r12; add r5, r12; add r6, r12        \n" \
-  "   add r8, r12; add r9, r12; add r10, r12       \n"
+  "   add r7, r12; add r8, r12; add r10, r12       \n"
 // clang-format on
 
-// A SpanLoop. r0 is the table, r1 to r10 the taps, r11 the output, r12 2^15 or a spare, and lr the
-// job. The end of the output is on the stack.
+// A SpanLoop. r0 is the table, r1 to r8 and r10 the taps, r11 the output, r12 2^15 or a spare,
+// and lr the job. The end of the output is on the stack.
 template <bool kPlain>
 MIDGE_NOINLINE void convolve_nine_taps(const void* job, int8_t* output, int8_t* end) {
   register const void* r0 __asm__("r0") = job;
@@ -88,27 +87,27 @@ MIDGE_NOINLINE void convolve_nine_taps(const void* job, int8_t* output, int8_t* 
   register int8_t* r2 __asm__("r2") = end;
   // clang-format off
   __asm__ volatile(
-      "   push         {r2, r3}                    \n"
+      "   push         {r2, r7}                    \n"
       "   mov          lr, r0                      \n"
       "   mov          r11, r1                     \n"
-      "   ldr          r0, [lr, #12]               \n"
-      "   ldm          r0, {r1-r6, r8-r10}         \n"
-      "1: ldr          r0, [lr, #16]               \n"
+      "   ldr          r0, [lr, #%c[taps]]         \n"
+      "   ldm          r0, {r1-r8, r10}            \n"
+      "1: ldr          r0, [lr, #%c[table]]        \n"
       "2: mov          r12, #0x8000                \n"
       MIDGE_HELIUM_LOAD_BIASES("r0")
       MIDGE_HELIUM_LOAD_TAP("r1")
       MIDGE_HELIUM_LONE_TAP("r12")
       MIDGE_HELIUM_TWO_TAPS("r2", "r3")
       MIDGE_HELIUM_TWO_TAPS("r4", "r5")
-      MIDGE_HELIUM_TWO_TAPS("r6", "r8")
-      MIDGE_HELIUM_TWO_TAPS("r9", "r10")
+      MIDGE_HELIUM_TWO_TAPS("r6", "r7")
+      MIDGE_HELIUM_TWO_TAPS("r8", "r10")
       MIDGE_HELIUM_FINISH_VECTOR("r0", "lr", "r12", "r12")
-      "   ldr          r12, [lr, #20]              \n"
+      "   ldr          r12, [lr, #%c[whole_end]]   \n"
       "   vstrb.8      q0, [r11], #16              \n"
       "   cmp          r0, r12                     \n"
       "   blo          2b                          \n"
       "   bhi          3f                          \n"
-      "   ldr          r12, [lr, #24]              \n"
+      "   ldr          r12, [lr, #%c[step_back]]   \n"
       "   adds         r11, r12                    \n"
       "   bcc          3f                          \n"  // Only adding zero leaves no carry.
       MIDGE_HELIUM_MOVE_TAPS
@@ -116,15 +115,18 @@ MIDGE_NOINLINE void convolve_nine_taps(const void* job, int8_t* output, int8_t* 
       "3: ldr          r12, [sp]                   \n"
       "   cmp          r11, r12                    \n"
       "   beq          4f                          \n"
-      "   ldr          r12, [lr, #28]              \n"
+      "   ldr          r12, [lr, #%c[input_gap]]   \n"
       "   cmp          r12, #0                     \n"
       "   beq          1b                          \n"
       MIDGE_HELIUM_MOVE_TAPS
       "   b            1b                          \n"
-      "4: add          sp, #8                      \n"
+      "4: pop          {r2, r7}                    \n"
       : "+r"(r0), "+r"(r1), "+r"(r2)
-      : [is_plain] "n"(kPlain ? 1 : 0)
-      : "r3", "r4", "r5", "r6", "r8", "r9", "r10", "r11", "r12", MIDGE_HELIUM_VECTORS,
+      : [is_plain] "n"(kPlain ? 1 : 0), MIDGE_HELIUM_RANGE(NineTapJob),
+        MIDGE_OFFSET(NineTapJob, taps), MIDGE_OFFSET(NineTapJob, table),
+        MIDGE_OFFSET(NineTapJob, whole_end), MIDGE_OFFSET(NineTapJob, step_back),
+        MIDGE_OFFSET(NineTapJob, input_gap)
+      : "r3", "r4", "r5", "r6", "r8", "r10", "r11", "r12", MIDGE_HELIUM_VECTORS,
         MIDGE_HELIUM_STATE);
   // clang-format on
 }

@@ -34,11 +34,15 @@ struct TileJob {
   int32_t max;
   const int8_t* filters;
 };
+MIDGE_ASSERT_STARTS_WITH(TileJob, quad, patch0, depth, patch1, gap, patch2);
+MIDGE_ASSERT_IN_A_ROW(TileJob, output, end);
+MIDGE_ASSERT_IN_A_ROW(TileJob, pixel_bytes, zero);
+MIDGE_ASSERT_IN_A_ROW(TileJob, min, max);
 
 // clang-format off
 // Three patches by two filters, the most that the even registers hold:
 //
-//                 filter r9   filter r11
+//                 filter r7   filter r11
 //   patch r1         r0           r2       ->  q0
 //   patch r3         r4           r6       ->  q1
 //   patch r5         r8           r10      ->  q2
@@ -46,13 +50,13 @@ struct TileJob {
 // `after` is the pointer that stopped just before the first filter; the second is two further on.
 #define MIDGE_HELIUM_TWO_FILTERS(after, biases, lane, other_lane) \
   "   ldm          %[job], {r0-r5}                        \n"     \
-  "   add          r9, " after ", r4                      \n"     \
-  "   add          r11, r9, r2, lsl #1                    \n"     \
+  "   add          r7, " after ", r4                      \n"     \
+  "   add          r11, r7, r2, lsl #1                    \n"     \
   "   dlstp.8      lr, r2                                 \n"     \
   "   ldrd         r8, r10, [r0, #" biases "]             \n"     \
   "   ldrd         r4, r6, [r0, #" biases "]              \n"     \
   "   ldrd         r0, r2, [r0, #" biases "]              \n"     \
-  "2: vldrb.8      q3, [r9], #16                          \n"     \
+  "2: vldrb.8      q3, [r7], #16                          \n"     \
   "   vldrb.8      q5, [r1], #16                          \n"     \
   "   vmladava.s8  r0, q5, q3                             \n"     \
   "   vldrb.8      q4, [r11], #16                         \n"     \
@@ -88,19 +92,20 @@ MIDGE_ALWAYS_INLINE void multiply_tile(TileJob& job) {
   register TileJob* r12 __asm__("r12") = &job;
   // clang-format off
   __asm__ volatile(
+      "   push         {r7}                               \n"
       "   ldrd         r0, r1, [%[job], #%c[min]]         \n"
       "   vdup.32      q6, r0                             \n"
       "   vdup.32      q7, r1                             \n"
       "   ldr          r11, [%[job], #%c[filters]]        \n"
       "1:                                                 \n"
-      MIDGE_HELIUM_TWO_FILTERS("r11", "0", "0", "2")
-      MIDGE_HELIUM_TWO_FILTERS("r9", "8", "1", "3")
+      MIDGE_HELIUM_TWO_FILTERS("r11", "%c[even]", "0", "2")
+      MIDGE_HELIUM_TWO_FILTERS("r7", "%c[odd]", "1", "3")
       "   ldr          r0, [%[job]]                       \n"
       "   ldrd         r2, r3, [%[job], #%c[output]]      \n"  // And the end.
       "   ldrd         r4, r5, [%[job], #%c[pixel_bytes]] \n"  // And the zero point.
-      "   vldrw.32     q3, [r0, #16]                      \n"
+      "   vldrw.32     q3, [r0, #%c[mantissas]]           \n"
       "   adds         r6, r2, #4                         \n"
-      "   vldrb.s32    q4, [r0, #32]                      \n"
+      "   vldrb.s32    q4, [r0, #%c[shifts]]              \n"
       "   .if %c[is_signed]                               \n"
       "   movs         r1, #1                             \n"
       "   .endif                                          \n"
@@ -114,11 +119,13 @@ MIDGE_ALWAYS_INLINE void multiply_tile(TileJob& job) {
       "   str          r6, [%[job], #%c[output]]          \n"
       "   cmp          r0, r3                             \n"
       "   bne          1b                                 \n"
+      "   pop          {r7}                               \n"
       :
       : [job] "r"(r12), [is_signed] "n"(kSigned ? 1 : 0), [quad_bytes] "n"(sizeof(Quad)),
-        [output] "n"(offsetof(TileJob, output)), [pixel_bytes] "n"(offsetof(TileJob, pixel_bytes)),
-        [min] "n"(offsetof(TileJob, min)), [filters] "n"(offsetof(TileJob, filters))
-      : "r0", "r1", "r2", "r3", "r4", "r5", "r6", "r8", "r9", "r10", "r11", MIDGE_HELIUM_VECTORS,
+        MIDGE_OFFSET(TileJob, output), MIDGE_OFFSET(TileJob, pixel_bytes),
+        MIDGE_OFFSET(TileJob, min), MIDGE_OFFSET(TileJob, filters), MIDGE_OFFSET(QuadBiases, even),
+        MIDGE_OFFSET(QuadBiases, odd), MIDGE_HELIUM_QUAD_SCALES
+      : "r0", "r1", "r2", "r3", "r4", "r5", "r6", "r8", "r10", "r11", MIDGE_HELIUM_VECTORS,
         MIDGE_HELIUM_STATE);
   // clang-format on
 }
@@ -141,34 +148,38 @@ struct RowJob {
   int32_t max;
   const int8_t* filters;
 };
+MIDGE_ASSERT_STARTS_WITH(RowJob, patch, depth, gap);
+MIDGE_ASSERT_IN_A_ROW(RowJob, end, one);
+MIDGE_ASSERT_IN_A_ROW(RowJob, output, biases, scales, zero, min, max, filters);
 
-// Takes one patch (r1) through filters r8 to r11, into sums r0, r4, r2 and r6, until job.output
-// reaches job.end. job.biases points at Quads, or at QuadBiases that share job.scales.
+// Takes one patch (r1) through filters r8, r7, r10 and r11, into sums r0, r4, r2 and r6, until
+// job.output reaches job.end. job.biases points at Quads, or at QuadBiases that share job.scales.
 template <bool kSharesScales>
 MIDGE_NOINLINE void multiply_row(const RowJob& job) {
   register const RowJob* r12 __asm__("r12") = &job;
   // clang-format off
   __asm__ volatile(
+      "   push         {r7}                               \n"
       "   add          r0, %[job], #%c[output]            \n"
-      "   ldm          r0, {r3, r5, r6, r8-r11}           \n"
-      "   vdup.32      q5, r8                             \n"
-      "   vdup.32      q6, r9                             \n"
+      "   ldm          r0, {r3, r5-r8, r10, r11}          \n"
+      "   vdup.32      q5, r7                             \n"
+      "   vdup.32      q6, r8                             \n"
       "   vdup.32      q7, r10                            \n"
       "   .if %c[shares_scales]                           \n"
       "   vldrw.32     q3, [r6]                           \n"
-      "   vldrb.s32    q4, [r6, #16]                      \n"
+      "   vldrb.s32    q4, [r6, #%c[shifts]]              \n"
       "   .endif                                          \n"
       "1: ldm          %[job], {r1, r2, r4}               \n"
       "   add          r8, r11, r4                        \n"
-      "   add          r9, r8, r2                         \n"
-      "   add          r10, r9, r2                        \n"
+      "   add          r7, r8, r2                         \n"
+      "   add          r10, r7, r2                        \n"
       "   add          r11, r10, r2                       \n"
       "   dlstp.8      lr, r2                             \n"
       "   ldm          r5!, {r0, r2, r4, r6}              \n"
       "2: vldrb.8      q0, [r1], #16                      \n"
       "   vldrb.8      q1, [r8], #16                      \n"
       "   vmladava.s8  r0, q0, q1                         \n"
-      "   vldrb.8      q1, [r9], #16                      \n"
+      "   vldrb.8      q1, [r7], #16                      \n"
       "   vmladava.s8  r4, q0, q1                         \n"
       "   vldrb.8      q1, [r10], #16                     \n"
       "   vmladava.s8  r2, q0, q1                         \n"
@@ -191,10 +202,11 @@ MIDGE_NOINLINE void multiply_row(const RowJob& job) {
       "   vstrb.32     q0, [r3], #4                       \n"
       "   cmp          r3, r0                             \n"
       "   bne          1b                                 \n"
+      "   pop          {r7}                               \n"
       :
       : [job] "r"(r12), [shares_scales] "n"(kSharesScales ? 1 : 0),
-        [output] "n"(offsetof(RowJob, output)), [end] "n"(offsetof(RowJob, end))
-      : "r0", "r1", "r2", "r3", "r4", "r5", "r6", "r8", "r9", "r10", "r11", MIDGE_HELIUM_VECTORS,
+        MIDGE_OFFSET(RowJob, output), MIDGE_OFFSET(RowJob, end), MIDGE_OFFSET(QuadScales, shifts)
+      : "r0", "r1", "r2", "r3", "r4", "r5", "r6", "r8", "r10", "r11", MIDGE_HELIUM_VECTORS,
         MIDGE_HELIUM_STATE);
   // clang-format on
 }

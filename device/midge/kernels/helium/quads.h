@@ -37,8 +37,17 @@ struct Quad {
   QuadScales scales;
 };
 
-// A device sums every weight as it loads a model.
 #if MIDGE_BUILDS_HELIUM
+// Loops also read a Quad from start to end, with one pointer.
+MIDGE_ASSERT_STARTS_WITH(Quad, biases.even[0], biases.even[1], biases.odd[0], biases.odd[1],
+                         scales.mantissas[0]);
+static_assert(offsetof(QuadScales, shifts) == 16 && sizeof(Quad) == 36, "a Quad has no gaps");
+
+// The operands %[mantissas] and %[shifts], as offsets in a Quad.
+#define MIDGE_HELIUM_QUAD_SCALES \
+  [mantissas] "i"(offsetof(Quad, scales.mantissas)), [shifts] "i"(offsetof(Quad, scales.shifts))
+
+// A device sums every weight as it loads a model.
 MIDGE_NOINLINE inline int32_t sum_of(const int8_t* weights, int32_t count) {
   int32_t sum = 0;
   __asm__(

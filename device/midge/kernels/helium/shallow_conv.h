@@ -29,6 +29,16 @@ struct ShallowConv : scalar::PatchConv<ShallowCore> {};
 
 namespace detail {
 
+struct ShallowJob {
+  int32_t pixels;         // r4
+  const int8_t* patches;  // r5
+  int32_t depth;          // r8
+  int32_t pixel_bytes;    // r10
+  int32_t zero;           // r11
+  int32_t one;            // r12
+};
+MIDGE_ASSERT_STARTS_WITH(ShallowJob, pixels, patches, depth, pixel_bytes, zero, one);
+
 // The filters are q0 to q3, and the sums r0, r4, r2 and r6.
 template <bool kSigned>
 MIDGE_NOINLINE void multiply_shallow(const ConvCore::Group& group, const int8_t* patches,
@@ -36,14 +46,8 @@ MIDGE_NOINLINE void multiply_shallow(const ConvCore::Group& group, const int8_t*
   const int32_t channels = group.channels;
   const Quad* quad = static_cast<const Quad*>(group.table) + group.index * quad_count(channels);
   const int8_t* const filters = group.weights + group.index * channels * group.depth;
-  struct {
-    int32_t pixels;
-    const int8_t* patches;  // r5
-    int32_t depth;          // r8
-    int32_t pixel_bytes;    // r9
-    int32_t zero;           // r10
-    int32_t one;            // r11
-  } job = {pixels, patches, group.depth, group.p.out_channels, group.p.output_zero, 1};
+  const ShallowJob job = {pixels, patches, group.depth, group.p.out_channels, group.p.output_zero,
+                          1};
   for (int32_t first = 0;; first = lesser(first + kQuad, channels - kQuad), ++quad) {
     register const void* r0 __asm__("r0") = &job;
     register const Quad* r1 __asm__("r1") = quad;
@@ -51,15 +55,15 @@ MIDGE_NOINLINE void multiply_shallow(const ConvCore::Group& group, const int8_t*
     register int8_t* r3 __asm__("r3") = output + first;
     // clang-format off
     __asm__ volatile(
-        "   ldm          r0, {r4, r5, r8-r11}      \n"
+        "   ldm          r0, {r4, r5, r8, r10-r12} \n"
         "   vctp.8       r8                        \n"
         "   .irp         filter, q0, q1, q2, q3    \n"
         "   vpst                                   \n"
         "   vldrbt.8     \\filter, [r2]            \n"
         "   add          r2, r8                    \n"
         "   .endr                                  \n"
-        "   vldrw.32     q6, [r1, #16]             \n"
-        "   vldrb.s32    q7, [r1, #32]             \n"
+        "   vldrw.32     q6, [r1, #%c[mantissas]]  \n"
+        "   vldrb.s32    q7, [r1, #%c[shifts]]     \n"
         "   dls          lr, r4                    \n"
         "1: vpst                                   \n"
         "   vldrbt.8     q4, [r5]                  \n"
@@ -73,18 +77,18 @@ MIDGE_NOINLINE void multiply_shallow(const ConvCore::Group& group, const int8_t*
         "   vmov         q5[3], q5[1], r4, r6      \n"
         "   vqrdmulh.s32 q5, q5, q6                \n"
         "   .if %c[is_signed]                      \n"
-        "   vqdmlah.s32  q5, q5, r11               \n"
+        "   vqdmlah.s32  q5, q5, r12               \n"
         "   .endif                                 \n"
         "   vrshl.s32    q5, q5, q7                \n"
-        "   vadd.i32     q5, q5, r10               \n"
+        "   vadd.i32     q5, q5, r11               \n"
         "   vqmovnb.s32  q5, q5                    \n"
         "   vqmovnb.s16  q5, q5                    \n"
         "   vstrb.32     q5, [r3]                  \n"
-        "   add          r3, r9                    \n"
+        "   add          r3, r10                   \n"
         "   le           lr, 1b                    \n"
         : "+r"(r0), "+r"(r2), "+r"(r3)
-        : "r"(r1), [is_signed] "n"(kSigned ? 1 : 0)
-        : "r4", "r5", "r6", "r8", "r9", "r10", "r11", MIDGE_HELIUM_VECTORS, MIDGE_HELIUM_STATE);
+        : "r"(r1), [is_signed] "n"(kSigned ? 1 : 0), MIDGE_HELIUM_QUAD_SCALES
+        : "r4", "r5", "r6", "r8", "r10", "r11", "r12", MIDGE_HELIUM_VECTORS, MIDGE_HELIUM_STATE);
     // clang-format on
     if (first == channels - kQuad) return;
   }

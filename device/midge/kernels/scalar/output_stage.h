@@ -49,8 +49,12 @@ class OutputStage {
 // With a right shift s >= 1, rescale() is (((t + 1) >> 1) + 2^(s-1) - (sum < 0)) >> s, where
 // t = floor(sum * mantissa / 2^30) is the high word of one product. Merging the shifts gives
 //
-//   (((t + 1) >> s) + 1) >> 1   for a positive sum,
-//   (((t - 1) >> s) + 1) >> 1   for a negative one.
+//   (1 + ((t + 1) >> s)) >> 1   for a positive sum,
+//   (0 - (-t >> s)) >> 1        for a negative one.
+//
+// t needs 33 bits, but its magnitude fits an unsigned word for every sum. The zero point joins the
+// last shift, with 256 added. That changes no byte of the output, and keeps both lines from
+// overflowing: the first stays below 2^32, and the second above -2^31.
 template <class Types>
 class OutputStage<Types, int32_t> {
  public:
@@ -71,7 +75,10 @@ class OutputStage<Types, int32_t> {
   }
 
   OutputStage(int32_t zero, Clamp<Value> clamp)
-      : rounding_(2 * zero + 1), min_(clamp.min), max_(clamp.max), rectifies_(clamp.min >= zero) {}
+      : rounding_(2 * (zero + kLift) + 1),
+        min_(clamp.min + kLift),
+        max_(clamp.max + kLift),
+        rectifies_(clamp.min >= zero) {}
   explicit OutputStage(const ConvParams<Value>& p) : OutputStage(p.output_zero, p.clamp) {}
 
   MIDGE_ALWAYS_INLINE Value operator()(int32_t sum, Scale by) const {
@@ -79,24 +86,26 @@ class OutputStage<Types, int32_t> {
     int32_t result = min_;
     if (sum >= 0) {
       const uint32_t t = multiply_high(twice, by.twice_mantissa);
-      result = finish(static_cast<int32_t>((t + 1) >> by.right_shift));
+      result = clamped(static_cast<int32_t>((((t + 1) >> by.right_shift) + rounding_) >> 1));
     } else if (!rectifies_) {
       // Read as unsigned, a negative factor is 2^32 too large.
-      const uint32_t t = multiply_high(twice, by.twice_mantissa) - by.twice_mantissa;
-      result = finish(static_cast<int32_t>(t - 1) >> by.right_shift);
+      const uint32_t minus_t = by.twice_mantissa - multiply_high(twice, by.twice_mantissa);
+      result = clamped(static_cast<int32_t>(rounding_ + ~(minus_t >> by.right_shift)) >> 1);
     }
     return static_cast<Value>(settled(result));
   }
 
  private:
-  MIDGE_ALWAYS_INLINE int32_t finish(int32_t halves) const {
-    int32_t result = wrapping_add(halves, rounding_) >> 1;
+  static_assert(sizeof(Value) == 1, "kLift must leave the output as it is");
+  static constexpr int32_t kLift = 256;
+
+  MIDGE_ALWAYS_INLINE int32_t clamped(int32_t result) const {
     if (MIDGE_RARELY(result > max_)) result = settled(max_);
     if (MIDGE_RARELY(result < min_)) result = settled(min_);
     return result;
   }
 
-  int32_t rounding_;  // The last half and the zero point, in halves.
+  uint32_t rounding_;  // The last half and the zero point, in halves.
   int32_t min_;
   int32_t max_;
   bool rectifies_;  // Whether every negative sum gives min_, as under a ReLU.

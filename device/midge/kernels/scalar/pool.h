@@ -92,7 +92,7 @@ template <class Folder>
 struct Mean : ReduceKernel<QuantizedSum<int8_t>> {
   static constexpr Isa kIsa = Folder::kIsa;
 
-  // The bound on the length keeps a sum within ±2^30.
+  // The bound on the length keeps a sum within ±2^30, which is all that Folder::sum() takes.
   static bool accepts(const Params& p) {
     return p.shape.is_simple() && p.shape.width() > 1 && p.shape.length() >= 1 &&
            p.shape.length() <= int32_t{1} << 22 && p.op.output.multiplier.shift <= 0;

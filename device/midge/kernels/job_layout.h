@@ -1,0 +1,32 @@
+// Inline assembly takes its arguments in a "job", a struct of words. These macros tie the assembly
+// to that struct's fields, so that changing the struct either works or fails to compile.
+#pragma once
+
+#include <stddef.h>
+
+#include "midge/base/for_each.h"
+
+// An operand after which `%c[field]` is the field's offset.
+#define MIDGE_OFFSET(Job, field) [field] "i"(offsetof(Job, field))
+
+// For an instruction that moves several words at once: the fields follow each other, a word apart.
+#define MIDGE_ASSERT_IN_A_ROW(Job, ...)                                                         \
+  static_assert(::midge::are_in_a_row(MIDGE_FOR_EACH(MIDGE_OFFSET_ITEM, Job, , __VA_ARGS__) 0), \
+                "the assembly moves these fields with one instruction: " #__VA_ARGS__)
+#define MIDGE_OFFSET_ITEM(Job, unused, field) offsetof(Job, field),
+
+// The same, where the instruction is given the address of the job itself.
+#define MIDGE_ASSERT_STARTS_WITH(Job, first, ...)                             \
+  static_assert(offsetof(Job, first) == 0, "the assembly starts at " #first); \
+  MIDGE_ASSERT_IN_A_ROW(Job, first, __VA_ARGS__)
+
+namespace midge {
+
+// The last argument only ends the list.
+constexpr bool are_in_a_row(size_t /*last*/, int /*end*/) { return true; }
+template <class... Rest>
+constexpr bool are_in_a_row(size_t first, size_t second, Rest... rest) {
+  return second == first + 4 && are_in_a_row(second, rest...);
+}
+
+}  // namespace midge
