@@ -52,6 +52,7 @@ class NpuChecker {
       report_other_npu();
     } else {
       report_uncompiled(path);
+      report_too_new();
       report_floats();
       report_other_obstacles();
     }
@@ -81,7 +82,7 @@ class NpuChecker {
     for (NpuLayer& layer : report_.layers) {
       if (layer.is_mapped) continue;
       const Subgraph graph = model_.subgraph(layer.position.subgraph);
-      layer.obstacle = find_obstacle(model_, graph, graph.op(layer.position.index), chip_);
+      layer.obstacle = find_obstacle(file_, graph, graph.op(layer.position.index), chip_);
     }
   }
 
@@ -174,6 +175,17 @@ class NpuChecker {
                         : "with your chip's NPU in place of ethos-u55-128, and the _vela.tflite "
                           "that it writes is the model to use"),
         {compile_command(npu(), path)});
+  }
+
+  void report_too_new() {
+    if (const size_t layers = count(Kind::kTooNew); layers != 0) {
+      add(Severity::kProblem, "too_new",
+          fmt::format(
+              "{} would refuse the whole model, because {} newer than its last release, "
+              "16.0, which reads the operators of TensorFlow 2.6. First change the network:",
+              npu().compiler, counted(layers, "layer") + (layers == 1 ? " is" : " are")),
+          list_obstacles(Kind::kTooNew));
+    }
   }
 
   void report_floats() {

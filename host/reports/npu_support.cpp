@@ -8,6 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/edge_tpu_versions.h"
+#include "session/interop.h"
+
 namespace midge::host {
 namespace {
 
@@ -94,11 +97,16 @@ std::string fault_of_tensor(const StoredTensor& tensor, const char* name, Chip c
 
 }  // namespace
 
-std::optional<Obstacle> find_obstacle(const Model& model, const Subgraph& graph,
+std::optional<Obstacle> find_obstacle(const File& file, const Subgraph& graph,
                                       const StoredOperator& layer, Chip chip) {
   using Kind = Obstacle::Kind;
+  const Model model(file);
   const OperatorId id = model.operator_id(layer);
   const char* name = operator_name(id);
+  if (chip == Chip::kCoral) {
+    std::string fault = why_too_new_for_edge_tpu(id, operator_version(file, layer));
+    if (!fault.empty()) return {{Kind::kTooNew, std::move(fault)}};
+  }
   const std::vector<StoredTensor> activations = activations_of(model, graph, layer);
   const auto first_float = std::find_if(activations.begin(), activations.end(),
                                         [](StoredTensor each) { return is_float(each.type()); });

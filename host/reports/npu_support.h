@@ -16,13 +16,14 @@ struct Obstacle {
   enum class Kind : uint8_t {
     kFloat,       // It computes in float.
     kConversion,  // It is a QUANTIZE from float, or a DEQUANTIZE to it.
+    kTooNew,      // The compiler cannot read it, and so refuses the whole model.
     kOther,
   };
   Kind kind;
   std::string text;  // Such as "it has int16 tensors".
 };
 
-std::optional<Obstacle> find_obstacle(const Model& model, const Subgraph& graph,
+std::optional<Obstacle> find_obstacle(const File& file, const Subgraph& graph,
                                       const StoredOperator& layer, Chip chip);
 
 }  // namespace midge::host

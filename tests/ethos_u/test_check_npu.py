@@ -92,6 +92,34 @@ def test_what_the_edge_tpu_would_not_take(shell):
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "ceiling"),
+    [("CONV_2D", 5), ("TRANSPOSE_CONV", 3), ("EXP", 1), ("QUANTIZE", 2), ("FULLY_CONNECTED", 9)],
+)
+def test_the_edge_tpu_compiler_reads_versions_up_to_its_ceiling(shell, name, ceiling):
+    def problems(version, npu):
+        b = Builder()
+        x = b.tensor("int8", Quantization(0.5), [1])
+        b.op(name, [x, x], [], op_version=version)
+        return findings(report(shell, shell.write("m.tflite", serialize(b)), "--accelerator", npu))
+
+    assert "too_new" not in problems(ceiling, "edgetpu")
+    assert "too_new" not in problems(ceiling + 1, "ethos-u")
+    (line,) = problems(ceiling + 1, "edgetpu")["too_new"]["lines"]
+    assert line.startswith(
+        f"{name} (layer 0): it is version {ceiling + 1}, and the compiler reads up to {ceiling}"
+    )
+
+
+def test_an_operator_newer_than_the_edge_tpu_compiler_stops_it(shell):
+    b = Builder()
+    b.main.inputs = [b.tensor("int8", Quantization(0.5), [4])]
+    b.main.outputs = [b.op("GELU", b.main.inputs, b.like(b.main.inputs[0], [4]))]
+    parsed = report(shell, shell.write("m.tflite", serialize(b)), "--accelerator", "edgetpu")
+    assert [each["kind"] for each in parsed["problems"]] == ["not_compiled", "too_new"]
+    assert placement(parsed) == [("GELU", "the compiler does not know the operator")]
+
+
 def test_the_operator_lists_are_velas_own(shell, monkeypatch):
     monkeypatch.chdir(shell.folder)
     run_vela("--supported-ops-report")

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "../interop.h"
 #include "builtin_data.h"
 
 namespace midge::host {
@@ -15,12 +16,6 @@ abi::OwnedInts border_of(const Schedule& schedule, int32_t partition, Schedule::
 
 abi::IntArray* copy_of(const abi::IntArray& array) {
   return abi::new_array<int>(Span<const int>(array.begin(), array.size));
-}
-
-int version_of(const File& file, StoredOperator op) {
-  constexpr int kOperatorCodes = 1;
-  constexpr int kVersion = 2;
-  return Table::root_of(file).tables(kOperatorCodes)[op.opcode()].get<int32_t>(kVersion, 1);
 }
 
 }  // namespace
@@ -41,7 +36,7 @@ NodeRecord::NodeRecord(const File& file, StoredOperator op) {
   const OperatorId id = Model(file).operator_id(op);
   registration.common.builtin_code = id.code;
   registration.common.custom_name = id.custom_name;
-  registration.common.version = version_of(file, op);
+  registration.common.version = operator_version(file, op);
   if (id.custom_name != nullptr) {
     node.custom_options = op.custom_options().data();
     node.custom_options_size = op.custom_options().size();
