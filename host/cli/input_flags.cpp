@@ -8,6 +8,7 @@
 
 #include "cli/progress_bar.h"
 #include "cli/values.h"
+#include "inputs/pixel_range.h"
 #include "io/model_file.h"
 #include "io/recording.h"
 #include "io/text.h"
@@ -23,33 +24,40 @@ std::vector<std::string> split_at_commas(const std::string& text) {
   return parts;
 }
 
-Range parse_range(const std::string& text) {
+std::vector<Range> parse_ranges(const std::string& text) {
   constexpr double kLargest = 1e9;
+  if (text == "imagenet") return imagenet_ranges();
   const std::vector<std::string> ends = split_at_commas(text);
-  if (ends.size() != 2) {
+  if (ends.size() != 2 && ends.size() != 6) {
     throw UsageError(
-        fmt::format("--range: '{}' is not raw or two numbers, such as 0,255 or -1,1", text));
+        fmt::format("--range: '{}' is not raw, imagenet, two numbers such as 0,255 or -1,1, or "
+                    "two for each of red, green and blue",
+                    printable(text)));
   }
-  return {parse_number("--range", ends[0], -kLargest, kLargest),
-          parse_number("--range", ends[1], -kLargest, kLargest)};
+  std::vector<Range> ranges;
+  for (size_t i = 0; i < ends.size(); i += 2) {
+    ranges.push_back({parse_number("--range", ends[i], -kLargest, kLargest),
+                      parse_number("--range", ends[i + 1], -kLargest, kLargest)});
+  }
+  return ranges;
 }
 
-FrontendShape parse_frontend(const std::string& text) {
+Frontend parse_frontend(const std::string& text) {
+  if (const Frontend* preset = find_frontend(text)) return *preset;
   const std::vector<std::string> parts = split_at_commas(text);
   const auto is_whole = [](const std::string& part) {
     return !part.empty() && part.find_first_not_of("0123456789") == std::string::npos;
   };
   if (parts.size() > 2 || !std::all_of(parts.begin(), parts.end(), is_whole)) {
-    throw UsageError(fmt::format(
-        "--frontend: '{}' is not the channels and perhaps the window in ms, such as 40 or 32,25",
-        printable(text)));
+    throw UsageError(
+        fmt::format("--frontend: '{}' is none of these:{}", printable(text), frontend_choices()));
   }
-  FrontendShape shape;
-  shape.channels = parse_whole_number("--frontend's channels", parts[0], 1, 256);
+  Frontend frontend = kAnyMicroFrontend;
+  frontend.width = parse_whole_number("--frontend's channels", parts[0], 1, 256);
   if (parts.size() == 2) {
-    shape.window_milliseconds = parse_whole_number("--frontend's window", parts[1], 5, 128);
+    frontend.window_milliseconds = parse_whole_number("--frontend's window", parts[1], 5, 128);
   }
-  return shape;
+  return frontend;
 }
 
 }  // namespace
@@ -62,30 +70,34 @@ void InputFlags::add_options(std::vector<Option>& options) {
            "One for each input, in the model's order: .npy, .bin, a picture, a recording or a CSV "
            "table. A model with one input also takes a folder of them"},
           {"--range LOW,HIGH", &range_,
-           "Pictures: the real values of black and white. By default a quantised input's whole "
-           "range, and 0,1 for floats. 'raw' takes their bytes as the input's own"},
-          {"--columns A,B", &columns_,
-           "Tables: the columns to use, by heading or by number from 1"},
-          {"--frontend CHANNELS[,MS]", &frontend_,
-           "Recordings: make features with TFLM's micro frontend. An input that is quantised for "
-           "them, as in micro_speech and ESPHome, gets 40,30 without this"},
+           "Pictures: the real values of black and white, if the model does not show them. Also "
+           "a pair for each colour, 'imagenet', or 'raw' to take the bytes as the input's own"},
+          {"--columns A,B-C", &columns_,
+           "Tables: the columns to use, or ranges of them, by heading or by number from 1"},
+          {"--frontend NAME", &frontend_,
+           "Recordings: what the model takes, if it does not show that. One of " +
+               frontend_names() + ", or CHANNELS[,MS] for TFLM's micro frontend"},
           {"--preprocessor MODEL", &preprocessor_,
            "Recordings: a model that turns each frame of sound into features"},
-          {"--sample-rate HZ", &sample_rate_, "Recordings: the rate that the model expects"},
-          {"--hop MS", &hop_,
-           "Recordings: the time from one frame to the next. By default a frame's length, or for "
-           "features 20, and 10 if the model takes only a few frames at a time"},
+          {"--sample-rate HZ", &sample_rate_,
+           "Recordings: the rate that the model expects. By default its metadata's, or 16000"},
+          {"--hop N", &hop_,
+           "The milliseconds from one frame of a recording to the next, or the rows from one "
+           "window of a table to the next"},
       });
 }
 
 InputOptions InputFlags::input_options() const {
   InputOptions options;
   options.raw_pixels = range_ == "raw";
-  if (!range_.empty() && !options.raw_pixels) options.pixel_range = parse_range(range_);
+  if (!range_.empty() && !options.raw_pixels) options.pixel_ranges = parse_ranges(range_);
   options.columns = split_at_commas(columns_);
-  options.sample_rate =
-      parse_whole_number("--sample-rate", sample_rate_, kMinSampleRate, kMaxSampleRate);
-  if (!hop_.empty()) options.hop_milliseconds = parse_number("--hop", hop_, 0.01, 60000);
+  if (!sample_rate_.empty()) {
+    options.sample_rate =
+        parse_whole_number("--sample-rate", sample_rate_, kMinSampleRate, kMaxSampleRate);
+  }
+  if (!hop_.empty()) options.hop = parse_number("--hop", hop_, 0.01, 60000);
+  options.several_files = files_.size() > 1;
   if (!frontend_.empty() && !preprocessor_.empty()) {
     throw UsageError("--frontend and --preprocessor both make the features: give only one");
   }

@@ -27,7 +27,7 @@ class InputFlags {
   std::string columns_;
   std::string frontend_;
   std::string preprocessor_;
-  std::string sample_rate_ = std::to_string(InputOptions().sample_rate);
+  std::string sample_rate_;
   std::string hop_;
 };
 

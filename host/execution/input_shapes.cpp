@@ -83,6 +83,11 @@ std::vector<TensorInfo> declared_inputs(const Job& job) {
   std::vector<TensorInfo> inputs;
   for (const StoredTensor& stored : stored_inputs(job, file)) inputs.push_back(describe(stored));
   if (file.damaged) check_loads(job);  // For the load's explanation.
+  const Model model(file);
+  const int32_t subgraph = job.signature.empty() ? 0 : model.find_signature(job.signature.c_str());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    inputs[i].metadata = read_input_metadata(model, subgraph, static_cast<int32_t>(i));
+  }
   return inputs;
 }
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "inputs/input.h"
-#include "inputs/micro_frontend.h"
+#include "inputs/row_order.h"
 #include "io/recording.h"
 #include "io/text.h"
 #include "midge/error.h"
@@ -14,14 +14,6 @@ namespace midge::host {
 namespace {
 
 constexpr size_t kMaxFramedSamples = size_t{1} << 27;
-
-// One long axis, of a type that goes as far below zero as above it.
-bool takes_waveform(const TensorInfo& tensor) {
-  const auto is_long = [](int64_t dim) { return dim > 1; };
-  if (std::count_if(tensor.dims.begin(), tensor.dims.end(), is_long) != 1) return false;
-  if (tensor.quantised()) return tensor.lowest() < -tensor.highest() / 4;
-  return tensor.type == Type::kFloat32 || tensor.type == Type::kInt16;
-}
 
 // How frames are cut. Each invocation of the model takes `group` of them.
 struct Framing {
@@ -75,55 +67,79 @@ Array adapt_features(Array features, const TensorInfo& made, const TensorInfo& w
   return quantise(Array::of_reals(reals, features.dims), wanted, notes);
 }
 
-std::optional<Preprocessor> choose_preprocessor(const TensorInfo& tensor,
+// What the user or the model's metadata says.
+std::optional<int> stated_sample_rate(const TensorInfo& tensor, const InputOptions& options) {
+  const uint32_t rate = tensor.metadata.sample_rate;
+  if (options.sample_rate || rate == 0) return options.sample_rate;
+  if (rate < kMinSampleRate || rate > kMaxSampleRate) {
+    throw Error(fmt::format("the model's metadata asks for {} Hz; give --sample-rate from {} to {}",
+                            rate, kMinSampleRate, kMaxSampleRate));
+  }
+  return static_cast<int>(rate);
+}
+
+// Nothing if the model takes the waveform itself.
+std::optional<Preprocessor> choose_preprocessor(const TensorInfo& tensor, int sample_rate,
                                                 const InputOptions& options) {
-  if (options.preprocessor) return options.preprocessor;
-  if (!options.frontend && !takes_frontend_features(tensor)) return std::nullopt;
-  return micro_frontend(options.frontend.value_or(FrontendShape()), options.sample_rate, tensor);
+  if (options.preprocessor) {
+    check_features_fit(*options.preprocessor, tensor);
+    return options.preprocessor;
+  }
+  if (tensor.metadata.sound_channels > 1) {
+    throw Error(
+        fmt::format("the model takes {} channels of sound, and midge mixes a recording to "
+                    "one; save the samples as a .npy file",
+                    tensor.metadata.sound_channels));
+  }
+  const Frontend& frontend =
+      options.frontend ? *options.frontend : evident_frontend(tensor, sample_rate);
+  if (frontend.features == Features::kWaveform) return std::nullopt;
+  return make_preprocessor(frontend, sample_rate, tensor, options.hop.has_value());
 }
 
 }  // namespace
 
 Input audio_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options) {
-  const std::optional<Preprocessor> preprocessor = choose_preprocessor(tensor, options);
+  Recording recording = decode_recording(file);
+  const std::optional<int> stated_rate = stated_sample_rate(tensor, options);
+  const int rate = stated_rate.value_or(kSpeechSampleRate);
+  const std::optional<Preprocessor> preprocessor = choose_preprocessor(tensor, rate, options);
   const TensorInfo& listener = preprocessor ? preprocessor->input : tensor;
-  if (!takes_waveform(listener)) {
-    throw Error(
-        fmt::format("this is a recording, but the {} takes {}, which is not a waveform. Give "
-                    "--preprocessor the model that makes features from sound, or --frontend the "
-                    "number of channels if they come from TFLM's micro frontend.",
-                    preprocessor ? "preprocessor" : "model", listener.describe()));
+  if (!can_hold_waveform(listener)) {
+    throw Error(fmt::format("this is a recording, but the {} takes {}, which is not a waveform",
+                            preprocessor ? "preprocessor" : "model", listener.describe()));
   }
-  const size_t features = preprocessor ? preprocessor->output.count() : tensor.count();
-  if (features == 0 || tensor.count() % features != 0) {
-    throw Error(fmt::format("the {} makes {} features a frame, which do not fill the model's {}",
-                            preprocessor ? preprocessor->name : "recording", features,
-                            tensor.describe()));
+  // Features imply their rate, and a waveform does not.
+  if (options.frontend && !preprocessor && !stated_rate && recording.rate != rate) {
+    throw Error(
+        fmt::format("it is at {0} Hz, and the model does not say which rate it takes. Give "
+                    "--sample-rate {0} or the rate that it was trained on, such as {1}.",
+                    recording.rate, rate));
   }
 
-  Recording recording = decode_recording(file);
   std::vector<std::string> notes = {
       fmt::format("{:.2f} s at {} Hz",
                   static_cast<double>(recording.samples.size()) / recording.rate, recording.rate)};
   if (recording.source_channels > 1) notes[0] += ", mixed to mono";
-  if (recording.rate != options.sample_rate) {
-    recording = resample(recording, options.sample_rate);
-    notes[0] += fmt::format(", resampled to {} Hz (--sample-rate changes that)", recording.rate);
+  if (recording.rate != rate) {
+    recording = resample(recording, rate);
+    notes[0] += fmt::format(", resampled to {} Hz", rate);
   }
 
-  Framing framing{listener.count(), listener.count(), tensor.count() / features};
-  if (options.hop_milliseconds || preprocessor) {
-    const double hop =
-        options.hop_milliseconds ? *options.hop_milliseconds : preprocessor->hop_milliseconds;
-    const size_t samples = std::max(1LL, std::llround(hop * recording.rate / 1000));
-    framing.hop = options.hop_milliseconds ? samples : std::min(samples, framing.length);
+  const size_t width = preprocessor ? preprocessor->output.count() : tensor.count();
+  Framing framing{listener.count(), listener.count(), tensor.count() / width};
+  if (options.hop || preprocessor) {
+    const double hop = options.hop ? *options.hop : preprocessor->hop_milliseconds;
+    const size_t samples = std::max(1LL, std::llround(hop * rate / 1000));
+    framing.hop = options.hop ? samples : std::min(samples, framing.length);
   }
   Array values = cut_frames(recording, framing, listener, notes);
   if (preprocessor) {
     notes.push_back(
-        fmt::format("{} a frame from the {}", counted(features, "feature"), preprocessor->name));
+        fmt::format("{} a frame from the {}", counted(width, "feature"), preprocessor->name));
     values =
         adapt_features(preprocessor->run(std::move(values)), preprocessor->output, tensor, notes);
+    values = in_tensor_order(std::move(values), tensor, width);
   }
   return cut_into_invocations(std::move(values), tensor, std::move(notes));
 }

@@ -26,7 +26,8 @@ Input raw_input(std::string_view file, const TensorInfo& tensor) {
 Input convert(std::string_view file, bool is_raw, const TensorInfo& tensor,
               const InputOptions& options) {
   const FileKind kind = identify(file);
-  if ((options.preprocessor || options.frontend) && kind.use != Use::kAudio) {
+  if ((options.preprocessor || options.frontend) && kind.use != Use::kAudio &&
+      !options.several_files) {
     throw Error(fmt::format("{} is for recordings, and this is {}",
                             options.frontend ? "--frontend" : "--preprocessor", kind.name));
   }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "inputs/frontend.h"
 #include "inputs/tensor_info.h"
 #include "io/array.h"
 #include "io/file.h"
@@ -17,31 +17,17 @@ struct Range {
   double high = 0;
 };
 
-// Turns each frame of sound into features.
-struct Preprocessor {
-  TensorInfo input;
-  TensorInfo output;
-  // Both arrays have a leading axis of frames. Each call starts from a fresh state.
-  std::function<Array(Array frames)> run;
-  const char* name = "preprocessor";
-  double hop_milliseconds = 20;  // Unless the user says. That of TFLM's speech examples.
-};
-
-// What differs between the models that are trained on the micro frontend's features.
-struct FrontendShape {
-  int channels = 40;
-  int window_milliseconds = 30;
-};
-
 // What a file cannot say about itself.
 struct InputOptions {
-  std::optional<Range> pixel_range;  // The real values of black and white.
-  bool raw_pixels = false;           // Instead: their bytes are an 8-bit tensor's own.
+  // The real values of black and white, for all channels or for each.
+  std::vector<Range> pixel_ranges;
+  bool raw_pixels = false;  // Instead: the pixels' bytes are an 8-bit tensor's own.
   std::vector<std::string> columns;
-  int sample_rate = 16000;
-  std::optional<double> hop_milliseconds;
+  std::optional<int> sample_rate;
+  std::optional<double> hop;                 // Milliseconds of a recording, or rows of a table.
   std::optional<Preprocessor> preprocessor;  // At most one of these two.
-  std::optional<FrontendShape> frontend;
+  std::optional<Frontend> frontend;
+  bool several_files = false;  // Then an option may be meant for another of them.
 };
 
 // A file's contents, ready for one tensor.

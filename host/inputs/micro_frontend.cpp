@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 
+#include "inputs/row_order.h"
 #include "midge/error.h"
 #include "tensorflow/lite/experimental/microfrontend/lib/frontend_util.h"
 
@@ -29,11 +30,11 @@ double int8_feature(uint16_t feature) {
 }
 
 // The frames come with their overlap, so the frontend itself steps by a whole window.
-std::vector<uint16_t> features_of(const Array& frames, FrontendShape shape, int sample_rate) {
+std::vector<uint16_t> features_of(const Array& frames, const Frontend& settings, int sample_rate) {
   FrontendConfig config;
   FrontendFillConfigWithDefaults(&config);
-  config.window.size_ms = config.window.step_size_ms = shape.window_milliseconds;
-  config.filterbank.num_channels = shape.channels;
+  config.window.size_ms = config.window.step_size_ms = settings.window_milliseconds;
+  config.filterbank.num_channels = settings.width;
   config.pcan_gain_control.enable_pcan = 1;
   FrontendState state;
   if (FrontendPopulateState(&config, &state, sample_rate) == 0) {
@@ -52,24 +53,13 @@ std::vector<uint16_t> features_of(const Array& frames, FrontendShape shape, int 
   return features;
 }
 
-// microWakeWord's models that take a few frames at a time do so to keep up with a 10 ms step.
-bool streams_in_strides(const TensorInfo& tensor, int channels) {
-  const size_t frames = tensor.count() / channels;
-  return frames > 1 && frames < 10;
-}
-
 }  // namespace
 
-bool takes_frontend_features(const TensorInfo& tensor) {
-  const int channels = FrontendShape().channels;
-  const auto last_long_axis =
-      std::find_if(tensor.dims.rbegin(), tensor.dims.rend(), [](int64_t dim) { return dim > 1; });
-  if (!spans_feature_range(tensor) || last_long_axis == tensor.dims.rend()) return false;
-  const bool flat = static_cast<size_t>(*last_long_axis) == tensor.count();
-  return flat ? *last_long_axis % channels == 0 : *last_long_axis == channels;
+bool takes_micro_features(const TensorInfo& tensor) {
+  return spans_feature_range(tensor) && row_order(tensor, kAnyMicroFrontend.width);
 }
 
-Preprocessor micro_frontend(FrontendShape shape, int sample_rate, const TensorInfo& tensor) {
+Preprocessor micro_frontend(const Frontend& settings, int sample_rate, const TensorInfo& tensor) {
   if (sample_rate < kLeastSampleRate) {
     throw Error(
         fmt::format("the micro frontend needs a --sample-rate of at least {}", kLeastSampleRate));
@@ -77,9 +67,8 @@ Preprocessor micro_frontend(FrontendShape shape, int sample_rate, const TensorIn
   Preprocessor frontend;
   frontend.name = "micro frontend";
   frontend.input.type = Type::kInt16;
-  frontend.input.dims = {int64_t{shape.window_milliseconds} * sample_rate / 1000};
-  frontend.output.dims = {shape.channels};
-  if (streams_in_strides(tensor, shape.channels)) frontend.hop_milliseconds = 10;
+  frontend.input.dims = {settings.window_samples(sample_rate)};
+  frontend.output.dims = {settings.width};
 
   double (*convert)(uint16_t) = real_feature;
   if (spans_feature_range(tensor)) {
@@ -89,7 +78,7 @@ Preprocessor micro_frontend(FrontendShape shape, int sample_rate, const TensorIn
     convert = [](uint16_t feature) -> double { return feature; };
   }
   frontend.run = [=, output = frontend.output](const Array& frames) {
-    const std::vector<uint16_t> features = features_of(frames, shape, sample_rate);
+    const std::vector<uint16_t> features = features_of(frames, settings, sample_rate);
     Array values = output.zeros(frames.dims[0]);
     for (size_t i = 0; i < features.size(); ++i) values.set_component(i, convert(features[i]));
     return values;

@@ -1,59 +1,96 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "inputs/columns.h"
 #include "inputs/input.h"
-#include "io/csv.h"
+#include "inputs/row_order.h"
+#include "io/sheet.h"
 #include "io/text.h"
 #include "midge/error.h"
 
 namespace midge::host {
 namespace {
 
-// Whether rows of this width fill the tensor's last axes. A flat tensor may be any window of rows.
-bool takes_rows_of(const TensorInfo& tensor, size_t columns) {
-  size_t trailing = 1;
-  for (auto dim = tensor.dims.rbegin(); dim != tensor.dims.rend(); ++dim) {
-    if (trailing == 1 && static_cast<size_t>(*dim) == tensor.count()) return *dim % columns == 0;
-    trailing *= *dim;
-    if (trailing == columns && columns > 1) return true;
+constexpr size_t kMaxWindowedValues = size_t{1} << 27;
+
+// "96 rows of 3 columns (x, y, z) without time"
+std::string describe(const Sheet& sheet, const Columns& columns) {
+  std::vector<bool> taken(sheet.width);
+  for (const size_t column : columns) taken[column] = true;
+  Columns left_out;
+  for (size_t column = 0; column < sheet.width; ++column) {
+    if (!taken[column]) left_out.push_back(column);
   }
-  return tensor.count() == columns;
+  return fmt::format("{} of {} ({}){}{}", counted(sheet.rows.size(), "row"),
+                     counted(columns.size(), "column"), sheet.names(columns),
+                     left_out.empty() ? "" : " without ", sheet.names(left_out));
 }
 
-std::string list(const std::vector<std::string>& names) {
-  constexpr size_t kMostListed = 12;
-  if (names.size() <= kMostListed) return fmt::to_string(fmt::join(names, ", "));
-  return fmt::format("{} to {}", names.front(), names.back());
+size_t rows_to_hop(size_t window, const InputOptions& options) {
+  if (!options.hop) return window;
+  if (*options.hop == std::round(*options.hop)) return static_cast<size_t>(*options.hop);
+  throw Error(
+      fmt::format("--hop counts the rows of a table, and {} is not a whole number", *options.hop));
+}
+
+// Each invocation's rows, one invocation after another.
+Array cut_windows(const std::vector<double>& values, size_t width, size_t window, size_t hop,
+                  std::vector<std::string>& notes) {
+  const size_t rows = values.size() / width;
+  const size_t windows = (rows - window) / hop + 1;
+  if (windows * window * width > kMaxWindowedValues) {
+    throw Error(
+        fmt::format("its windows would hold over {} values; cut it up, or use a longer --hop",
+                    grouped(kMaxWindowedValues)));
+  }
+  if (rows > window) notes[0] += fmt::format(", {} to an invocation", window);
+  if (hop != window) notes[0] += ", one every " + counted(hop, "row");
+  if (const size_t spare = (rows - window) % hop) {
+    notes.push_back(fmt::format("{} at the end left out", counted(spare, "row")));
+  }
+  std::vector<double> reals(windows * window * width);
+  for (size_t i = 0; i < windows; ++i) {
+    std::copy_n(&values[i * hop * width], window * width, &reals[i * window * width]);
+  }
+  return Array::of_reals(reals, {static_cast<int64_t>(reals.size())});
 }
 
 }  // namespace
 
 Input table_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options) {
-  Table table = parse_csv(file, options.columns);
-  std::string found = fmt::format("{} of {} ({})", counted(table.rows(), "row"),
-                                  counted(table.columns(), "column"), list(table.names));
-  if (!table.left_out.empty()) found += " without " + list(table.left_out);
-  const bool is_one_list = table.columns() == 1 && table.rows() == tensor.count();
-  if (!is_one_list && !takes_rows_of(tensor, table.columns())) {
+  const Sheet sheet = parse_sheet(file);
+  const size_t rows = sheet.rows.size();
+  const auto has_place_for = [&](size_t width) {
+    const bool is_one_list = width == 1 && rows == tensor.count();
+    return is_one_list || row_order(tensor, width);
+  };
+  const auto fits = [&](size_t width) {
+    return has_place_for(width) && rows * width >= tensor.count();
+  };
+  const Columns columns =
+      options.columns.empty() ? evident_columns(sheet, fits) : find_columns(sheet, options.columns);
+  const size_t width = columns.size();
+  const std::vector<double> values = sheet.numbers(columns);
+  const std::string found = describe(sheet, columns);
+  if (!has_place_for(width)) {
     throw Error(fmt::format("it has {}, which do not fit the model's {}. Choose with --columns.",
                             found, tensor.describe()));
   }
-  const size_t window = tensor.count() / table.columns();
-  if (table.rows() < window) {
+  const size_t window = tensor.count() / width;
+  if (rows < window) {
     throw Error(fmt::format("it has {}, but the model's {} takes {} rows at a time", found,
                             tensor.describe(), window));
   }
 
   std::vector<std::string> notes = {found};
-  if (table.rows() > window) notes[0] += fmt::format(", {} to an invocation", window);
-  if (const size_t spare = table.rows() % window) {
-    notes.push_back(fmt::format("{} at the end left out", counted(spare, "row")));
-    table.values.resize(table.values.size() - spare * table.columns());
-  }
-  const Array reals = Array::of_reals(table.values, {static_cast<int64_t>(table.values.size())});
-  Array values = quantise(reals, tensor, notes);
-  return cut_into_invocations(std::move(values), tensor, std::move(notes));
+  notes.insert(notes.end(), sheet.notes.begin(), sheet.notes.end());
+  const Array reals = cut_windows(values, width, window, rows_to_hop(window, options), notes);
+  if (row_order(tensor, width) == RowOrder::kColumnByColumn) notes[0] += ", channels first";
+  Array stored = in_tensor_order(quantise(reals, tensor, notes), tensor, width);
+  return cut_into_invocations(std::move(stored), tensor, std::move(notes));
 }
 
 }  // namespace midge::host

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "inputs/model_metadata.h"
 #include "io/array.h"
 
 namespace midge::host {
@@ -17,6 +18,7 @@ struct TensorInfo {
   float scale = 0;
   int32_t zero_point = 0;
   bool needs_shape = false;  // A size other than the batch is open, and `dims` has a placeholder.
+  InputMetadata metadata = {};  // Only where an input is to be read from a file.
 
   size_t count() const { return element_count(dims); }
   size_t bytes() const { return count() * element_bytes(type); }

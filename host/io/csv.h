@@ -1,25 +1,34 @@
+// Text as rows of cells, whichever character separates them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace midge::host {
 
-// The numbers of a sensor log or a spreadsheet.
-struct Table {
-  std::vector<double> values;         // Row by row.
-  std::vector<std::string> names;     // Of the columns that were taken: a heading, or a number.
-  std::vector<std::string> left_out;  // Of the others.
+struct CsvRow {
+  size_t line = 0;  // Where it starts, from 1.
+  // Trimmed, and without the empty ones at the end. So a line such as ",," has none.
+  std::vector<std::string> cells;
 
-  size_t columns() const { return names.size(); }
-  size_t rows() const { return values.size() / columns(); }
+  std::string_view cell(size_t column) const {
+    if (column >= cells.size()) return "";
+    return cells[column];
+  }
 };
 
-// Reads cells that are separated by commas, semicolons, tabs or spaces, below any title and
-// headings. `wanted` lists columns by heading or by number from 1. If it is empty, all are taken
-// but those that hold text, times or row numbers. Throws Error, naming the line, at a cell that is
-// missing, is no number or could be two different ones, and at a row of totals.
-Table parse_csv(std::string_view file, const std::vector<std::string>& wanted);
+struct Csv {
+  char delimiter = ',';
+  std::vector<CsvRow> rows;  // Without the blank lines.
+};
+
+// Finds whether commas, semicolons, tabs, bars or spaces separate the cells, and leaves out the
+// time that a serial terminal puts before each line. Throws Error at a quote that is never closed.
+Csv parse_csv(std::string_view file);
+
+// Takes either a point or a comma as the decimal mark.
+std::optional<double> number_in(std::string_view cell);
 
 }  // namespace midge::host

@@ -1,7 +1,6 @@
 #include "io/picture.h"
 
 #include <fmt/core.h>
-#include <libexif/exif-data.h>
 #include <stb_image.h>
 
 #include <algorithm>
@@ -11,11 +10,11 @@
 #include <new>
 #include <utility>
 
+#include "io/exif.h"
 #include "io/jpeg.h"
+#include "io/text.h"
 #include "midge/base/memory.h"
 #include "midge/error.h"
-
-#include "io/text.h"
 
 namespace midge::host {
 namespace {
@@ -47,16 +46,6 @@ bool is_cut_bmp(std::string_view file, int64_t width, int64_t height) {
   const int64_t row_bytes = (width * bits + 31) / 32 * 4;
   const int64_t last_row_bytes = (width * bits + 7) / 8;  // Some writers leave out its padding.
   return pixels_at + (height - 1) * row_bytes + last_row_bytes > static_cast<int64_t>(file.size());
-}
-
-// The Exif tag, 1 to 8, which says how to turn pixels that are stored as the sensor saw them.
-int orientation(std::string_view file) {
-  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
-      exif_data_new_from_data(bytes_of(file), length_of(file)), exif_data_unref);
-  const ExifEntry* entry =
-      exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
-  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;
-  return exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
 }
 
 Picture upright(Picture stored, int orientation) {
@@ -127,7 +116,7 @@ Picture decode_picture(std::string_view file, int channels) {
   Picture picture = {width, height, channels,
                      std::vector<uint8_t>(size_t{1} * width * height * channels)};
   is_jpeg(file) ? decode_jpeg(file, picture) : decode_png_or_bmp(file, picture);
-  return upright(std::move(picture), orientation(file));
+  return upright(std::move(picture), exif_orientation(file));
 }
 
 }  // namespace midge::host

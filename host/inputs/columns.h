@@ -1,0 +1,20 @@
+// Which of a table's columns go to the model.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "io/sheet.h"
+
+namespace midge::host {
+
+// Each of `wanted` is a heading, a number from 1, or a range of either, such as "ax-az" or "2-4".
+Columns find_columns(const Sheet& sheet, const std::vector<std::string>& wanted);
+
+// Those that hold samples, and not times, row numbers, classes or text. `fits` says whether the
+// table would fill the input with so many columns. Throws Error, naming --columns, if that leaves
+// the choice open.
+Columns evident_columns(const Sheet& sheet, const std::function<bool(size_t)>& fits);
+
+}  // namespace midge::host
