@@ -21,14 +21,15 @@ target_include_directories(midge_host PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(midge_host PUBLIC cxx_std_17)
 target_compile_definitions(midge_host PUBLIC MIDGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(midge_host
-  PUBLIC midge_session fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE midge_tflm c::csv c::exif c::samplerate c::sndfile c::stb c::turbojpeg c::uv c::xxhash)
+  PUBLIC midge_session lib::fmt nlohmann_json::nlohmann_json
+  PRIVATE midge_tflm lib::flac lib::gsm lib::opus lib::speexdsp lib::stb lib::turbojpeg lib::uv
+    lib::vorbis lib::xxhash)
 set_target_properties(midge_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
 midge_enable_warnings(midge_host)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(midge ${cli_sources})
-target_link_libraries(midge PRIVATE midge_host CLI11::CLI11 c::uv)
+target_link_libraries(midge PRIVATE midge_host CLI11::CLI11 lib::uv)
 set_target_properties(midge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge)
 install(TARGETS midge)

@@ -1,4 +1,7 @@
 # The third-party libraries of the host tools. One error lists all that are missing.
+#
+# All have permissive licences, and go into the command itself, so that it needs only the C and C++
+# runtimes. Debian's archives are not position-independent, so the Python module must use none.
 
 set(missing_packages "")
 
@@ -10,33 +13,41 @@ macro(midge_find_package name)
   endif()
 endmacro()
 
-# Defines c::NAME for a C library that has no CMake package everywhere.
-function(midge_find_c_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg HEADER_ONLY "HEADER;PACKAGE" "")
+# Defines lib::NAME from a header and the libraries that it needs, in the order of linking.
+function(midge_find_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;PACKAGE" "LIBRARIES")
   find_path(${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${name})
-  if(NOT arg_HEADER_ONLY)
-    find_library(${name}_LIBRARY ${name})
-  endif()
-  if(NOT ${name}_INCLUDE_DIR OR NOT (arg_HEADER_ONLY OR ${name}_LIBRARY))
+  set(archives "")
+  foreach(library IN LISTS arg_LIBRARIES)
+    # libuv's archive has a name of its own. Some systems have only shared libraries.
+    find_library(${library}_ARCHIVE NAMES lib${library}.a lib${library}_a.a ${library})
+    list(APPEND archives ${${library}_ARCHIVE})
+  endforeach()
+  if(NOT ${name}_INCLUDE_DIR OR archives MATCHES "-NOTFOUND")
     set(missing_packages ${missing_packages} ${arg_PACKAGE} PARENT_SCOPE)
     return()
   endif()
-  add_library(c::${name} INTERFACE IMPORTED)
-  target_include_directories(c::${name} INTERFACE ${${name}_INCLUDE_DIR})
-  target_link_libraries(c::${name} INTERFACE ${${name}_LIBRARY})
+  add_library(lib::${name} INTERFACE IMPORTED)
+  target_include_directories(lib::${name} INTERFACE ${${name}_INCLUDE_DIR})
+  target_link_libraries(lib::${name} INTERFACE ${archives})
 endfunction()
 
+# Headers only. io/fmt.cpp and io/stb.cpp compile the definitions of those two.
 midge_find_package(CLI11 PACKAGE libcli11-dev)
-midge_find_package(fmt PACKAGE libfmt-dev)
 midge_find_package(nlohmann_json PACKAGE nlohmann-json3-dev)
-midge_find_c_library(csv HEADER csv.h PACKAGE libcsv-dev)
-midge_find_c_library(exif HEADER libexif/exif-data.h PACKAGE libexif-dev)
-midge_find_c_library(samplerate HEADER samplerate.h PACKAGE libsamplerate0-dev)
-midge_find_c_library(sndfile HEADER sndfile.h PACKAGE libsndfile1-dev)
-midge_find_c_library(stb HEADER stb_image.h PACKAGE libstb-dev HEADER_ONLY)
-midge_find_c_library(turbojpeg HEADER turbojpeg.h PACKAGE libturbojpeg0-dev)
-midge_find_c_library(uv HEADER uv.h PACKAGE libuv1-dev)
-midge_find_c_library(xxhash HEADER xxhash.h PACKAGE libxxhash-dev)
+midge_find_library(fmt HEADER fmt/format-inl.h PACKAGE libfmt-dev)
+midge_find_library(stb HEADER stb_image.h PACKAGE libstb-dev)
+midge_find_library(xxhash HEADER xxhash.h PACKAGE libxxhash-dev)
+
+midge_find_library(flac HEADER FLAC/stream_decoder.h LIBRARIES FLAC ogg PACKAGE libflac-dev)
+midge_find_library(gsm HEADER gsm.h LIBRARIES gsm PACKAGE libgsm1-dev)
+midge_find_library(opus HEADER opusfile.h LIBRARIES opusfile opus ogg PACKAGE libopusfile-dev)
+midge_find_library(speexdsp HEADER speex/speex_resampler.h LIBRARIES speexdsp
+  PACKAGE libspeexdsp-dev)
+midge_find_library(turbojpeg HEADER turbojpeg.h LIBRARIES turbojpeg PACKAGE libturbojpeg0-dev)
+midge_find_library(uv HEADER uv.h LIBRARIES uv PACKAGE libuv1-dev)
+midge_find_library(vorbis HEADER vorbis/vorbisfile.h LIBRARIES vorbisfile vorbis ogg
+  PACKAGE libvorbis-dev)
 
 if(MIDGE_PYTHON)
   # pip names its own Python. Any other build is for the tests, which run in .venv.
@@ -57,3 +68,7 @@ if(missing_packages)
     "  sudo apt install ${packages}\n"
     "Firmware needs none of them: -DMIDGE_TOOLS=OFF builds only the runtime.")
 endif()
+
+# An archive does not name what it needs of the system.
+find_package(Threads REQUIRED)
+target_link_libraries(lib::uv INTERFACE Threads::Threads ${CMAKE_DL_LIBS})

@@ -7,9 +7,8 @@ file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(midge_python NB_SUPPRESS_WARNINGS ${native_sources})
 target_link_libraries(midge_python PRIVATE midge_host)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  # Only the command reads pictures and sound, so the module loads without those libraries. The
-  # runtime's symbols stay private, which also spares its calls the detour through a table.
-  target_link_options(midge_python PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)
+  # The runtime's symbols stay private, which also spares its calls the detour through a table.
+  target_link_options(midge_python PRIVATE LINKER:--exclude-libs,ALL)
 endif()
 midge_enable_warnings(midge_python)
 

@@ -1,6 +1,7 @@
 #include "emulator/object_cache.h"
 
 #include <fmt/core.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <chrono>

@@ -18,6 +18,11 @@ struct Recording {
 // Reads a WAV, FLAC or Ogg file.
 Recording decode_recording(std::string_view file);
 
+// One for each kind of file.
+Recording decode_wav(std::string_view file);
+Recording decode_flac(std::string_view file);
+Recording decode_ogg(std::string_view file);
+
 Recording resample(const Recording& recording, int rate);
 
 }  // namespace midge::host

@@ -21,11 +21,6 @@ Goal = Literal["speed", "ram"]
 Kernels = Literal["tuned", "packed", "portable"]
 
 _WRONG_USAGE = 2
-_CANNOT_START = 127
-# A -dev package stands in for a library whose own has another name in each release.
-_LIBRARIES = (
-    "libcsv3 libexif12 libfmt-dev libsamplerate0 libsndfile1 libturbojpeg0-dev libuv1 libxxhash0"
-)
 
 
 class Report(Mapping[str, Any]):
@@ -165,8 +160,6 @@ def _run(command: str, model: ModelSource, *inputs: ArrayLike, **options: object
     message = errors.removeprefix("midge: ").rstrip()
     if done.returncode == _WRONG_USAGE:
         raise ValueError(message)
-    if done.returncode == _CANNOT_START:
-        message += f"\nOn Debian or Ubuntu: sudo apt install {_LIBRARIES}"
     raise RuntimeError(message or f"midge {command} was stopped, with status {done.returncode}.")
 
 

@@ -22,7 +22,7 @@ SAME = {
     "units row": CLEAN.replace("z\n", "z\ng,g,g\n"),
     "blank lines": "\n" + CLEAN.replace("\n", "\n\n \n"),
     "empty rows above and below": ",,\n" + CLEAN + ",,\n,,\n",
-    "a title as wide as the table": "time,left,hand,trial\n,,,\nx,y,z,label\n0.5,-1.25,3,0\n4,5.5,-600,1",
+    "a wide title": "time,left,hand,trial\n,,,\nx,y,z,label\n0.5,-1.25,3,0\n4,5.5,-600,1",
     "Serial Monitor": "".join(f"12:00:00.020 -> {line}\n" for line in CLEAN.splitlines()),
     "PlatformIO": "12:00:00.020 > 0.5\t-1.25\t3\n12:00:00.040 > 4\t5.5\t-600\n",
     "minicom": "[2024-01-02 12:00:00] 0.5,-1.25,3\n[2024-01-02 12:00:01] 4,5.5,-600\n",

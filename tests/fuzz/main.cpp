@@ -19,10 +19,19 @@ struct Target {
 };
 
 constexpr Target kTargets[] = {
-    {"load", fuzz_load, true}, {"compile", fuzz_compile, true}, {"c_array", fuzz_c_array},
-    {"csv", fuzz_csv},         {"flexbuffer", fuzz_flexbuffer}, {"labels", fuzz_labels},
-    {"npy", fuzz_npy},         {"picture", fuzz_picture},       {"recording", fuzz_recording},
-    {"sketch", fuzz_sketch},   {"trace", fuzz_trace},
+    {"load", fuzz_load, true},
+    {"compile", fuzz_compile, true},
+    {"c_array", fuzz_c_array},
+    {"csv", fuzz_csv},
+    {"exif", fuzz_exif},
+    {"flexbuffer", fuzz_flexbuffer},
+    {"labels", fuzz_labels},
+    {"metadata", fuzz_metadata},
+    {"npy", fuzz_npy},
+    {"picture", fuzz_picture},
+    {"recording", fuzz_recording},
+    {"sketch", fuzz_sketch},
+    {"trace", fuzz_trace},
 };
 
 const Target* target = nullptr;

@@ -1,10 +1,14 @@
 // The readers of everything but a model's own bytes.
 
+#include <cmath>
 #include <fstream>
 
 #include "emulator/trace_counter.h"
 #include "inputs/input.h"
+#include "inputs/model_metadata.h"
+#include "inputs/pixel_range.h"
 #include "io/c_array.h"
+#include "io/exif.h"
 #include "io/file_kind.h"
 #include "io/labels.h"
 #include "io/model_file.h"
@@ -56,9 +60,12 @@ void fuzz_csv(std::string_view file) {
   std::minstd_rand random = choices_for(file);
   const host::TensorInfo tensor = any_tensor(random, {{1}, {1, 3}, {1, 2, 3}, {1, 3, 2}, {1, 6}});
   host::InputOptions options;
-  if (random() % 4 == 0) options.columns = {"x", "2", "1"};
+  if (random() % 4 == 0) options.columns = {"x", "2-1"};
+  if (random() % 4 == 0) options.hop = 1 + random() % 3;
   require_whole(host::table_input(file, tensor, options), tensor);
 }
+
+void fuzz_exif(std::string_view file) { host::exif_orientation(file); }
 
 void fuzz_flexbuffer(std::string_view file) {
   const host::Bytes bytes = bytes_of(file);
@@ -80,6 +87,18 @@ void fuzz_labels(std::string_view file) {
     require(label.find_first_of("\r\n") == std::string::npos, "a label has two lines");
 }
 
+void fuzz_metadata(std::string_view file) {
+  std::minstd_rand random = choices_for(file);
+  host::TensorInfo tensor = any_tensor(random, {{1, 2, 2, 3}, {1, 2, 2, 1}});
+  tensor.metadata = host::parse_input_metadata(bytes_of(file).data(), file.size(), 0,
+                                               static_cast<int32_t>(random() % 2));
+  const size_t channels = tensor.dims.back();
+  const host::PixelRanges ranges = host::choose_pixel_ranges(tensor, channels, {});
+  require(ranges.channels.size() == channels, "a channel has no range");
+  for (const auto [low, high] : ranges.channels)
+    require(std::isfinite(low) && std::isfinite(high), "a range has no end");
+}
+
 void fuzz_npy(std::string_view file) {
   const host::Array array = host::parse_npy(file);
   const host::Array again = host::parse_npy(host::format_npy(array));
@@ -97,13 +116,18 @@ void fuzz_picture(std::string_view file) {
   if (pixels > 4096 && pixels <= host::kMaxPicturePixels) return;  // Only slow.
   std::minstd_rand random = choices_for(file);
   const host::TensorInfo tensor = any_tensor(random, {{1, 4, 3, 3}, {1, 4, 4, 1}, {1, 3, 4, 5}});
-  require_whole(host::picture_input(file, tensor, {}), tensor);
+  host::InputOptions options;
+  options.pixel_ranges = {{0, 1}};
+  require_whole(host::picture_input(file, tensor, options), tensor);
 }
 
 void fuzz_recording(std::string_view file) {
   std::minstd_rand random = choices_for(file);
   const host::TensorInfo tensor = any_tensor(random, {{1, 160}, {1, 320, 1}});
-  require_whole(host::audio_input(file, tensor, {}), tensor);
+  host::InputOptions options;
+  options.frontend = *host::find_frontend("waveform");
+  options.sample_rate = host::kSpeechSampleRate;
+  require_whole(host::audio_input(file, tensor, options), tensor);
 }
 
 void fuzz_sketch(std::string_view file) {

@@ -8,8 +8,9 @@ import numpy as np
 from flatbuffers import flexbuffers
 
 from tests.cases import ROOT
-from tests.cli.test_pictures import QUARTERS, RGB, bmp, png
-from tests.cli.test_recordings import PCM, wav
+from tests.cli.metadata import metadata
+from tests.cli.test_pictures import QUARTERS, RGB, bmp, exif, oriented, png
+from tests.cli.test_recordings import ENCODED, PCM, riff, wav
 from tests.differential import oracle, registry
 from tests.differential.serialize import serialize
 from tests.ethos_u import networks, vela
@@ -44,6 +45,12 @@ def tables():
     yield "# a b c\n1.000 2.000 3.000\n4.000 5.000 6.000\n"
     yield ",0,1,2\n0,0.5,0.25,1.0\n1,1.5,2.5,3.5\n"
     yield "1\t2\t3|4\n"
+    yield '12:00:00.020 -> index,y,label\n[12:00:01] 1,NaN,"a ""b""\nc"\n,,\n'
+    yield "".join(f"{20 * row},{row % 3}.5,{row // 4}\n" for row in range(9))
+
+
+def turned_pictures():
+    yield from (oriented(QUARTERS, 6), png(RGB, exif=exif(3, "<")))
 
 
 def flexbuffer_maps():
@@ -54,6 +61,12 @@ def flexbuffer_maps():
 def label_lists():
     yield "silence\nyes\r\nno\n"
     yield "\ufeff0 background\n1: person\n5,car\n"
+
+
+def model_metadata():
+    yield metadata(mean=[127.5], std=[127.5])
+    yield metadata(mean=[1, 2, 3], std=[50, 60, 70], place=1)
+    yield metadata(sample_rate=8000)
 
 
 def npy_files():
@@ -70,6 +83,10 @@ def pictures():
 
 def recordings():
     yield from (wav(PCM[:320]), wav(PCM[:160], 8000), wav(PCM[:640].reshape(-1, 2)))
+    yield from (
+        riff(PCM[:160].astype("f4") / 32768, tag=3, kind=kind) for kind in (b"RIFX", b"RF64")
+    )
+    yield from (path.read_bytes() for path in sorted(ENCODED.glob("tones*")))
 
 
 def sketches():
@@ -87,8 +104,10 @@ def traces():
 PARSERS = {
     "c_array": c_arrays,
     "csv": tables,
+    "exif": turned_pictures,
     "flexbuffer": flexbuffer_maps,
     "labels": label_lists,
+    "metadata": model_metadata,
     "npy": npy_files,
     "picture": pictures,
     "recording": recordings,

@@ -29,8 +29,10 @@ void fuzz_compile(std::string_view file);
 
 void fuzz_c_array(std::string_view file);
 void fuzz_csv(std::string_view file);
+void fuzz_exif(std::string_view file);
 void fuzz_flexbuffer(std::string_view file);
 void fuzz_labels(std::string_view file);
+void fuzz_metadata(std::string_view file);
 void fuzz_npy(std::string_view file);
 void fuzz_picture(std::string_view file);
 void fuzz_recording(std::string_view file);

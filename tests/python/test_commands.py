@@ -1,7 +1,6 @@
 """check(), bench() and compile()."""
 
 import json
-import re
 import subprocess
 
 import numpy as np
@@ -9,7 +8,6 @@ import pytest
 
 import midge
 from tests import cases
-from tests.integration.commands import run
 from tests.python import models
 
 pytestmark = pytest.mark.packaging
@@ -84,16 +82,3 @@ def test_faults_become_exceptions():
         midge.bench(models.converted("flex_erf").read_bytes())
     with pytest.raises(RuntimeError, match=r"^model\.tflite is a PNG"):
         midge.check(models.DIGITS.with_name("seven.png").read_bytes())
-
-
-def test_a_command_that_cannot_start_is_told_all_its_libraries(tmp_path, monkeypatch):
-    stand_in = tmp_path / "midge"
-    stand_in.write_text("#!/bin/sh\nexit 127\n")
-    stand_in.chmod(0o755)
-    monkeypatch.setattr("_midge_command.PATH", stand_in)
-    with pytest.raises(RuntimeError, match="apt install") as caught:
-        midge.check(models.DIGITS)
-    needed = set(re.findall(r"\[(lib.+?)\.so", run("readelf", "--dynamic", cases.midge_path())))
-    assert "libcsv" in needed
-    for library in needed - {"libc", "libm", "libgcc_s", "libstdc++"}:
-        assert library in str(caught.value)

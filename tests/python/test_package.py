@@ -1,5 +1,6 @@
 """The package as pip installs it, with the compiled parts taken from the tests' build."""
 
+import re
 import subprocess
 import sys
 import sysconfig
@@ -57,12 +58,13 @@ def test_the_module_and_the_command_work_once_installed(site):
     assert not [*site.glob("include"), *site.glob("lib*")]
 
 
-def test_the_module_needs_no_library_for_pictures_or_sound():
-    (module,) = midge_path().parent.glob("python/midge/_native.*.so")
-    needed = run("readelf", "--dynamic", module)
-    assert "libstdc++" in needed
-    for name in ("sndfile", "samplerate", "exif", "turbojpeg", "csv", "libuv"):
-        assert name not in needed
+@pytest.mark.parametrize("pattern", ["midge", "python/midge/_native.*.so"])
+def test_only_the_c_and_cpp_runtimes_are_loaded(pattern):
+    (program,) = midge_path().parent.glob(pattern)
+    loaded = set(re.findall(r"(\S+?)\.so\S* =>", run("ldd", program)))
+    assert "libstdc++" in loaded
+    # Before version 2.34, the C library came in several parts.
+    assert loaded <= {"libc", "libdl", "libgcc_s", "libm", "libpthread", "libstdc++"}
 
 
 def test_one_command_installs_all_the_missing_libraries(tmp_path):
