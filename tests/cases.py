@@ -2,7 +2,8 @@
 
 A case is a folder with model.tflite, input_K.npy, expected_K.npy and case.json. The arrays have an
 extra leading axis, for successive invocations of one loaded model. case.json names the oracle and
-gives the largest absolute error allowed in each output.
+gives the largest absolute error allowed in each output. An output whose invocations differ in their
+rows has expected_K_rows.npy and expected_K_counts.npy instead, as the command writes them.
 """
 
 import json
@@ -45,12 +46,15 @@ def mismatch(got, expected, allowed):
     )
 
 
-def save(folder, model, inputs, expected, tolerances, oracle):
+def save(folder, model, inputs, expected, tolerances, oracle, row_counts=None):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "model.tflite").write_bytes(model)
     for stem, arrays in (("input", inputs), ("expected", expected)):
         for k, array in enumerate(arrays):
             np.save(folder / f"{stem}_{k}.npy", np.asarray(array, order="C"))
+    for k, counts in (row_counts or {}).items():
+        (folder / f"expected_{k}.npy").rename(folder / f"expected_{k}_rows.npy")
+        np.save(folder / f"expected_{k}_counts.npy", np.array(counts, np.int32))
     description = {"oracle": oracle, "tolerance": tolerances}
     (folder / "case.json").write_text(json.dumps(description) + "\n")
 
@@ -70,9 +74,13 @@ def failure(midge, folder, flags=()):
         if done.returncode:
             return f"midge exits with {done.returncode}: {' '.join(done.stderr.split())[:400]}"
         for k, allowed in enumerate(json.loads((folder / "case.json").read_text())["tolerance"]):
-            output = Path(out, f"output_{k}.npy")
-            if not output.exists():
-                return f"output {k} is missing"
-            if problem := mismatch(np.load(output), np.load(folder / f"expected_{k}.npy"), allowed):
-                return f"output {k} {problem}"
+            is_ragged = (folder / f"expected_{k}_counts.npy").exists()
+            parts = {f"{k}_counts": 0, f"{k}_rows": allowed} if is_ragged else {k: allowed}
+            for part, limit in parts.items():
+                output = Path(out, f"output_{part}.npy")
+                if not output.exists():
+                    return f"output {part} is missing"
+                expected = np.load(folder / f"expected_{part}.npy")
+                if problem := mismatch(np.load(output), expected, limit):
+                    return f"output {part} {problem}"
     return None

@@ -6,6 +6,7 @@
 #include "midge/base/half.h"
 #include "midge/base/memory.h"
 #include "midge/base/numeric.h"
+#include "midge/loader/loaded_model.h"
 
 namespace midge {
 namespace {
@@ -40,6 +41,14 @@ int32_t Tensor::dim(int axis) const {
 
 size_t Tensor::bytes() const {
   return static_cast<size_t>((static_cast<uint64_t>(count_) * type_bits(type_) + 7) / 8);
+}
+
+int32_t Tensor::rows() const {
+  if (!bounded_) return dim(0);
+  const auto* count =
+      static_cast<const char*>(data_) + row_count_offset(static_cast<uint32_t>(bytes()));
+  // Before an invocation the memory holds anything, which must not lead a caller out of it.
+  return clamp<int32_t>(load_unaligned<int32_t>(count), 0, dim(0));
 }
 
 Status Tensor::write(const void* source, size_t size) const {

@@ -74,7 +74,10 @@ TfLiteStatus MicroInterpreter::Invoke() {
   LayerEvents events(net_, companions_.profiler);
   const bool watched = companions_.profiler != nullptr || !context_.kernels_.empty();
   context_.kernel_status_ = kTfLiteOk;
-  if (net_.invoke(watched ? &events : nullptr) == midge::Status::kOk) return kTfLiteOk;
+  if (net_.invoke(watched ? &events : nullptr) == midge::Status::kOk) {
+    if (has_bounded_output_) show_true_rows();
+    return kTfLiteOk;
+  }
 
   const TfLiteStatus status = context_.kernel_status_;
   if (status == kTfLiteAbort) return status;
@@ -85,6 +88,12 @@ TfLiteStatus MicroInterpreter::Invoke() {
         << int32_t{status} << ".\n";
   });
   return status == kTfLiteOk ? kTfLiteError : status;
+}
+
+void MicroInterpreter::show_true_rows() {
+  for (int i = 0; i < net_.output_count(); ++i) {
+    midge::tflm::take_rows(endpoints_[inputs_size() + i], net_.output(i));
+  }
 }
 
 TfLiteStatus MicroInterpreter::Reset() {
@@ -171,6 +180,7 @@ TfLiteEvalTensor* MicroInterpreter::GetTensor(int tensor_index, int subgraph_ind
   for (int i = 0; i < subgraph_index; ++i) slot += midge::Model(file).subgraph(i).tensor_count();
   slot->describe(midge::Model(file).subgraph(subgraph_index).tensor(tensor_index), nullptr);
   midge::tflm::point_at(slot->full, found);
+  midge::tflm::take_rows(slot->full, found);
   slot->set_data(found.raw());
   return &slot->eval;
 }

@@ -251,6 +251,7 @@ bool MicroInterpreter::point_at_tensors() {
       endpoints_[i].dims = static_cast<TfLiteIntArray*>(dims);
     }
     midge::tflm::point_at(endpoints_[i], loaded);
+    has_bounded_output_ = has_bounded_output_ || loaded.is_bounded();
   }
   return true;
 }

@@ -75,6 +75,12 @@ void point_at(TfLiteTensor& tensor, const Tensor& loaded) {
   tensor.data.data = loaded.raw();
 }
 
+void take_rows(TfLiteTensor& tensor, const Tensor& loaded) {
+  if (!loaded.is_bounded()) return;
+  tensor.dims->data[0] = loaded.rows();
+  tensor.bytes = loaded.bytes() / greater<int32_t>(loaded.dim(0), 1) * tensor.dims->data[0];
+}
+
 }  // namespace midge::tflm
 
 const char* TfLiteTypeGetName(TfLiteType type) {

@@ -19,6 +19,9 @@ void describe(TfLiteTensor& tensor, StoredTensor stored, void* dims, void* quant
 // Takes the shape and the data of a loaded tensor. The dimensions must have room for them.
 void point_at(TfLiteTensor& tensor, const Tensor& loaded);
 
+// After point_at() and an invocation: cuts a bounded tensor's shape and bytes to its true rows.
+void take_rows(TfLiteTensor& tensor, const Tensor& loaded);
+
 // One tensor in both of TFLM's forms, which share their dimensions. It cannot be moved.
 struct TensorSlot {
   TfLiteTensor full;

@@ -38,6 +38,7 @@ ProgramTensor describe(Operand operand) {
   const Shape shape = operand.shape();
   ProgramTensor tensor = describe(operand.stored(), operand.index(), {shape.begin(), shape.end()});
   tensor.is_constant = operand.is_constant();
+  tensor.is_bounded = operand.is_bounded();
   return tensor;
 }
 
@@ -88,6 +89,7 @@ class Recorder final : public LoadListener {
     }
     const StoredTensor stored = Model(loaded_.file).subgraph(entry.subgraph).tensor(point.tensor);
     ProgramTensor tensor = describe(stored, point.tensor, std::move(shape));
+    tensor.is_bounded = point.record.bound != Bound::kExact;
     tensor.slot = slot_of({point.record.data, tensor.bytes});
     return tensor;
   }

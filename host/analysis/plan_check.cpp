@@ -82,7 +82,10 @@ class Player {
         at_ = labels[call.label];
       }
     }
-    for (const ProgramTensor& output : program_.outputs) read(output.slot);
+    for (const ProgramTensor& output : program_.outputs) {
+      read(output.slot);
+      if (output.is_bounded) read(output.row_count());
+    }
     return fault_;
   }
 

@@ -102,7 +102,13 @@ struct ProgramTensor {
   int scale_count = 0;
   bool is_constant = false;
   uint32_t bytes = 0;
-  Slot slot;  // Only of a Program's own inputs and outputs.
+  Slot slot;                // Only of a Program's own inputs and outputs.
+  bool is_bounded = false;  // shape[0] is only the most rows that there can be.
+
+  // Where a bounded output's true number of rows is, as an int32.
+  Slot row_count() const {
+    return {slot.storage, slot.id, slot.offset + row_count_offset(bytes), sizeof(int32_t)};
+  }
 };
 
 struct ProgramLayer {

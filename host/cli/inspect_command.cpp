@@ -67,6 +67,7 @@ Json to_json(const std::vector<ProgramTensor>& tensors) {
     if (tensor.index < 0) continue;
     json = {{"index", tensor.index}, {"name", tensor.name},   {"type", type_name(tensor.type)},
             {"shape", tensor.shape}, {"bytes", tensor.bytes}, {"constant", tensor.is_constant}};
+    if (tensor.is_bounded) json["bounded"] = true;
     if (tensor.scale_count > 1) {
       json["scale_count"] = tensor.scale_count;
     } else if (tensor.scale != 0) {

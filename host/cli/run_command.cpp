@@ -41,11 +41,24 @@ Results run_with_progress(const Job& job, const Outline& outline, const Batch& b
   return make_engine(job, outline, Metering::kOff)->run(batch, [&] { bar.advance(); });
 }
 
-void write_outputs(const Path& folder, std::vector<Array> outputs, bool is_sequence) {
+void write_outputs(const Path& folder, const std::vector<OutputValues>& outputs, Feed& feed) {
   std::map<std::string, std::string> files;
   for (size_t i = 0; i < outputs.size(); ++i) {
-    if (!is_sequence) outputs[i].dims.erase(outputs[i].dims.begin());
-    files[fmt::format("output_{}.npy", i)] = format_npy(outputs[i]);
+    const OutputValues& output = outputs[i];
+    if (output.is_regular()) {
+      files[fmt::format("output_{}.npy", i)] =
+          format_npy(feed.is_sequence ? output.stacked() : output.at(0));
+      continue;
+    }
+    // No one array has the shape of these, and padding would look like data.
+    files[fmt::format("output_{}_rows.npy", i)] = format_npy(output.all_rows());
+    files[fmt::format("output_{}_counts.npy", i)] = format_npy(output.row_counts());
+    feed.notes.insert(
+        feed.notes.begin(),
+        fmt::format(
+            "output {0}: the invocations gave different numbers of rows, so output_{0}_rows.npy "
+            "has them all, and output_{0}_counts.npy how many each gave",
+            i));
   }
   write_files(folder, files);
 }
@@ -72,15 +85,15 @@ class RunCommand final : public Command {
   int run() override {
     Job job = job_flags_.job(!input_flags_.empty());
     session_flags_.apply_to(job);
-    const Feed feed = input_flags_.feed(job);
+    Feed feed = input_flags_.feed(job);
     const Outline outline = outline_of(job);
     check_outputs_fit(outline, feed.batch.requests.size());
     std::vector<std::string> labels;
     if (!labels_.empty()) labels = labels_for(outline.outputs, labels_);
 
     const Results results = run_with_progress(job, outline, feed.batch);
-    if (!folder_.empty()) write_outputs(folder_, results.outputs, feed.is_sequence);
-    const RunReport report{feed, outline.outputs, results.outputs, labels, outline.placement};
+    if (!folder_.empty()) write_outputs(folder_, results.outputs, feed);
+    const RunReport report{feed, results.outputs, labels, outline.placement};
     json_ ? report.print_json() : report.print_text();
     return kExitSuccess;
   }

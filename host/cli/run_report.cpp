@@ -23,22 +23,22 @@ constexpr size_t kMostInLine = 6;
 class Values {
  public:
   Values(const RunReport& report, size_t output, size_t invocation)
-      : tensor_(report.tensors[output]),
-        array_(report.values[output]),
+      : tensor_(report.outputs[output].tensor()),
+        array_(report.outputs[output].at(invocation)),
         labels_(report.labels),
-        size_(tensor_.bytes() / element_bytes(component_type(tensor_.type))),
-        first_(invocation * size_) {}
+        size_(array_.component_count()) {}
 
   const TensorInfo& tensor() const { return tensor_; }
   size_t size() const { return size_; }
+  int64_t rows() const { return array_.dims[0]; }  // Of a bounded output.
   bool labelled() const { return !labels_.empty() && labels_.size() == class_count(tensor_); }
   std::string label(size_t index) const { return labelled() ? labels_[index] : ""; }
-  double real(size_t index) const { return tensor_.real(array_.component(first_ + index)); }
+  double real(size_t index) const { return tensor_.real(array_.component(index)); }
 
   Json stored(size_t index) const {
     if (tensor_.type == Type::kInt64) return wide<int64_t>(index);
     if (tensor_.type == Type::kUint64) return wide<uint64_t>(index);
-    const double value = array_.component(first_ + index);
+    const double value = array_.component(index);
     if (tensor_.type == Type::kBool) return value != 0;
     return is_integer(tensor_.type) ? Json(static_cast<int64_t>(value)) : Json(value);
   }
@@ -72,15 +72,14 @@ class Values {
   template <class T>
   T wide(size_t index) const {
     T value = 0;
-    std::memcpy(&value, &array_.bytes[(first_ + index) * sizeof value], sizeof value);
+    std::memcpy(&value, &array_.bytes[index * sizeof value], sizeof value);
     return value;
   }
 
   const TensorInfo& tensor_;
-  const Array& array_;
+  Array array_;
   const std::vector<std::string>& labels_;
   size_t size_;
-  size_t first_;
 };
 
 void print_heading(size_t output, const TensorInfo& tensor) {
@@ -88,6 +87,7 @@ void print_heading(size_t output, const TensorInfo& tensor) {
 }
 
 void print_table(const Values& values) {
+  if (values.tensor().is_bounded) fmt::print("  {}\n", counted(values.rows(), "row"));
   const bool quantised = values.tensor().quantised();
   const bool labelled = values.labelled();
   const bool ranked =
@@ -117,6 +117,9 @@ std::string summary(const Values& values) {
     return fmt::format("largest at {}: {}", best, values.text(best));
   }
   std::vector<std::string> texts;
+  if (values.tensor().is_bounded) {
+    texts.push_back(counted(values.rows(), "row") + (values.size() != 0 ? ":" : ""));
+  }
   for (const size_t i : values.first(kMostInLine)) texts.push_back(values.text(i));
   if (values.size() > kMostInLine) texts.emplace_back("...");
   return fmt::to_string(fmt::join(texts, " "));
@@ -124,6 +127,7 @@ std::string summary(const Values& values) {
 
 Json to_json(const Values& values) {
   Json output = {{"raw", Json::array()}, {"values", Json::array()}};
+  if (values.tensor().is_bounded) output["rows"] = values.rows();
   for (size_t i = 0; i < values.size(); ++i) {
     output["raw"].push_back(values.stored(i));
     output["values"].push_back(values.tensor().quantised() ? Json(values.real(i))
@@ -141,7 +145,7 @@ Json to_json(const Values& values) {
 size_t class_count(const TensorInfo& tensor) {
   const size_t count = tensor.count();
   const bool flat = count == 1 || std::count(tensor.dims.begin(), tensor.dims.end(), count) == 1;
-  return flat && component_type(tensor.type) == tensor.type ? count : 0;
+  return flat && !tensor.is_bounded && component_type(tensor.type) == tensor.type ? count : 0;
 }
 
 void RunReport::print_text() const {
@@ -157,8 +161,8 @@ void RunReport::print_text() const {
   const size_t invocations = feed.batch.requests.size();
   const bool single = invocations == 1 && feed.files.empty();
   TableRow heading = {feed.files.empty() ? "step" : "file"};
-  for (size_t output = 0; output < tensors.size(); ++output) {
-    print_heading(output, tensors[output]);
+  for (size_t output = 0; output < outputs.size(); ++output) {
+    print_heading(output, outputs[output].tensor());
     if (single) print_table(Values(*this, output, 0));
     heading.push_back(fmt::format("output {}", output));
   }
@@ -167,7 +171,7 @@ void RunReport::print_text() const {
   std::vector<TableRow> rows = {heading};
   for (size_t step = 0; step < invocations; ++step) {
     rows.push_back({feed.files.empty() ? std::to_string(step) : feed.files[step]});
-    for (size_t output = 0; output < tensors.size(); ++output) {
+    for (size_t output = 0; output < outputs.size(); ++output) {
       rows.back().push_back(summary(Values(*this, output, step)));
     }
   }
@@ -176,19 +180,21 @@ void RunReport::print_text() const {
 
 void RunReport::print_json() const {
   Json report = {{"notes", feed.notes}, {"outputs", Json::array()}, {"invocations", Json::array()}};
-  for (const TensorInfo& tensor : tensors) {
+  for (const OutputValues& output : outputs) {
+    const TensorInfo& tensor = output.tensor();
     report["outputs"].push_back({{"name", tensor.name},
                                  {"type", type_name(tensor.type)},
                                  {"shape", tensor.dims},
+                                 {"bounded", tensor.is_bounded},
                                  {"scale", tensor.scale},
                                  {"zero_point", tensor.zero_point}});
   }
   for (size_t step = 0; step < feed.batch.requests.size(); ++step) {
     Json invocation;
     if (!feed.files.empty()) invocation["file"] = feed.files[step];
-    Json& outputs = invocation["outputs"] = Json::array();
-    for (size_t output = 0; output < tensors.size(); ++output) {
-      outputs.push_back(to_json(Values(*this, output, step)));
+    Json& list = invocation["outputs"] = Json::array();
+    for (size_t output = 0; output < outputs.size(); ++output) {
+      list.push_back(to_json(Values(*this, output, step)));
     }
     report["invocations"].push_back(std::move(invocation));
   }

@@ -13,8 +13,7 @@ namespace midge::host {
 // What `midge run` has to show.
 struct RunReport {
   const Feed& feed;
-  const std::vector<TensorInfo>& tensors;  // The outputs.
-  const std::vector<Array>& values;        // Theirs, with a first axis of invocations.
+  const std::vector<OutputValues>& outputs;
   const std::vector<std::string>& labels;  // For each output with that many classes.
   const std::optional<PlacementReport>& placement;
 
@@ -22,7 +21,7 @@ struct RunReport {
   void print_json() const;
 };
 
-// The length of the tensor's one long axis, or 0 if it has several or is complex.
+// The length of the tensor's one long axis, or 0 if it has several, is bounded or is complex.
 size_t class_count(const TensorInfo& tensor);
 
 }  // namespace midge::host

@@ -8,6 +8,7 @@
 #include "execution/job.h"
 #include "execution/layer_clock.h"
 #include "execution/outline.h"
+#include "execution/output_values.h"
 #include "io/array.h"
 
 namespace midge::host {
@@ -26,7 +27,7 @@ struct Batch {
 
 // Costs are instructions on an emulator, and nanoseconds on the host.
 struct Results {
-  std::vector<Array> outputs;  // With a first axis of requests.
+  std::vector<OutputValues> outputs;  // After each request.
   size_t arena_bytes = 0;
   uint64_t load_nanoseconds = 0;        // Of the interpreter in this process, or else 0.
   std::vector<uint64_t> costs;          // Of each request that was not by layer.

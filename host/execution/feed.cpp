@@ -187,14 +187,16 @@ Preprocessor load_preprocessor(std::vector<uint8_t> model) {
   } catch (const Error& error) {
     throw Error(std::string("in the preprocessor: ") + error.what());
   }
-  if (outline.inputs.size() != 1 || outline.outputs.size() != 1) {
-    throw Error("a preprocessor has one input, a frame of sound, and one output, its features");
+  if (outline.inputs.size() != 1 || outline.outputs.size() != 1 || outline.outputs[0].is_bounded) {
+    throw Error(
+        "a preprocessor has one input, a frame of sound, and one output of a fixed size, its "
+        "features");
   }
   return {outline.inputs[0], outline.outputs[0], [job = std::move(job)](Array frames) {
             Batch batch;
             add_requests(batch, frames.dims[0]);
             batch.inputs.push_back(std::move(frames));
-            return LocalEngine(job).run(batch, nullptr).outputs[0];
+            return LocalEngine(job).run(batch, nullptr).outputs[0].stacked();
           }};
 }
 

@@ -79,6 +79,16 @@ std::string define_accessor(std::string_view type, std::string_view kind, size_t
   return text + "  return nullptr;\n}\n";
 }
 
+std::string define_output_rows(const std::vector<TensorInfo>& outputs) {
+  std::string text =
+      "int32_t output_rows([[maybe_unused]] void* arena, [[maybe_unused]] int index) {\n";
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (!outputs[i].is_bounded) continue;
+    text += fmt::format("  if (index == {0}) return net_output_{0}_rows(arena);\n", i);
+  }
+  return text + "  return 0;\n}\n";
+}
+
 // Inference is built for speed, and loading for size.
 Unit runtime_unit(const std::string& path) {
   const bool has_kernels = starts_with(path, "midge/ops/") || starts_with(path, "midge/kernels/");
@@ -157,7 +167,8 @@ void Firmware::add_compiled(Metering metering) {
                job_source("firmware/compiled_job.h",
                           "const size_t kArenaBytes = NET_ARENA_BYTES;\n" +
                               define_accessor("void*", "input", outline_.inputs.size()) +
-                              define_accessor("const void*", "output", outline_.outputs.size())));
+                              define_accessor("const void*", "output", outline_.outputs.size()) +
+                              define_output_rows(outline_.outputs)));
 }
 
 void Firmware::generate(const std::string& path, std::string text) {

@@ -8,6 +8,7 @@
 #include "execution/firmware.h"
 #include "execution/transcript.h"
 #include "io/text.h"
+#include "midge/base/memory.h"
 #include "midge/error.h"
 
 namespace midge::host {
@@ -32,14 +33,19 @@ std::string pack_requests(const Batch& batch, const Outline& outline) {
   return file;
 }
 
-std::vector<Array> unpack_outputs(std::string_view file, const Outline& outline, size_t requests) {
-  std::vector<Array> outputs = outline.empty_outputs(requests);
+std::vector<OutputValues> unpack_outputs(std::string_view file, const Outline& outline,
+                                         size_t requests) {
+  std::vector<OutputValues> outputs;
+  outputs.reserve(outline.outputs.size());
+  for (const TensorInfo& tensor : outline.outputs) outputs.emplace_back(tensor, requests);
   for (size_t request = 0; request < requests; ++request) {
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      const size_t bytes = outline.outputs[i].bytes();
-      if (file.size() < bytes) throw Error("the outputs were cut short; is the disk full?");
-      std::copy_n(file.data(), bytes, outputs[i].bytes.data() + request * bytes);
-      file.remove_prefix(bytes);
+    for (OutputValues& output : outputs) {
+      const size_t bytes = output.tensor().bytes();
+      if (file.size() < bytes + sizeof(int32_t)) {
+        throw Error("the outputs were cut short; is the disk full?");
+      }
+      output.add(file.data(), load_unaligned<int32_t>(file.data() + bytes));
+      file.remove_prefix(bytes + sizeof(int32_t));
     }
   }
   return outputs;

@@ -32,7 +32,7 @@ Results LocalEngine::run(const Batch& batch, const Progress& progress) {
   results.load_nanoseconds = loaded_.load_nanoseconds;
   results.arena_bytes = interpreter.arena_bytes();
   for (int i = 0; i < interpreter.output_count(); ++i) {
-    results.outputs.push_back(info_of(interpreter.output(i)).zeros(batch.requests.size()));
+    results.outputs.emplace_back(info_of(interpreter.output(i)), batch.requests.size());
   }
   for (size_t step = 0; step < batch.requests.size(); ++step) {
     const Request& request = batch.requests[step];
@@ -45,8 +45,7 @@ Results LocalEngine::run(const Batch& batch, const Progress& progress) {
     invoke(request, results);
     for (int i = 0; i < interpreter.output_count(); ++i) {
       const Tensor output = interpreter.output(i);
-      std::copy_n(static_cast<const uint8_t*>(output.raw()), output.bytes(),
-                  results.outputs[i].bytes.data() + step * output.bytes());
+      results.outputs[i].add(output.raw(), output.rows());
     }
     if (progress) progress();
   }

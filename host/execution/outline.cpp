@@ -17,6 +17,7 @@ std::vector<TensorInfo> describe(const std::vector<ProgramTensor>& tensors) {
   for (const ProgramTensor& tensor : tensors) {
     const Dims dims(tensor.shape.begin(), tensor.shape.end());
     infos.push_back({tensor.name, tensor.type, dims, {}, tensor.scale, tensor.zero_point});
+    infos.back().is_bounded = tensor.is_bounded;
   }
   return infos;
 }
@@ -76,14 +77,9 @@ Outline outline_with_delegate(const Job& job) {
 TensorInfo info_of(const Tensor& tensor) {
   Dims dims;
   for (int axis = 0; axis < tensor.rank(); ++axis) dims.push_back(tensor.dim(axis));
-  return {tensor.name(), tensor.type(), dims, {}, tensor.scale(), tensor.zero_point()};
-}
-
-std::vector<Array> Outline::empty_outputs(size_t invocations) const {
-  std::vector<Array> arrays;
-  arrays.reserve(outputs.size());
-  for (const TensorInfo& output : outputs) arrays.push_back(output.zeros(invocations));
-  return arrays;
+  TensorInfo info = {tensor.name(), tensor.type(), dims, {}, tensor.scale(), tensor.zero_point()};
+  info.is_bounded = tensor.is_bounded();
+  return info;
 }
 
 Outline outline_of(const Job& job) {

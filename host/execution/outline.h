@@ -31,9 +31,6 @@ struct Outline {
   // With a delegate, only loading tells the shapes, and loading again could take the device long.
   std::optional<TimedSession> loaded;
   std::optional<PlacementReport> placement;
-
-  // Zeros for each output, with a first axis of that many invocations.
-  std::vector<Array> empty_outputs(size_t invocations) const;
 };
 
 TensorInfo info_of(const Tensor& tensor);

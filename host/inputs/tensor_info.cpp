@@ -25,7 +25,7 @@ Array TensorInfo::zeros(size_t invocations) const {
 }
 
 std::string TensorInfo::describe() const {
-  return fmt::format("{} {}", type_name(type), dims_text(dims));
+  return fmt::format("{} {}", type_name(type), dims_text(dims, is_bounded));
 }
 
 }  // namespace midge::host

@@ -19,6 +19,7 @@ struct TensorInfo {
   int32_t zero_point = 0;
   bool needs_shape = false;  // A size other than the batch is open, and `dims` has a placeholder.
   InputMetadata metadata = {};  // Only where an input is to be read from a file.
+  bool is_bounded = false;      // An output whose dims[0] is only the most rows that there can be.
 
   size_t count() const { return element_count(dims); }
   size_t bytes() const { return count() * element_bytes(type); }

@@ -95,7 +95,9 @@ size_t element_count(const Dims& dims) {
   return count;
 }
 
-std::string dims_text(const Dims& dims) { return fmt::format("[{}]", fmt::join(dims, ", ")); }
+std::string dims_text(const Dims& dims, bool is_bounded) {
+  return fmt::format("[{}{}]", is_bounded ? "up to " : "", fmt::join(dims, ", "));
+}
 
 bool is_integer(Type type) {
   return type != Type::kBool &&

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "analysis/lower.h"
 #include "execution/input_shapes.h"
@@ -20,7 +21,7 @@ constexpr uint64_t kMostResultBytes = uint64_t{1} << 30;
 
 struct Outputs {
   std::vector<TensorInfo> tensors;
-  std::vector<Array> values;
+  std::vector<OutputValues> values;
 };
 
 Outputs run_job(const Job& job, const Batch& batch) {
@@ -35,7 +36,25 @@ Outputs run_job(const Job& job, const Batch& batch) {
 }
 
 Difference compare(const Outputs& a, size_t in_a, const Outputs& b, size_t in_b) {
-  return measure_difference(a.tensors[in_a], a.values[in_a], b.tensors[in_b], b.values[in_b]);
+  // Bounded outputs may differ in their rows. A value that only one of them has counts as
+  // differing.
+  Array of_a = {a.tensors[in_a].type, {}, {}};
+  Array of_b = {b.tensors[in_b].type, {}, {}};
+  uint64_t unmatched = 0;
+  for (size_t step = 0; step < a.values[in_a].invocations(); ++step) {
+    const Array from_a = a.values[in_a].at(step);
+    const Array from_b = b.values[in_b].at(step);
+    const size_t shared = std::min(from_a.count(), from_b.count());
+    std::copy_n(from_a.bytes.begin(), shared * element_bytes(of_a.type),
+                std::back_inserter(of_a.bytes));
+    std::copy_n(from_b.bytes.begin(), shared * element_bytes(of_b.type),
+                std::back_inserter(of_b.bytes));
+    unmatched += from_a.count() + from_b.count() - 2 * shared;
+  }
+  Difference difference = measure_difference(a.tensors[in_a], of_a, b.tensors[in_b], of_b);
+  difference.count += unmatched;
+  difference.differing += unmatched;
+  return difference;
 }
 
 std::vector<size_t> pair_tensors(const std::vector<TensorInfo>& a,

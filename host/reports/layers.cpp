@@ -58,7 +58,7 @@ uint64_t element_count(const ProgramTensor& tensor) {
 
 std::string type_and_shape(const ProgramTensor& tensor) {
   return fmt::format("{} {}", type_name(tensor.type),
-                     dims_text({tensor.shape.begin(), tensor.shape.end()}));
+                     dims_text({tensor.shape.begin(), tensor.shape.end()}, tensor.is_bounded));
 }
 
 std::string quantisation_text(const ProgramTensor& tensor) {

@@ -117,7 +117,7 @@ class Engine:
     def _inherit_state(self, session: _native.Session) -> None:
         """As in LiteRT, resource variables outlast a resize and variable tensors start afresh."""
         found = (session.tensor(*variable) for variable in self.file.variables())
-        fresh = [(view, view.copy()) for _, view in filter(None, found)]
+        fresh = [(view, view.copy()) for _, view, _ in filter(None, found)]
         _copy_state(self.session.state(), session)
         for view, values in fresh:
             view[:] = values

@@ -73,6 +73,8 @@ class Interpreter:
         # their memory in the arena, and what tensor() hands out depends on no session.
         self._arrays: dict[tuple[int, int], Array] = {}
         self._endpoints: dict[int, tuple[list[Array], list[Array]]] = {}
+        # Once a subgraph has run: the true rows of the outputs where the data decides them, by index.
+        self._rows: dict[int, dict[int, int]] = {}
         if settings.delegates:  # Callers expect a delegate to fail here, if it is going to.
             self.allocate_tensors()
 
@@ -86,7 +88,7 @@ class Interpreter:
         with self._engine.lock:
             if not self._is_allocated(_MAIN):
                 raise RuntimeError("The model is not ready. Call allocate_tensors() first.")
-            self._engine.session.run(_MAIN, *self._endpoints[_MAIN], 1, False)
+            self._run(_MAIN)
 
     def reset_all_variables(self) -> None:
         """Returns all of the model's state to what it was at the start."""
@@ -171,10 +173,10 @@ class Interpreter:
     def __getstate__(self) -> tuple[Any, ...]:
         with self._engine.lock:
             values = {key: array.copy() for key, array in self._arrays.items()}
-            return copy.copy(self._engine), dict(self._resized), values
+            return copy.copy(self._engine), dict(self._resized), values, dict(self._rows)
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        self._engine, self._resized, values = pickled
+        self._engine, self._resized, values, self._rows = pickled
         self._file = self._engine.file
         # Unpickled arrays may be read-only.
         self._arrays = {key: array.copy() for key, array in values.items()}
@@ -189,6 +191,7 @@ class Interpreter:
         if subgraph == _MAIN:
             shapes = {**self._resized, **shapes}
         if self._engine.load(subgraph, shapes):
+            self._rows = {}
             self._bind_arrays()
         if subgraph == _MAIN:
             self._resized = {}
@@ -210,6 +213,27 @@ class Interpreter:
                 arrays_for(subgraph, self._file.outputs(subgraph), outputs),
             )
 
+    def _run(self, subgraph: int) -> None:
+        counts = self._engine.session.run(subgraph, *self._endpoints[subgraph], 1, False)
+        self._rows[subgraph] = {
+            self._file.outputs(subgraph)[position]: rows for position, (rows,) in counts.items()
+        }
+
+    def _true_rows(self, subgraph: int, index: int) -> Array:
+        """An input's or an output's array, without the rows that the last run left unused."""
+        array = self._arrays[subgraph, index]
+        rows = self._rows.get(subgraph, {}).get(index)
+        return array if rows is None else array[:rows]
+
+    def _inner_tensor(self, subgraph: int, index: int) -> tuple[str, Shape, Array] | None:
+        """The type, shape and bytes of any other tensor, if the session knows them."""
+        if not (found := self._engine.session.tensor(subgraph, index)):
+            return None
+        (type_name, shape), data, rows = found
+        if rows is not None and subgraph in self._rows and self._engine.settings.keep_everything:
+            shape, data = (rows, *shape[1:]), data[: data.size // max(shape[0], 1) * rows]
+        return type_name, shape, data
+
     def _run_signature(
         self, subgraph: int, inputs: Mapping[int, Array], outputs: Mapping[str, int]
     ) -> dict[str, Array]:
@@ -218,7 +242,7 @@ class Interpreter:
             self._allocate(subgraph, {order.index(k): array.shape for k, array in inputs.items()})
             for index, array in inputs.items():
                 self._store(subgraph, index, array)
-            self._engine.session.run(subgraph, *self._endpoints[subgraph], 1, False)
+            self._run(subgraph)
             return {name: self._view(subgraph, index).copy() for name, index in outputs.items()}
 
     def _store(self, subgraph: int, index: int, value: Array) -> None:
@@ -240,13 +264,13 @@ class Interpreter:
 
     def _view(self, subgraph: int, index: int) -> Array:
         usable = self._is_allocated(subgraph)
-        if usable and (array := self._arrays.get((subgraph, index))) is not None:
-            return array
+        if usable and (subgraph, index) in self._arrays:
+            return self._true_rows(subgraph, index)
 
         self._check_tensor(subgraph, index)
         stored = self._file.tensor(subgraph, index)
-        if usable and (found := self._engine.session.tensor(subgraph, index)):
-            (type_name, shape), data = found
+        if usable and (found := self._inner_tensor(subgraph, index)):
+            type_name, shape, data = found
             is_variable = (subgraph, index) in self._file.variables()
             if is_variable or self._engine.settings.keep_everything:
                 data.flags.writeable = is_variable
@@ -281,9 +305,9 @@ class Interpreter:
             if subgraph == _MAIN and index in inputs and inputs.index(index) in self._resized:
                 shape = self._resized[inputs.index(index)]
             elif (subgraph, index) in self._arrays:
-                shape = self._arrays[subgraph, index].shape
-            elif self._engine.loaded and (found := self._engine.session.tensor(subgraph, index)):
-                (_, shape), _ = found
+                shape = self._true_rows(subgraph, index).shape
+            elif self._engine.loaded and (found := self._inner_tensor(subgraph, index)):
+                _, shape, _ = found
             else:
                 shape = tuple(stored.shape)
         return details_of(stored, index, shape)

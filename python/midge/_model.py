@@ -80,6 +80,7 @@ class Model:
         """Runs the model, without the GIL. Gives an array, or a dict of several by their names.
 
         Floats are quantised for the model. If it takes a batch of 1, it can be given any number.
+        An output whose rows depend on the data then comes as a list, with an array for each sample.
         """
         inputs = self._arrange(arrays, named)
         shapes, samples = self._split(inputs)
@@ -88,15 +89,17 @@ class Model:
         engine = self._engine
         with engine.lock:
             engine.load(self._subgraph, dict(enumerate(shapes)))
-            outputs = [
-                np.empty(_repeated(shape, samples), dtype)
-                for dtype, shape in engine.endpoints(self._subgraph).outputs
-            ]
-            engine.session.run(self._subgraph, inputs, outputs, samples, not self._stateful)
-        results = {
-            tensor.name: to_real(stored, tensor) if self._dequantize else stored
-            for stored, tensor in zip(outputs, self.outputs, strict=True)
-        }
+            layouts = engine.endpoints(self._subgraph).outputs
+            outputs = [np.empty(_repeated(shape, samples), dtype) for dtype, shape in layouts]
+            rows = engine.session.run(self._subgraph, inputs, outputs, samples, not self._stateful)
+        results: dict[str, Array | list[Array]] = {}
+        for position, (stored, tensor) in enumerate(zip(outputs, self.outputs, strict=True)):
+            values = to_real(stored, tensor) if self._dequantize else stored
+            results[tensor.name] = values
+            if position in rows:
+                padded = values.reshape(samples, *layouts[position].shape)
+                each = [array[:count] for array, count in zip(padded, rows[position], strict=True)]
+                results[tensor.name] = each[0] if samples == 1 else each
         return results[self.outputs[0].name] if len(results) == 1 else results
 
     def reset(self) -> None:

@@ -21,6 +21,7 @@ using host::Session;
 using InputArray = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
 using OutputArray = nb::ndarray<nb::c_contig, nb::device::cpu>;
 using ByteView = nb::ndarray<nb::numpy, uint8_t>;
+using RowCounts = std::map<int, std::vector<int32_t>>;  // By bounded output, then by sample.
 using InputShapes = std::map<int, std::vector<int32_t>>;
 
 std::string signature_of(const Model& model, int subgraph) {
@@ -76,7 +77,8 @@ ByteView view_of(Session& session, void* data, size_t size) {
 nb::object tensor(Session& session, int subgraph, int index) {
   const Tensor found = session.interpreter().tensor(index, subgraph);
   if (!found.valid()) return nb::none();
-  return nb::make_tuple(layout_of(found), view_of(session, found.raw(), found.bytes()));
+  return nb::make_tuple(layout_of(found), view_of(session, found.raw(), found.bytes()),
+                        found.is_bounded() ? nb::cast(found.rows()) : nb::none());
 }
 
 std::vector<ByteView> state(Session& session) {
@@ -112,12 +114,16 @@ void run_sample(Session& session, const std::vector<InputArray>& inputs,
 
 void reset(Session& session) { session.check(session.interpreter().reset()); }
 
-void run(Session& session, int subgraph, const std::vector<InputArray>& inputs,
-         const std::vector<OutputArray>& outputs, size_t samples, bool reset_each) {
+RowCounts run(Session& session, int subgraph, const std::vector<InputArray>& inputs,
+              const std::vector<OutputArray>& outputs, size_t samples, bool reset_each) {
   using Clock = std::chrono::steady_clock;
   // Taking the GIL back can mean a wait, so Ctrl-C is not looked for after every sample.
   constexpr auto kTimeBetweenSignals = std::chrono::milliseconds(100);
   host::select_subgraph(session, subgraph);
+  RowCounts rows;
+  for (int i = 0; i < session.interpreter().output_count(); ++i) {
+    if (session.output(i).is_bounded()) rows[i].reserve(samples);
+  }
   for (size_t sample = 0; sample < samples;) {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     const nb::gil_scoped_release release;
@@ -125,8 +131,10 @@ void run(Session& session, int subgraph, const std::vector<InputArray>& inputs,
     do {
       if (reset_each) reset(session);
       run_sample(session, inputs, outputs, sample, samples);
+      for (auto& [output, counts] : rows) counts.push_back(session.output(output).rows());
     } while (++sample < samples && Clock::now() < pause);
   }
+  return rows;
 }
 
 nb::tuple placement(const Session& session) {

@@ -59,8 +59,7 @@ def zero_of(tensor):
     return tensor.q.zero_point if tensor.q else 0
 
 
-def open_rows(b, like, bound):
-    """An output whose rows depend on data, and a function that pads a result to `bound`."""
-    b.distrust_both("it gives the rows that there are, and midge their upper bound")
-    tensor = b.like(like, [1, *bound[1:]], signature=(-1, *bound[1:]))
-    return tensor, lambda y: np.pad(y, [(0, bound[0] - len(y))] + [(0, 0)] * (y.ndim - 1))
+def open_rows(b, like, row_shape):
+    """An output whose number of rows depends on data."""
+    b.distrust_both("the harness takes only one shape for all of a peer's invocations")
+    return b.like(like, [1, *row_shape], signature=(-1, *row_shape))

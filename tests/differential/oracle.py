@@ -1,7 +1,7 @@
 """Finds the right answer to a case: TFLM's, or else LiteRT's, or else the generator's own."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -19,6 +19,8 @@ class Answer:
     outputs: list
     tolerances: list
     passed_over: dict  # Why each better oracle gave no answer.
+    # By output, if its invocations differ in their numbers of rows. It then has all their rows.
+    row_counts: dict = field(default_factory=dict)
 
 
 def answer(case):
@@ -43,7 +45,8 @@ def answer(case):
     if "litert" not in passed_over:
         return _answer(case, "litert", litert.outputs, passed_over)
     if case.expectation:
-        return _answer(case, "numpy", _expected(case), passed_over)
+        outputs, row_counts = _expected(case)
+        return replace(_answer(case, "numpy", outputs, passed_over), row_counts=row_counts)
     raise NoOracleError("; ".join(f"{peer} {why}" for peer, why in passed_over.items()))
 
 
@@ -61,12 +64,16 @@ def _adopt_shapes(case, shapes):
 def _expected(case):
     inputs = case.feed()
     steps = [as_list(case.expectation(*(x[step] for x in inputs))) for step in range(case.steps)]
-    outputs = []
+    outputs, row_counts = [], {}
     for tensor, sequence in zip(case.main.outputs, zip(*steps, strict=True), strict=True):
+        if len({np.shape(y) for y in sequence}) > 1:
+            row_counts[len(outputs)] = [len(y) for y in sequence]
+            outputs.append(np.concatenate(sequence).astype(tensor.dtype))
+            continue
         outputs.append(np.stack(sequence).astype(tensor.dtype))
         if tensor.shape is None:
             tensor.shape = outputs[-1].shape[1:]
-    return outputs
+    return outputs, row_counts
 
 
 def _answer(case, oracle, outputs, passed_over):

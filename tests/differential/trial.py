@@ -37,7 +37,9 @@ def trial(name, seed, midge, flags=(), keep=None):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(keep or scratch, f"{name.replace('/', '-')}-{seed}")
         model = serialize(case, "midge")
-        cases.save(folder, model, inputs, expected, answer.tolerances, answer.oracle)
+        cases.save(
+            folder, model, inputs, expected, answer.tolerances, answer.oracle, answer.row_counts
+        )
         problem = midge and cases.failure(midge, folder, flags)
     return Outcome(
         answer.oracle,

@@ -21,6 +21,12 @@ enum class Bound : uint8_t {
   kTail,
 };
 
+// A kPadded tensor of so many bytes has its number of rows in its own memory, as an int32 at this
+// offset. So the count lives as long as the rows do, and no record needs room for it.
+//
+//   | true rows | zeros, up to the bound | 1 to 4 spare bytes | count |
+constexpr uint32_t row_count_offset(uint32_t bytes) { return bytes / 4 * 4 + 4; }
+
 struct TensorRecord {
   Ref shape;  // int32 values: the file's own, when they turn out to be right.
   Ref data;   // Null until something gives the tensor a value.

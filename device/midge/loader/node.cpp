@@ -139,14 +139,18 @@ Status Node::define_constant(Operand output, const Shape& shape, void*& elements
 Status Node::define_bounded(Operand output, const Shape& bound) {
   MIDGE_TRY(give_shape(output, bound));
   folding_ = false;
-  output.record_->data = scratch(output.memory().bytes).ref;
+  const uint32_t count_at = row_count_offset(output.memory().bytes);
+  const Memory whole = scratch(count_at + sizeof(int32_t));
+  view(whole, count_at, sizeof(int32_t));  // Operand::extent()
+  output.record_->data = whole.ref;
   output.record_->bound = Bound::kPadded;
-  scratch(sizeof(int32_t));
   return loader().memory_status();
 }
 
 Status Node::define_bounded_view(Operand output, Operand source, Bound part) {
-  MIDGE_TRY(define_bounded(output, source.shape()));
+  MIDGE_TRY(define(output, source.shape()));
+  scratch(sizeof(int32_t));  // Operand::extent(), which cannot lie in the source's memory.
+  MIDGE_TRY(loader().memory_status());
   output.record_->bound = part;
   loader().buffers().merge(output, source);
   return Status::kOk;

@@ -94,7 +94,7 @@ class Node {
   Status define_constant(Operand output, const Shape& shape, void*& elements);
   // With a first dimension that depends on data. `bound` has its greatest value, and a step writes
   // the true one to output.extent(), as an int32. An operator may only be given such a tensor if it
-  // calls accept_bounded(). As a model's output it has the shape `bound`.
+  // calls accept_bounded(). As a model's output it has the shape `bound`, and Tensor::rows().
   Status define_bounded(Operand output, const Shape& bound);
   // The same, as the head or the tail of `source`, which is planned memory.
   Status define_bounded_view(Operand output, Operand source, Bound part);

@@ -188,6 +188,19 @@ void print_endpoint(const Program& program, const ProgramTensor& tensor,
       tensor.bytes, float_literal(tensor.scale, true), tensor.zero_point, signature);
   text.definitions += fmt::format("{} {{ return midge::at<{}>(arena, {}); }}\n", signature, type,
                                   program.buffers[tensor.slot.id].offset + tensor.slot.offset);
+  if (!tensor.is_bounded) return;
+
+  const std::string rows = fmt::format("int32_t {}_rows(void* arena)", function);
+  text.declarations += fmt::format(
+      "/* Its number of rows depends on the data, and SHAPE, COUNT and BYTES are for the most "
+      "that\n"
+      " * there can be. After an invocation, this gives the true number. Zeros follow those rows. "
+      "*/\n"
+      "{};\n",
+      rows);
+  text.definitions +=
+      fmt::format("{} {{ return *midge::at<int32_t>(arena, {}); }}\n", rows,
+                  program.buffers[tensor.slot.id].offset + tensor.row_count().offset);
 }
 
 EndpointsText print_endpoints(const Program& program, const std::string& name) {

@@ -20,6 +20,7 @@ bool load(midge::Span<uint8_t> memory) {
 bool reset() { return net_init(arena) == 0; }
 void* input(int index) { return job::input(arena, index); }
 const void* output(int index) { return job::output(arena, index); }
+int32_t output_rows(int index) { return job::output_rows(arena, index); }
 bool invoke() { return net_invoke(arena) == 0; }
 
 bool invoke_by_layer() {

@@ -13,6 +13,8 @@ bool load(midge::Span<uint8_t> memory);
 bool reset();
 void* input(int index);
 const void* output(int index);
+// The true number of rows of a bounded output. For any other, it means nothing.
+int32_t output_rows(int index);
 bool invoke();
 
 // As invoke(), with calls to report_layer() around each layer.

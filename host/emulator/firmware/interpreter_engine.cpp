@@ -23,6 +23,7 @@ bool load(midge::Span<uint8_t> memory) {
 bool reset() { return interpreter.reset() == Status::kOk; }
 void* input(int index) { return interpreter.input(index).raw(); }
 const void* output(int index) { return interpreter.output(index).raw(); }
+int32_t output_rows(int index) { return interpreter.output(index).rows(); }
 bool invoke() { return interpreter.invoke() == Status::kOk; }
 
 bool invoke_by_layer() {

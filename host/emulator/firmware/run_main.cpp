@@ -1,4 +1,5 @@
-// Runs the model on each request in inputs.bin, and writes the results to outputs.bin.
+// Runs the model on each request in inputs.bin, and writes the results to outputs.bin: each
+// output's bytes, and then its number of rows.
 #include <string.h>
 
 #include "firmware/board.h"
@@ -58,6 +59,8 @@ int main() {
     }
     for (size_t i = 0; i < job::kOutputBytes.size(); ++i) {
       if (!outputs.write(engine::output(i), job::kOutputBytes[i])) return 1;
+      const int32_t rows = engine::output_rows(i);
+      if (!outputs.write(&rows, sizeof rows)) return 1;
     }
   }
   return 0;

@@ -165,8 +165,8 @@ def segment_sum(b, rng, scheme):
     ids = indices(b, lambda: np.cumsum([0, *rng.integers(0, 2, x.shape[0] - 1)]))
     if ids.values is not None:
         return b.op("SEGMENT_SUM", [x, ids])
-    y, padded = open_rows(b, x, x.shape)
-    expect(b, lambda x, ids: padded(np.add.reduceat(x, np.unique(ids, True)[1])), x, ids)
+    y = open_rows(b, x, x.shape[1:])
+    expect(b, lambda x, ids: np.add.reduceat(x, np.unique(ids, True)[1]), x, ids)
     return b.op("SEGMENT_SUM", [x, ids], y)
 
 
@@ -193,8 +193,8 @@ def sparse_data(b, rng, shape, dtype):
 def where(b, rng, scheme):
     x, y = sparse_data(b, rng, rng.shape((1, 6), 100), scheme.dtype), b.tensor("int64")
     if x.values is None:
-        y, padded = open_rows(b, y, [np.prod(x.shape), len(x.shape)])
-        b.expect(lambda x: padded(np.argwhere(x)))
+        y = open_rows(b, y, [len(x.shape)])
+        b.expect(np.argwhere)
     return b.op("WHERE", [x], y)
 
 
@@ -205,8 +205,8 @@ def boolean_mask(b, rng, scheme):
     rows = x.shape[0]
     mask = b.input([rows], "bool")
     found = b.op("WHERE", [mask], b.tensor("int64", None, [1, 1], signature=(-1, 1)))
-    y, padded = open_rows(b, x, x.shape)
-    b.expect(lambda x, mask: padded(x[mask]))
+    y = open_rows(b, x, x.shape[1:])
+    b.expect(lambda x, mask: x[mask])
     if rng.chance(0.3):
         return b.op("GATHER_ND", [x, found], y)
     flat = b.like(found, [1], signature=(-1,))
@@ -222,13 +222,13 @@ def unique(b, rng, scheme):
         b.input([count], scheme.dtype, values=lambda: rng.choice(choices, count)),
         index_type(rng),
     )
-    values, padded = open_rows(b, x, [count])
+    values = open_rows(b, x, [])
     places = b.tensor(dtype)
     b.op("UNIQUE", [x], [values, places], idx_out_type=dtype)
 
     def expected(x):
         distinct = list(dict.fromkeys(x.tolist()))
-        return [padded(np.array(distinct)), np.array([distinct.index(v) for v in x.tolist()])]
+        return [np.array(distinct), np.array([distinct.index(v) for v in x.tolist()])]
 
     b.expect(expected)
     if rng.chance():

@@ -110,15 +110,14 @@ def rows_from_data(b, rng, scheme):
     x = b.input(rng.shape(), element_type(rng, scheme))
     rows, step = x.shape[0], rng.pick(1, 1, 2, -1)
     begin, end = (indices(b, lambda: [rng.between(-rows, rows)], constant=False) for _ in range(2))
-    bound = -(-rows // abs(step))
-    part, padded = open_rows(b, x, [bound, *x.shape[1:]])
+    part = open_rows(b, x, x.shape[1:])
     b.op("STRIDED_SLICE", [x, begin, end, [step]], part)
-    whole, padded_whole = open_rows(b, x, [2 * bound + rows, *x.shape[1:]])
+    whole = open_rows(b, x, x.shape[1:])
     b.op("CONCATENATION", [part, x, part], whole)
 
     def expected(x, begin, end):
         part = x[begin[0] : end[0] : step]
-        return [padded(part), padded_whole(np.concatenate([part, x, part]))]
+        return [part, np.concatenate([part, x, part])]
 
     b.expect(expected)
     return [part, whole]

@@ -165,6 +165,7 @@ class MicroInterpreter {
   bool describe_tensors();
   bool load();
   bool point_at_tensors();
+  void show_true_rows();
   void point_at_stand_ins();
   void* allocate(size_t bytes, RecordedAllocationType purpose);
   void report_arena(size_t lasting_bytes, size_t buffer_bytes) const;
@@ -195,6 +196,7 @@ class MicroInterpreter {
   bool attempted_ = false;
   bool failed_ = false;
   bool reminded_ = false;
+  bool has_bounded_output_ = false;
 };
 
 }  // namespace tflite
