@@ -7,6 +7,7 @@
 #include "cli/job_flags.h"
 #include "cli/json.h"
 #include "cli/progress_bar.h"
+#include "cli/state_flag.h"
 #include "cli/table.h"
 #include "execution/input_shapes.h"
 #include "io/model_file.h"
@@ -108,6 +109,7 @@ class DiffCommand final : public Command {
         options.begin() + 1,
         {"B", &other_, "Another version of it, by default A. It runs as the options say"});
     input_flags_.add_options(options);
+    options.push_back(state_flag_.option());
     options.emplace_back("--json", &json_, "Print the report as JSON");
     return {"diff",
             "Find the first layer where two runs, or two versions of a model, differ",
@@ -137,6 +139,7 @@ class DiffCommand final : public Command {
       notes.emplace_back("The inputs were noise. For the errors on real data, give some with -i.");
     } else {
       Feed feed = input_flags_.nonempty_feed(a);
+      state_flag_.apply_to(a, feed);
       notes.insert(notes.end(), feed.notes.begin(), feed.notes.end());
       inputs = std::move(feed.batch);
     }
@@ -153,6 +156,7 @@ class DiffCommand final : public Command {
  private:
   JobFlags job_flags_;
   InputFlags input_flags_;
+  StateFlag state_flag_;
   std::string other_;
   bool json_ = false;
 };

@@ -6,6 +6,7 @@
 #include "cli/progress_bar.h"
 #include "cli/run_report.h"
 #include "cli/session_flags.h"
+#include "cli/state_flag.h"
 #include "execution/outline.h"
 #include "io/labels.h"
 #include "io/npy.h"
@@ -68,6 +69,7 @@ class RunCommand final : public Command {
   Usage usage() override {
     std::vector<Option> options = job_flags_.options();
     input_flags_.add_options(options);
+    options.push_back(state_flag_.option());
     session_flags_.add_options(options);
     options.insert(options.end(),
                    {{"--labels FILE", &labels_, "The names of the classes, one on each line"},
@@ -87,13 +89,14 @@ class RunCommand final : public Command {
     session_flags_.apply_to(job);
     Feed feed = input_flags_.feed(job);
     const Outline outline = outline_of(job);
+    const std::string state = state_flag_.apply_to(job, feed);
     check_outputs_fit(outline, feed.batch.requests.size());
     std::vector<std::string> labels;
     if (!labels_.empty()) labels = labels_for(outline.outputs, labels_);
 
     const Results results = run_with_progress(job, outline, feed.batch);
     if (!folder_.empty()) write_outputs(folder_, results.outputs, feed);
-    const RunReport report{feed, results.outputs, labels, outline.placement};
+    const RunReport report{feed, results.outputs, labels, outline.placement, state};
     json_ ? report.print_json() : report.print_text();
     return kExitSuccess;
   }
@@ -101,6 +104,7 @@ class RunCommand final : public Command {
  private:
   JobFlags job_flags_;
   InputFlags input_flags_;
+  StateFlag state_flag_;
   SessionFlags session_flags_;
   std::string labels_;
   std::string folder_;

@@ -198,6 +198,7 @@ void RunReport::print_json() const {
     }
     report["invocations"].push_back(std::move(invocation));
   }
+  if (!state.empty()) report["state"] = state;
   if (placement) report["placement"] = placement_json(*placement);
   host::print_json(report);
 }

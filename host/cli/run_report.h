@@ -16,6 +16,7 @@ struct RunReport {
   const std::vector<OutputValues>& outputs;
   const std::vector<std::string>& labels;  // For each output with that many classes.
   const std::optional<PlacementReport>& placement;
+  const std::string& state;  // "carry", "reset", or empty if it makes no difference.
 
   void print_text() const;
   void print_json() const;

@@ -55,6 +55,7 @@ Feed read_files(const Job& job, const std::vector<Path>& paths,
                 const std::vector<TensorInfo>& tensors, const InputOptions& options) {
   Feed feed;
   size_t invocations = 1;
+  bool has_extra_axis = true;
   for (size_t i = 0; i < paths.size(); ++i) {
     Input input = read_for(job, paths[i], tensors[i], options);
     if (i > 0 && input.invocations() != invocations) {
@@ -64,12 +65,14 @@ Feed read_files(const Job& job, const std::vector<Path>& paths,
     }
     invocations = input.invocations();
     feed.is_sequence |= input.is_sequence;
+    has_extra_axis &= input.has_extra_axis;
     if (!input.notes.empty()) {
       feed.notes.push_back(fmt::format("input {}: {}", i, fmt::join(input.notes, "; ")));
     }
     feed.batch.inputs.push_back(std::move(input.values));
   }
   add_requests(feed.batch, invocations);
+  feed.is_time_step.assign(invocations, has_extra_axis);
   return feed;
 }
 
@@ -112,6 +115,7 @@ Feed read_folder(const Job& job, const Path& folder, const TensorInfo& tensor,
     const std::string name = path.filename().string();
     add_requests(feed.batch, input.invocations());
     feed.files.resize(feed.batch.requests.size(), name);
+    feed.is_time_step.resize(feed.batch.requests.size(), input.has_extra_axis);
     if (!input.notes.empty() && notes_seen.insert(input.notes).second) {
       feed.notes.push_back(fmt::format("{}: {}", name, fmt::join(input.notes, "; ")));
     }

@@ -15,6 +15,7 @@ struct Feed {
   Batch batch;
   bool is_sequence = false;        // Whether the outputs get a leading axis.
   std::vector<std::string> files;  // For a folder: where each request came from.
+  std::vector<bool> is_time_step;  // For each request: it is from an array with the extra axis.
   std::vector<std::string> notes;  // What was done to the files.
 };
 

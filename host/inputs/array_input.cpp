@@ -96,9 +96,10 @@ Input array_input(Array array, const TensorInfo& tensor) {
                                             type_name(tensor.type)));
   }
   const int64_t invocations = is_sequence ? array.dims[0] : 1;
+  const bool has_extra_axis = is_sequence && array.dims.size() == shape.size() + 1;
   array.dims = shape;
   array.dims.insert(array.dims.begin(), invocations);
-  return {std::move(array), is_sequence, std::move(notes)};
+  return {std::move(array), is_sequence, std::move(notes), has_extra_axis};
 }
 
 }  // namespace midge::host

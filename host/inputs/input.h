@@ -35,6 +35,7 @@ struct Input {
   Array values;  // Of the tensor's type. The first axis counts invocations.
   bool is_sequence = false;
   std::vector<std::string> notes;  // What was done to it.
+  bool has_extra_axis = false;     // An array of the tensor's own axes and one more: steps in time.
 
   size_t invocations() const { return values.dims[0]; }
   // The tensor's own, unless an array asked for another.

@@ -98,6 +98,11 @@ PlacementReport SessionState::report() const {
   return report;
 }
 
+StateUse SessionState::use_of_state() const {
+  if (!interpreter.loaded_.first_state) return StateUse::kNone;  // That saves another load.
+  return state_use(model_bytes(), operators(), load_options());
+}
+
 std::vector<Span<uint8_t>> state_of(Session& session) {
   const LoadedModel& loaded = SessionState::of(session).loaded();
   std::vector<Span<uint8_t>> pieces;

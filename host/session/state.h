@@ -7,6 +7,7 @@
 
 #include "arena.h"
 #include "midge/session.h"
+#include "state_use.h"
 #include "survey.h"
 
 namespace midge::host {
@@ -24,6 +25,7 @@ struct SessionState {
 
   void load();  // Throws Error if the model cannot be loaded.
   PlacementReport report() const;
+  StateUse use_of_state() const;
 
   Session::SharedModel model;
   SessionOptions options;

@@ -2,12 +2,12 @@
 
 #include <utility>
 
-#include "arena.h"
 #include "macs.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"
 #include "stand_ins.h"
+#include "watch_load.h"
 
 namespace midge::host {
 namespace {
@@ -30,6 +30,8 @@ const char* obstacle_in(const Node& node, Operand operand) {
 
 class Surveyor final : public LoadListener {
  public:
+  explicit Surveyor(const LoadedModel& /*loaded*/) {}
+
   void on_step(Ref /*step*/, const Memory* /*operands*/) override {}
   void on_tunable(Ref /*step*/, Tune /*tune*/) override {}
   void on_plan(const BufferList& /*buffers*/) override {}
@@ -83,20 +85,7 @@ class Surveyor final : public LoadListener {
 }  // namespace
 
 Survey survey_model(Span<const uint8_t> model, Span<const Operator> operators, Options options) {
-  const std::vector<Operator> all = with_stand_ins(model, operators);
-  options.placement = nullptr;
-  LoadedModel loaded;
-  Survey survey;
-  Arena memory;
-  memory.load(model, loaded, [&](Span<uint8_t> arena) {
-    LoadRequest request = make_request(model, {all.data(), all.size()}, arena, options, IsaSet());
-    Surveyor surveyor;
-    request.listener = &surveyor;
-    const Status status = load_model(request, loaded);
-    survey = std::move(surveyor.survey);
-    return status;
-  });
-  return survey;
+  return watch_load<Surveyor>(model, operators, options).survey;
 }
 
 }  // namespace midge::host

@@ -55,6 +55,7 @@ class Engine:
         self.settings = settings
         self._shapes: dict[int, InputShapes] = {}  # By subgraph.
         self._endpoints: dict[int, Endpoints] = {}
+        self._state_use: _native.StateUse | None = None
         self.session: _native.Session
 
     def load(self, subgraph: int, shapes: InputShapes) -> bool:
@@ -76,6 +77,7 @@ class Engine:
         if self.loaded:
             self._inherit_state(session)
         self.session, self._shapes, self._endpoints, self.loaded = session, all_shapes, {}, True
+        self._state_use = None
         return True
 
     def endpoints(self, subgraph: int) -> Endpoints:
@@ -87,6 +89,12 @@ class Engine:
                 )
             )
         return self._endpoints[subgraph]
+
+    def state_use(self) -> _native.StateUse:
+        """It depends on the shapes, which say how many time steps a recurrent layer takes."""
+        if self._state_use is None:
+            self._state_use = self.session.state_use()
+        return self._state_use
 
     def _new_session(self, shapes: Mapping[int, InputShapes]) -> _native.Session:
         settings = self.settings

@@ -24,6 +24,7 @@ from ._model_file import (
     quantization_of,
     signature_of,
 )
+from ._native import StateUse
 from ._values import TensorInfo, mismatch, to_real, to_stored
 
 
@@ -33,7 +34,7 @@ def load(
     signature: str | None = None,
     shape: Shapes | None = None,
     dequantize: bool = True,
-    stateful: bool = True,
+    stateful: bool | None = None,
     threads: int = 1,
     delegates: Iterable[Delegate] = (),
     fallback: Fallback = "partial",
@@ -41,8 +42,9 @@ def load(
     """Loads a .tflite file, the C array that holds one, or the converter's bytes.
 
     `shape` is the input's, or a list with one for each input. Without `dequantize`, outputs are the
-    stored values. Without `stateful`, each sample starts from a fresh state. `fallback` is how much
-    of the model the delegates may leave to the CPU.
+    stored values. `stateful` is whether each sample starts from the last one's state. By default it
+    does, unless the model takes a whole sequence at once. `fallback` is how much of the model the
+    delegates may leave to the CPU.
     """
     file = open_model(model)
     subgraph = None if signature is None else signature_of(file, signature)[0]
@@ -81,17 +83,23 @@ class Model:
 
         Floats are quantised for the model. If it takes a batch of 1, it can be given any number.
         An output whose rows depend on the data then comes as a list, with an array for each sample.
+        Arrays with one extra leading axis are successive invocations, and the outputs get that axis.
         """
         inputs = self._arrange(arrays, named)
-        shapes, samples = self._split(inputs)
+        are_steps = self._have_extra_axis(inputs)
+        shapes, samples = self._split_steps(inputs) if are_steps else self._split(inputs)
         for position, tensor in enumerate(self.inputs):
             inputs[position] = to_stored(inputs[position], tensor)
         engine = self._engine
         with engine.lock:
             engine.load(self._subgraph, dict(enumerate(shapes)))
             layouts = engine.endpoints(self._subgraph).outputs
-            outputs = [np.empty(_repeated(shape, samples), dtype) for dtype, shape in layouts]
-            rows = engine.session.run(self._subgraph, inputs, outputs, samples, not self._stateful)
+            outputs = [
+                np.empty((samples, *shape) if are_steps else _repeated(shape, samples), dtype)
+                for dtype, shape in layouts
+            ]
+            resets = self._prepare_state(are_steps)
+            rows = engine.session.run(self._subgraph, inputs, outputs, samples, resets)
         results: dict[str, Array | list[Array]] = {}
         for position, (stored, tensor) in enumerate(zip(outputs, self.outputs, strict=True)):
             values = to_real(stored, tensor) if self._dequantize else stored
@@ -99,8 +107,17 @@ class Model:
             if position in rows:
                 padded = values.reshape(samples, *layouts[position].shape)
                 each = [array[:count] for array, count in zip(padded, rows[position], strict=True)]
-                results[tensor.name] = each[0] if samples == 1 else each
+                results[tensor.name] = each[0] if samples == 1 and not are_steps else each
         return results[self.outputs[0].name] if len(results) == 1 else results
+
+    @property
+    def stateful(self) -> bool | None:
+        """Whether each sample starts from the last one's state. None if that is not known yet."""
+        with self._engine.lock:
+            if self._stateful is not None or not self._engine.loaded:
+                return self._stateful
+            use = self._engine.state_use()
+            return None if use is StateUse.unclear else use is StateUse.streaming
 
     def reset(self) -> None:
         """Returns all of the model's state to what it was at the start."""
@@ -160,6 +177,35 @@ class Model:
                 f"{list(named)} by name."
             )
         return [np.asarray(value) for value in (*arrays, *(named[name] for name in rest))]
+
+    def _prepare_state(self, are_steps: bool) -> bool:
+        """Says whether each invocation of this call needs a reset first."""
+        if self._stateful is not None:
+            return not self._stateful
+        use = self._engine.state_use()
+        if use is StateUse.unclear and not are_steps:
+            raise ValueError(
+                "The model keeps state, and its layers do not tell whether it takes a stream or "
+                "whole sequences. Give load() stateful=True if each sample continues the last, or "
+                "stateful=False if they are independent."
+            )
+        if use is StateUse.whole_sequences and are_steps:
+            self._engine.session.reset()  # No call depends on another, though these steps do.
+        return use is StateUse.whole_sequences and not are_steps
+
+    def _have_extra_axis(self, arrays: Sequence[Array]) -> bool:
+        return bool(arrays) and all(
+            array.ndim > 0 and fits(array.shape[1:], tensor.shape)
+            for array, tensor in zip(arrays, self.inputs, strict=True)
+        )
+
+    def _split_steps(self, arrays: Sequence[Array]) -> tuple[list[Shape], int]:
+        """As _split(), for arrays with the extra axis."""
+        steps = len(arrays[0])
+        for array, tensor in zip(arrays, self.inputs, strict=True):
+            if len(array) != steps:
+                raise mismatch(tensor, array, f"Give it as many steps as the first, {steps}.")
+        return [array.shape[1:] for array in arrays], steps
 
     def _split(self, arrays: Sequence[Array]) -> tuple[list[Shape], int]:
         """The shapes of one invocation's inputs, and how many invocations the arrays hold."""

@@ -24,6 +24,12 @@ class Fallback(enum.Enum):
     partial = 1
     full = 2
 
+class StateUse(enum.Enum):
+    none = 0
+    whole_sequences = 1
+    streaming = 2
+    unclear = 3
+
 class StoredTensor:
     @property
     def name(self) -> str: ...
@@ -81,6 +87,7 @@ class Session:
     ) -> tuple[_Layout, NDArray[np.uint8], int | None] | None:
         """Its layout, its bytes, and its true number of rows if that depends on the data."""
     def state(self) -> list[NDArray[np.uint8]]: ...
+    def state_use(self) -> StateUse: ...
     def reset(self) -> None: ...
     def run(
         self,

@@ -89,6 +89,11 @@ std::vector<ByteView> state(Session& session) {
   return views;
 }
 
+host::StateUse state_use(Session& session) {
+  const nb::gil_scoped_release release;
+  return host::SessionState::of(session).use_of_state();
+}
+
 void require_copied(Status status, const Tensor& tensor) {
   if (status == Status::kOk) return;
   throw host::Error(std::string("NumPy has no array for tensor ") + tensor.name() + ", of type " +
@@ -156,6 +161,11 @@ void bind_options(nb::module_& module) {
       .value("outputs", Keep::kOutputs)
       .value("layer_tensors", Keep::kLayerTensors)
       .value("everything", Keep::kEverything);
+  nb::enum_<host::StateUse>(module, "StateUse")
+      .value("none", host::StateUse::kNone)
+      .value("whole_sequences", host::StateUse::kWholeSequences)
+      .value("streaming", host::StateUse::kStreaming)
+      .value("unclear", host::StateUse::kUnclear);
   nb::enum_<Fallback>(module, "Fallback")
       .value("none", Fallback::kNone)
       .value("partial", Fallback::kPartial)
@@ -175,6 +185,7 @@ void bind_session(nb::module_& module) {
       .def("endpoints", &endpoints)
       .def("tensor", &tensor)
       .def("state", &state)
+      .def("state_use", &state_use)
       .def("reset", &reset)
       // Without noconvert(), an output that is not contiguous would be written to a copy.
       .def("run", &run, nb::arg("subgraph"), nb::arg("inputs"), nb::arg("outputs").noconvert(),

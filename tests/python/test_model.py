@@ -11,6 +11,7 @@ import pytest
 
 import midge
 from tests import cases
+from tests.cli.test_state import summing
 from tests.python import models
 from tests.python.models import ONES
 
@@ -161,6 +162,21 @@ def test_state_is_carried_until_a_reset():
     model.reset()
     assert model(steps).ravel().tolist() == [1, 2]
     assert midge.load(models.recurrent(), stateful=False)(steps).ravel().tolist() == [1, 1]
+
+
+def test_a_whole_sequence_starts_afresh():
+    samples = np.ones((2, 3, 1))
+    model = midge.load(summing(3))
+    assert model.stateful is False
+    assert [*model(samples)[:, -1].flat, model(samples[:1])[0, -1, 0]] == [3, 3, 3]
+    assert model(samples[:, None])[:, 0, -1, 0].tolist() == [3, 6]
+    assert midge.load(summing(3), stateful=True)(samples)[:, -1, 0].tolist() == [3, 6]
+    assert midge.load(models.recurrent())(samples)[:, -1, 0].tolist() == [3, 3]
+
+
+def test_a_model_of_both_kinds_needs_to_be_told():
+    with pytest.raises(ValueError, match="stateful=True"):
+        midge.load(summing(3, beside="written"))(np.ones((1, 3, 1)))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/command.h"
+#include "execution/state_choice.h"
+
+namespace midge::host {
+
+// --state, for the commands that run many samples.
+class StateFlag {
+ public:
+  Option option() {
+    return Option("--state KIND", &text_,
+                  "Whether each sample starts from the last one's state. By default it does, "
+                  "unless the model takes a whole sequence at once")
+        .one_of({"carry", "reset"});
+  }
+
+  // Returns the flag's word for what is done, or "" if the choice makes no difference.
+  std::string apply_to(const Job& job, Feed& feed) const {
+    std::optional<State> asked;
+    if (!text_.empty()) asked = text_ == "carry" ? State::kCarry : State::kReset;
+    const std::optional<State> chosen = choose_state(job, asked, feed);
+    if (!chosen) return "";
+    return chosen == State::kCarry ? "carry" : "reset";
+  }
+
+ private:
+  std::string text_;
+};
+
+}  // namespace midge::host
