@@ -11,6 +11,7 @@
 #include "cli/session_flags.h"
 #include "cli/table.h"
 #include "execution/measurement.h"
+#include "io/generated_file.h"
 #include "io/text.h"
 #include "reports/layers.h"
 
@@ -170,12 +171,17 @@ class BenchCommand final : public Command {
     if (!firmware_.empty() && !job.target->emulated()) {
       throw UsageError("--firmware needs a chip to build for, such as --target cortex-m4");
     }
+    if (!firmware_.empty()) check_output(Maker::kBench, firmware_);
     std::vector<Array> inputs;
     if (!input_flags_.empty()) inputs = input_flags_.nonempty_feed(job).batch.inputs;
     const Outline outline = outline_of(job);
     if (input_flags_.empty()) inputs = sample_inputs(outline.inputs);
     const BenchReport report{job, outline, measure_with_progress(job, outline, std::move(inputs))};
-    if (!firmware_.empty()) write_file(firmware_, report.measured.footprint->firmware);
+    if (!firmware_.empty()) {
+      // An ELF file says where its parts are, so its readers never look at what follows them.
+      write_output(Maker::kBench, firmware_,
+                   report.measured.footprint->firmware + mark_of(Maker::kBench));
+    }
     json_ ? print_json(to_json(report)) : fmt::print("{}", to_text(report));
     return kExitSuccess;
   }

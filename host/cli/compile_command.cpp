@@ -5,6 +5,7 @@
 #include "cli/job_flags.h"
 #include "cli/json.h"
 #include "cli/values.h"
+#include "compiler/emit/emit.h"
 #include "execution/outline.h"
 #include "io/file.h"
 #include "io/generated_file.h"
@@ -14,16 +15,31 @@
 namespace midge::host {
 namespace {
 
-// The folder may be a project's own, with a CMakeLists.txt or a NAME.cpp that someone wrote.
-void check_nothing_is_lost(const Path& folder, const std::map<std::string, std::string>& files) {
-  for (const auto& [name, text] : files) {
-    const Path path = folder / name;
-    if (says_generated(text) && is_someone_elses(path)) {
+// The other models that were compiled into the folder. They share its headers and its
+// CMakeLists.txt.
+std::set<std::string> other_libraries(const Path& folder, const std::string& name) {
+  constexpr std::string_view kEnd = "_constants.c";
+  std::set<std::string> others;
+  if (!std::filesystem::is_directory(folder)) return others;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string file = entry.path().filename().string();
+    if (!ends_with(file, kEnd)) continue;
+    const std::string other = file.substr(0, file.size() - kEnd.size());
+    const Path source = folder / (other + ".cpp");
+    if (other == name || !is_made_by(Maker::kCompile, source)) continue;
+    if (!is_current_source(read_file(source), other)) {
       throw Error(fmt::format(
-          "{} would be replaced, and midge did not write it. Give -o a folder of its own.",
-          path.string()));
+          "{} was renamed or is from another version of midge, so it cannot share the folder's "
+          "headers and CMakeLists.txt. Remove that model's files, or give -o a folder of its own.",
+          source.string()));
     }
+    if (upper_case(other) == upper_case(name)) {
+      throw Error(fmt::format("{} has the same macros as {} would. Give another --name.",
+                              source.string(), name));
+    }
+    others.insert(other);
   }
+  return others;
 }
 
 class CompileCommand final : public Command {
@@ -45,9 +61,11 @@ class CompileCommand final : public Command {
     check_c_name("--name", name_);
     Job job = job_flags_.job();
     job.compilation->name = name_;
-    const Outline outline = outline_of(job);
-    check_nothing_is_lost(folder_, outline.generated);
-    write_files(folder_, outline.generated);
+    Outline outline = outline_of(job);
+    std::set<std::string> libraries = other_libraries(folder_, name_);
+    libraries.insert(name_);
+    outline.generated["CMakeLists.txt"] = emit_cmake_lists(libraries);
+    write_outputs(Maker::kCompile, folder_, outline.generated);
     json_ ? print_json(to_json(job, outline)) : fmt::print("{}", to_text(job, outline));
     return kExitSuccess;
   }

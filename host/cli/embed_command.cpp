@@ -36,7 +36,7 @@ class EmbedCommand final : public Command {
     const EmbeddedModel embedded =
         embed_model({model.data(), model.size()}, name_, api_ == "tflm" ? Api::kTflm : Api::kNative,
                     target_.empty() ? nullptr : &find_target(target_));
-    if (!file_.empty()) write_generated_file(file_, embedded.header);
+    if (!file_.empty()) write_output(Maker::kEmbed, file_, embedded.header);
 
     if (json_) {
       Json report = {{"model_bytes", model.size()},

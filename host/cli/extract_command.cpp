@@ -8,7 +8,7 @@
 #include "cli/shape_flag.h"
 #include "extract/caller.h"
 #include "extract/headers.h"
-#include "io/file.h"
+#include "io/generated_file.h"
 #include "io/model_file.h"
 #include "io/text.h"
 #include "midge/error.h"
@@ -17,18 +17,6 @@ namespace midge::host {
 namespace {
 
 using Files = std::map<std::string, std::string>;
-
-// The folder may hold a test_data.h that someone wrote.
-void check_nothing_is_lost(const Path& folder, const Files& files) {
-  for (const auto& [name, text] : files) {
-    const Path path = folder / name;
-    if (std::filesystem::is_regular_file(path) && !is_generated(read_file(path))) {
-      throw Error(fmt::format(
-          "{} would be replaced, and it is not a generated file. Give -o a folder of its own.",
-          path.string()));
-    }
-  }
-}
 
 std::string list_problems(const Network& network) {
   std::string text;
@@ -83,8 +71,7 @@ class ExtractCommand final : public Command {
     if (network.problems.empty()) files.merge(caller_files(network, names));
     const Path folder =
         folder_.empty() ? Path("TestCases") / "TestData" / names.model() : Path(folder_);
-    check_nothing_is_lost(folder, files);
-    write_files(folder, files);
+    write_outputs(Maker::kExtract, folder, files);
     report(network, names, folder, files);
     return kExitSuccess;
   }

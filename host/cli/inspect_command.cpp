@@ -136,7 +136,7 @@ class InspectCommand final : public Command {
         lower({shaped.data(), shaped.size()}, find_target(target_).isas, options);
     if (!page_.empty()) {
       const std::string title = Path(model_).filename().string();
-      write_generated_file(page_, model_page(program, title, target_, model.size()));
+      write_output(Maker::kInspect, page_, model_page(program, title, target_, model.size()));
     }
     json_ ? print_json(to_json(program, target_, model.size()))
           : print_text(program, target_, model.size());

@@ -8,6 +8,7 @@
 #include "cli/session_flags.h"
 #include "cli/state_flag.h"
 #include "execution/outline.h"
+#include "io/generated_file.h"
 #include "io/labels.h"
 #include "io/npy.h"
 #include "io/text.h"
@@ -42,7 +43,7 @@ Results run_with_progress(const Job& job, const Outline& outline, const Batch& b
   return make_engine(job, outline, Metering::kOff)->run(batch, [&] { bar.advance(); });
 }
 
-void write_outputs(const Path& folder, const std::vector<OutputValues>& outputs, Feed& feed) {
+void write_arrays(const Path& folder, const std::vector<OutputValues>& outputs, Feed& feed) {
   std::map<std::string, std::string> files;
   for (size_t i = 0; i < outputs.size(); ++i) {
     const OutputValues& output = outputs[i];
@@ -61,7 +62,7 @@ void write_outputs(const Path& folder, const std::vector<OutputValues>& outputs,
             "has them all, and output_{0}_counts.npy how many each gave",
             i));
   }
-  write_files(folder, files);
+  write_outputs(Maker::kRun, folder, files, feed.paths);
 }
 
 class RunCommand final : public Command {
@@ -91,11 +92,12 @@ class RunCommand final : public Command {
     const Outline outline = outline_of(job);
     const std::string state = state_flag_.apply_to(job, feed);
     check_outputs_fit(outline, feed.batch.requests.size());
+    if (!folder_.empty()) check_outputs(Maker::kRun, folder_, feed.paths);
     std::vector<std::string> labels;
     if (!labels_.empty()) labels = labels_for(outline.outputs, labels_);
 
     const Results results = run_with_progress(job, outline, feed.batch);
-    if (!folder_.empty()) write_outputs(folder_, results.outputs, feed);
+    if (!folder_.empty()) write_arrays(folder_, results.outputs, feed);
     const RunReport report{feed, results.outputs, labels, outline.placement, state};
     json_ ? report.print_json() : report.print_text();
     return kExitSuccess;

@@ -54,6 +54,7 @@ Input read_for(const Job& job, const Path& path, const TensorInfo& tensor,
 Feed read_files(const Job& job, const std::vector<Path>& paths,
                 const std::vector<TensorInfo>& tensors, const InputOptions& options) {
   Feed feed;
+  feed.paths = paths;
   size_t invocations = 1;
   bool has_extra_axis = true;
   for (size_t i = 0; i < paths.size(); ++i) {
@@ -109,6 +110,7 @@ Feed read_folder(const Job& job, const Path& folder, const TensorInfo& tensor,
   Feed feed;
   feed.is_sequence = true;
   const std::set<Path> paths = list_inputs(folder, feed.notes);
+  feed.paths.assign(paths.begin(), paths.end());
   std::set<std::vector<std::string>> notes_seen;
   for (const Path& path : paths) {
     Input input = read_for(job, path, tensor, options);

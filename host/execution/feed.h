@@ -14,6 +14,7 @@ namespace midge::host {
 struct Feed {
   Batch batch;
   bool is_sequence = false;        // Whether the outputs get a leading axis.
+  std::vector<Path> paths;         // Each file that was read.
   std::vector<std::string> files;  // For a folder: where each request came from.
   std::vector<bool> is_time_step;  // For each request: it is from an array with the extra axis.
   std::vector<std::string> notes;  // What was done to the files.

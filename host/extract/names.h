@@ -34,9 +34,6 @@ class Names {
   bool prefix_macros_;
 };
 
-// Whether a file starts as ours do, and as those of CMSIS-NN's own scripts.
-bool is_generated(std::string_view text);
-
 // The type of the C array that holds such a tensor. Half floats are their bits.
 Type array_type(Type type);
 

@@ -134,9 +134,15 @@ void write_file(const Path& path, std::string_view bytes) {
   drafts.commit();
 }
 
-void write_files(const Path& folder, const std::map<std::string, std::string>& files) {
+void write_files(const Path& folder, const std::map<std::string, std::string>& files,
+                 const std::vector<Path>& obsolete) {
   Drafts drafts;
   for (const auto& [name, bytes] : files) drafts.add(folder / name, bytes);
+  for (const Path& path : obsolete) {
+    std::error_code error;
+    fs::remove(path, error);
+    if (error) throw failure("remove", path, error);
+  }
   drafts.commit();
 }
 

@@ -7,11 +7,13 @@
 #include <cstring>
 
 #include "io/file.h"
+#include "io/text.h"
 #include "midge/error.h"
 
 namespace midge::host {
 namespace {
 
+constexpr std::string_view kOwnEnd = "    }\n";  // Of the headers that midge writes.
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr size_t kMaxRank = 64;  // NumPy's own.
 
@@ -124,15 +126,23 @@ std::string format_npy(const Array& array) {
                                    [&](const TypeCode& code) { return code.type == array.type; });
   std::string dims;
   for (const int64_t dim : array.dims) dims += fmt::format("{}, ", dim);
-  std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
+  std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), ",
                                    order, entry->code, dims);
 
-  // The format wants the data to start at a multiple of 64 bytes, after a newline.
+  // The format wants the data to start at a multiple of 64 bytes, after a newline. It has no
+  // place for a comment, so midge marks its files by padding before the closing brace, not after
+  // it.
   constexpr size_t kPreambleBytes = 10;
-  header.append(63 - (kPreambleBytes + header.size()) % 64, ' ') += '\n';
+  header.append(63 - (kPreambleBytes + header.size() + kOwnEnd.size() - 1) % 64, ' ') += kOwnEnd;
   std::string file(kMagic);
   file += {1, 0, static_cast<char>(header.size() & 0xff), static_cast<char>(header.size() >> 8)};
   return file.append(header).append(as_chars(array.bytes));
+}
+
+bool has_own_npy_header(std::string_view start) {
+  const size_t end = start.find('\n', start.find('{'));
+  return starts_with(start, kMagic) && end != std::string_view::npos &&
+         ends_with(start.substr(0, end + 1), kOwnEnd);
 }
 
 }  // namespace midge::host

@@ -18,6 +18,10 @@ inline bool starts_with(std::string_view text, std::string_view start) {
   return text.substr(0, start.size()) == start;
 }
 
+inline bool ends_with(std::string_view text, std::string_view end) {
+  return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
+}
+
 // The lines of a text file, whichever system ended them, without a byte-order mark.
 std::vector<std::string_view> split_lines(std::string_view file);
 

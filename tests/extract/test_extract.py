@@ -209,6 +209,14 @@ def test_only_generated_files_are_replaced(shell):
     assert own.read_text() == "// Mine\n"
 
 
+def test_an_earlier_extraction_leaves_nothing_behind(shell):
+    model = shell.write("net.tflite", networks.chain())
+    shell.succeeds("extract", model, "--name", "old", "--layer-outputs", "-o", "net")
+    shell.write("net/my_data.h", "// Mine\n")
+    files = shell.json("extract", model, "-o", "net")["files"]
+    assert {path.name for path in shell.folder.glob("net/*")} == {*files, "my_data.h"}
+
+
 def test_one_model_and_one_invocation_are_needed(shell):
     model = shell.write("net.tflite", networks.chain())
     assert "one model" in shell.fails("extract", status=2)

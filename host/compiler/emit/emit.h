@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
+#include <string_view>
 
 #include "analysis/program.h"
 
@@ -12,5 +14,11 @@ void check_name(const std::string& name);
 
 // Every file of the generated folder, by its path, for a planned program.
 std::map<std::string, std::string> emit_folder(const Program& program, const std::string& name);
+
+// The CMakeLists.txt of a folder that holds the models of these names, with a library for each.
+std::string emit_cmake_lists(const std::set<std::string>& names);
+
+// Whether this version of midge wrote the text as NAME.cpp.
+bool is_current_source(std::string_view text, const std::string& name);
 
 }  // namespace midge::host
