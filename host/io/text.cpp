@@ -4,26 +4,67 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 namespace midge::host {
 
+namespace {
+
+struct Character {
+  char32_t code;
+  size_t bytes;  // 0 if the text does not start with a character of UTF-8.
+};
+
+Character first_character(std::string_view text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  if (lead < 0x80) return {lead, 1};
+  const size_t bytes = 1 + (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
+  if (lead < 0xc2 || lead > 0xf4 || bytes > text.size()) return {lead, 0};
+  char32_t code = lead & (0x7f >> bytes);
+  for (size_t i = 1; i < bytes; ++i) {
+    if ((text[i] & 0xc0) != 0x80) return {lead, 0};
+    code = code << 6 | (text[i] & 0x3f);
+  }
+  constexpr char32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};  // Less has a shorter form.
+  return {code, code >= kLeast[bytes] ? bytes : 0};
+}
+
+// Unicode's Default_Ignorable_Code_Point, which has the controls of bidirectional text, and the
+// separators of lines and paragraphs and the marks of annotations beside them.
+bool is_invisible(char32_t code) {
+  constexpr std::pair<char32_t, char32_t> kRanges[] = {
+      {0xad, 0xad},       {0x34f, 0x34f},    {0x61c, 0x61c},   {0x115f, 0x1160}, {0x17b4, 0x17b5},
+      {0x180b, 0x180f},   {0x200b, 0x200f},  {0x2028, 0x202e}, {0x2060, 0x206f}, {0x3164, 0x3164},
+      {0xfe00, 0xfe0f},   {0xfeff, 0xfeff},  {0xffa0, 0xffa0}, {0xfff0, 0xfffb}, {0x1bca0, 0x1bca3},
+      {0x1d173, 0x1d17a}, {0xe0000, 0xe0fff}};
+  return std::any_of(std::begin(kRanges), std::end(kRanges), [code](const auto& range) {
+    return code >= range.first && code <= range.second;
+  });
+}
+
+// Joiners and variation selectors are part of the spelling of Persian, of Hindi and of emoji.
+bool shapes_a_letter(char32_t code) {
+  return code == 0x200c || code == 0x200d || (code >= 0xfe00 && code <= 0xfe0f);
+}
+
+}  // namespace
+
 std::string printable(std::string_view text) {
   std::string result;
-  int continuations = 0;  // How many more bytes the current UTF-8 character has.
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<uint8_t>(text[i]);
-    // The C1 controls are 0x80 to 0x9f, on their own or encoded after 0xc2.
-    const bool starts_c1 =
-        byte == 0xc2 && i + 1 < text.size() && static_cast<uint8_t>(text[i + 1]) < 0xa0;
-    const bool continues = byte >= 0x80 && byte < 0xc0 && continuations > 0;
-    if (byte < 0x20 || (byte >= 0x7f && byte < 0xc0 && !continues) || starts_c1) {
-      result += fmt::format("\\x{:02x}", byte);
-      continuations = 0;
+  while (!text.empty()) {
+    const auto [code, bytes] = first_character(text);
+    const std::string_view character = text.substr(0, std::max<size_t>(bytes, 1));
+    const bool follows_ascii = result.empty() || static_cast<uint8_t>(result.back()) < 0x80;
+    if (bytes == 0 || code < 0x20 || (code >= 0x7f && code < 0xa0)) {
+      for (const char byte : character)
+        result += fmt::format("\\x{:02x}", static_cast<uint8_t>(byte));
+    } else if (is_invisible(code) && (follows_ascii || !shapes_a_letter(code))) {
+      const auto number = static_cast<uint32_t>(code);
+      result += code > 0xffff ? fmt::format("\\U{:08x}", number) : fmt::format("\\u{:04x}", number);
     } else {
-      result += text[i];
-      continuations =
-          continues ? continuations - 1 : (byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0);
+      result += character;
     }
+    text.remove_prefix(character.size());
   }
   return result;
 }

@@ -7,7 +7,8 @@
 
 namespace midge::host {
 
-// The text with its control characters as \xNN, so that it cannot steer a terminal.
+// The text with its control characters as \xNN, and its invisible ones as \uNNNN, so that it can
+// neither steer a terminal nor reorder or hide what a reader sees.
 std::string printable(std::string_view text);
 
 std::string_view trim(std::string_view text);

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from . import _native
+from . import _fork, _native
 from ._accelerators import Delegate, Fallback
 from ._model_file import Array, Shape, declared_shape, dtype_of
 
@@ -50,13 +50,18 @@ class Engine:
 
     def __init__(self, file: _native.ModelFile, settings: Settings) -> None:
         self.file = file
-        self.lock = threading.RLock()
+        self._lock = _fork.new_lock()
         self.loaded = False
         self.settings = settings
         self._shapes: dict[int, InputShapes] = {}  # By subgraph.
         self._endpoints: dict[int, Endpoints] = {}
         self._state_use: _native.StateUse | None = None
         self.session: _native.Session
+
+    @property
+    def lock(self) -> "threading.RLock":
+        _fork.give_way()
+        return self._lock
 
     def load(self, subgraph: int, shapes: InputShapes) -> bool:
         """Gives the inputs these shapes, and says whether that took a new session.

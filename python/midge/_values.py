@@ -23,7 +23,9 @@ class TensorInfo:
     zero_point: int
 
     def __str__(self) -> str:
-        return f"{self.name}: {describe(self.dtype, self.shape)}"
+        # A name may hold controls that steer a terminal, or turn the line round.
+        name = self.name if self.name.isprintable() else repr(self.name)
+        return f"{name}: {describe(self.dtype, self.shape)}"
 
 
 def mismatch(tensor: TensorInfo, array: Array, fix: str) -> ValueError:

@@ -10,6 +10,7 @@
 #include <chrono>
 #include <utility>
 
+#include "io/text.h"
 #include "midge/delegate.h"
 #include "model_file.h"
 #include "session/state.h"
@@ -96,8 +97,8 @@ host::StateUse state_use(Session& session) {
 
 void require_copied(Status status, const Tensor& tensor) {
   if (status == Status::kOk) return;
-  throw host::Error(std::string("NumPy has no array for tensor ") + tensor.name() + ", of type " +
-                    type_name(tensor.type()) +
+  throw host::Error(std::string("NumPy has no array for tensor ") + host::printable(tensor.name()) +
+                    ", of type " + type_name(tensor.type()) +
                     ". Give the model inputs and outputs of whole bytes.");
 }
 

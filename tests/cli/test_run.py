@@ -75,6 +75,33 @@ def test_names_stay_text(shell):
     assert shell.json(*words)["outputs"][0]["name"] == name
 
 
+def test_invisible_controls_reach_no_report_page_or_source(shell):
+    controls = "\u202e\u2066\u200f\u061c\u200b\u200d\u2028\ufeff\xad\U000e0041"
+    model = shell.echo_model(
+        [1, 3], "int8", (1, 0), name="a" + controls, file=f"m{controls}.tflite"
+    )
+    x = shell.write(f"in/{controls}.npy", SCORES)
+    labels = shell.write("labels.txt", f"a\nb{controls}\nc")
+    printed = [
+        shell.succeeds("run", model, "-i", "in", "--labels", labels),
+        shell.succeeds("run", model, "-i", x, "--json"),
+        shell.fails("run", model),
+        shell.succeeds("check", model),
+        shell.succeeds("inspect", model, "--html", "out/page.html"),
+        shell.succeeds("embed", model),
+        shell.succeeds("compile", model, "--target", "generic", "-o", f"out/{controls}"),
+        shell.succeeds("extract", model, "-o", "out"),
+    ]
+    written = [path.read_text() for path in shell.folder.glob("out/**/*.*")]
+    assert not set(controls) & set("".join(printed + written))
+    assert "a\\u202e\\u2066" in printed[0]
+
+
+def test_the_joiners_of_a_script_stay(shell):
+    name = "\u0645\u06cc\u200c\u0631\u0648\u0645 \u2764\ufe0f\u200d\U0001f525"
+    assert name in shell.succeeds("inspect", shell.echo_model([1], name=name))
+
+
 @pytest.mark.parametrize("flags", PLACES)
 def test_state_is_carried_within_a_file_but_not_between_files(shell, flags):
     shell.write("inputs/b.npy", np.full((1, 4), 10, "f4"))

@@ -106,6 +106,11 @@ def test_several_inputs_and_outputs_go_by_name():
         model(x, y[:1])
 
 
+def test_a_name_cannot_steer_the_terminal():
+    tensor = midge.TensorInfo("a\u202e\x1b", np.dtype("int8"), (1,), 0, 0)
+    assert str(tensor) == r"'a\u202e\x1b': int8 [1]"
+
+
 def test_no_samples_give_no_results():
     assert midge.load(models.DIGITS)(np.zeros((0, 8, 8, 1))).shape == (0, 10)
 
