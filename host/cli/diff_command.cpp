@@ -141,6 +141,7 @@ class DiffCommand final : public Command {
       Feed feed = input_flags_.nonempty_feed(a);
       state_flag_.apply_to(a, feed);
       notes.insert(notes.end(), feed.notes.begin(), feed.notes.end());
+      if (!feed.state_note.empty()) notes.push_back(feed.state_note);
       inputs = std::move(feed.batch);
     }
 

@@ -157,6 +157,7 @@ void RunReport::print_text() const {
   if (feed.notes.size() > kMostNotes) {
     fmt::print("--json has {}.\n", counted(feed.notes.size() - kMostNotes, "more note"));
   }
+  if (!feed.state_note.empty()) fmt::print("{}\n", feed.state_note);
 
   const size_t invocations = feed.batch.requests.size();
   const bool single = invocations == 1 && feed.files.empty();

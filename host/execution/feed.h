@@ -18,6 +18,7 @@ struct Feed {
   std::vector<std::string> files;  // For a folder: where each request came from.
   std::vector<bool> is_time_step;  // For each request: it is from an array with the extra axis.
   std::vector<std::string> notes;  // What was done to the files.
+  std::string state_note;          // What choose_state() decided, and why.
 };
 
 // Reads a file for each input, or each file of a folder as a run of its own, and gives the job any

@@ -54,8 +54,7 @@ std::optional<State> choose_state(const Job& job, std::optional<State> asked, Fe
       std::all_of(requests.begin() + 1, requests.end(), is_fresh) ? State::kReset : State::kCarry;
   const std::string done = state == State::kReset ? "state: reset for each sample, "
                                                   : "state: carried from sample to sample, ";
-  feed.notes.insert(feed.notes.begin(),
-                    done + (asked ? "as --state asks" : explain(state, use, !feed.files.empty())));
+  feed.state_note = done + (asked ? "as --state asks" : explain(state, use, !feed.files.empty()));
   return state;
 }
 

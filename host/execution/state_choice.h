@@ -12,7 +12,7 @@ namespace midge::host {
 enum class State : uint8_t { kCarry, kReset };
 
 // Marks the requests that start afresh, as `asked` or else as the model's layers imply, and says so
-// in the notes. Returns kCarry if any request continues from another, and nothing if there is no
+// in the feed. Returns kCarry if any request continues from another, and nothing if there is no
 // state or no second request. Throws Error if only the user can know.
 std::optional<State> choose_state(const Job& job, std::optional<State> asked, Feed& feed);
 

@@ -73,7 +73,7 @@ class Interpreter:
         # their memory in the arena, and what tensor() hands out depends on no session.
         self._arrays: dict[tuple[int, int], Array] = {}
         self._endpoints: dict[int, tuple[list[Array], list[Array]]] = {}
-        # Once a subgraph has run: the true rows of the outputs where the data decides them, by index.
+        # For each subgraph that has run: the true rows of its bounded outputs, by index.
         self._rows: dict[int, dict[int, int]] = {}
         if settings.delegates:  # Callers expect a delegate to fail here, if it is going to.
             self.allocate_tensors()

@@ -57,7 +57,7 @@ class Model:
     """What load() returns."""
 
     def __init__(
-        self, engine: Engine, shapes: list[Shape] | None, dequantize: bool, stateful: bool
+        self, engine: Engine, shapes: list[Shape] | None, dequantize: bool, stateful: bool | None
     ) -> None:
         self._engine = engine
         self._subgraph = subgraph = engine.settings.only_subgraph or 0
@@ -83,7 +83,7 @@ class Model:
 
         Floats are quantised for the model. If it takes a batch of 1, it can be given any number.
         An output whose rows depend on the data then comes as a list, with an array for each sample.
-        Arrays with one extra leading axis are successive invocations, and the outputs get that axis.
+        Arrays with one extra leading axis are successive invocations, and outputs get that axis.
         """
         inputs = self._arrange(arrays, named)
         are_steps = self._have_extra_axis(inputs)

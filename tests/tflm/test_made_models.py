@@ -155,3 +155,33 @@ def test_one_variable_tensor_is_reset_alone(midge, tmp_path):
     sums = [model.variable([1, 1], "float32") for _ in range(2)]
     model.main.outputs += [model.op("RNN", [x, one, one, zero, total]) for total in sums]
     assert output_of(midge, tmp_path, COUNTERS % sums[1].index, model) == "1,1 2,2 3,1 4,2 "
+
+
+def test_both_interpreters_give_the_true_rows_of_a_bounded_output(midge, tmp_path):
+    b = Builder()
+    end = b.tensor("int32", shape=[1])
+    table = b.constant(np.arange(1, 9).reshape(4, 2), "int16")
+    head = b.like(table, [1, 2], signature=(-1, 2))
+    b.main.inputs, b.main.outputs = [end], [b.op("STRIDED_SLICE", [table, [0], end, [1]], head)]
+    source = """
+#include "midge/midge.h"
+uint8_t second_arena[1 << 14];
+int main() {
+  static tflite::AllOpsResolver resolver;
+  tflite::MicroInterpreter tflm(model(), resolver, arena, sizeof arena);
+  EXPECT(tflm.AllocateTensors() == kTfLiteOk);
+  const TfLiteTensor* held = tflm.output(0);
+  EXPECT(held->dims->data[0] == 4);
+  midge::Interpreter net;
+  EXPECT(net.load(file, midge::all_operators(), second_arena) == midge::Status::kOk);
+  const midge::Tensor view = net.output();
+  EXPECT(view.is_bounded() && !net.input().is_bounded() && net.input().rows() == 1);
+  const int turns[] = {3, 0, 4};
+  for (const int rows : turns) {
+    tflm.input(0)->data.i32[0] = *net.input().data<int32_t>() = rows;
+    EXPECT(tflm.Invoke() == kTfLiteOk && net.invoke() == midge::Status::kOk);
+    printf("%d %d %d %d, ", held->dims->data[0], int(held->bytes), view.rows(), view.dim(0));
+  }
+}
+"""
+    assert output_of(midge, tmp_path, source, b) == "3 12 3 4, 0 0 0 4, 4 16 4 4, "
