@@ -30,6 +30,9 @@ std::string verdict(const CheckReport& report, const CheckRequest& request) {
     return fmt::format("No: the model will not run on {} as it is, for {}.", machine,
                        counted(problems, "reason"));
   }
+  if (report.count(Severity::kUnknown) == 1 && report.findings[0].kind == kTooClose) {
+    return fmt::format("Too close to call: the model runs on {}, but measure its flash.", machine);
+  }
   if (!report.passed()) return fmt::format("Cannot tell whether the model runs on {}.", machine);
   return fmt::format("Yes: the model runs on {}{}.", machine,
                      request.ram || request.flash ? ", and fits" : "");
@@ -65,9 +68,10 @@ std::string placement_text(const NpuReport& report) {
 }
 
 std::string needs_text(const CheckReport& report, const CheckRequest& request) {
-  std::vector<TableRow> rows = {{"Bytes", "arena", "flash (estimate)"}};
+  std::vector<TableRow> rows = {{"Bytes", "arena", "flash (estimate)", "give or take"}};
   for (const Needs& needs : report.needs) {
-    rows.push_back({needs.title, grouped(needs.arena_bytes), grouped(needs.estimated_flash_bytes)});
+    rows.push_back({needs.title, grouped(needs.arena_bytes), grouped(needs.flash.bytes()),
+                    grouped(needs.flash.error_bytes)});
   }
   const char* note = "For a chip's figures, add --target, such as --target cortex-m4.";
   if (request.target->emulated())
@@ -75,7 +79,7 @@ std::string needs_text(const CheckReport& report, const CheckRequest& request) {
   if (report.npu) note = "The stack and the accelerator's driver come on top.";
   return fmt::format(
       "\n{}\nThe interpreter's peak is at {}, with {} bytes of tensors and scratch.\n{}\n",
-      format_table("<>>", rows), printable(report.peak), grouped(report.peak_bytes), note);
+      format_table("<>>>", rows), printable(report.peak), grouped(report.peak_bytes), note);
 }
 
 std::string to_text(const CheckReport& report, const CheckRequest& request) {
@@ -117,7 +121,9 @@ Json to_json(const CheckReport& report, const CheckRequest& request) {
   }
   for (const Needs& needs : report.needs) {
     json[needs.key] = {{"arena_bytes", needs.arena_bytes},
-                       {"estimated_flash_bytes", needs.estimated_flash_bytes}};
+                       {"estimated_flash_bytes", needs.flash.bytes()},
+                       {"least_flash_bytes", needs.flash.least()},
+                       {"most_flash_bytes", needs.flash.most()}};
   }
   if (!report.needs.empty()) json["peak"] = {{"at", report.peak}, {"bytes", report.peak_bytes}};
   if (report.npu) json["accelerator"] = to_json(*report.npu);

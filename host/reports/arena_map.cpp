@@ -14,12 +14,20 @@ std::vector<Moment> list_moments(const Program& program, const std::vector<Buffe
   for (const ProgramLayer& layer : program.layers) {
     layers[key_of(layer.position)] = &layer;
   }
-  std::vector<Moment> moments(program.calls.size() + 2);
-  for (size_t i = 0; i < program.calls.size(); ++i) {
-    moments[i + 1].layer = layers[key_of(program.calls[i].layer)];
+  std::vector<Moment> moments(1);
+  int pipeline = 0;
+  for (const Call& call : program.calls) {
+    const ProgramLayer* layer = layers[key_of(call.layer)];
+    if (call.pipeline == 0 || call.pipeline != pipeline) {
+      moments.push_back({layer});
+    } else if (layer != moments.back().layer) {
+      moments.back().is_fused = true;
+    }
+    pipeline = call.pipeline;
   }
+  moments.emplace_back();
   const std::vector<int64_t> needs = needs_by_moment(program, lifetimes);
-  for (size_t i = 0; i < needs.size(); ++i) moments[i].live_bytes = needs[i];
+  for (size_t i = 0; i < moments.size(); ++i) moments[i].live_bytes = needs[i];
   return moments;
 }
 
@@ -54,7 +62,9 @@ const char* kind_name(BlockKind kind) {
 }
 
 std::string ArenaMap::peak_title() const {
-  if (moments[peak].layer != nullptr) return layer_title(*moments[peak].layer);
+  if (const Moment& moment = moments[peak]; moment.layer != nullptr) {
+    return layer_title(*moment.layer) + (moment.is_fused ? " and the layers fused with it" : "");
+  }
   return peak == 0 ? "the inputs" : "the outputs";
 }
 

@@ -1,4 +1,4 @@
-// The interpreter's planned buffers over the course of one invocation.
+// A program's planned buffers over the course of one invocation.
 #pragma once
 
 #include <cstdint>
@@ -24,10 +24,11 @@ struct ArenaBlock {
 };
 
 // The inputs are written at the first moment and the outputs read at the last. Each one between is
-// a call of a kernel.
+// a call of a kernel, or a whole pipeline of generated code.
 struct Moment {
   const ProgramLayer* layer = nullptr;  // Null if it belongs to none.
   uint64_t live_bytes = 0;
+  bool is_fused = false;  // Then `layer` is the first of several.
 };
 
 struct ArenaMap {
@@ -40,7 +41,7 @@ struct ArenaMap {
   std::string peak_title() const;
 };
 
-// The map points into the program, which was lowered for the interpreter.
+// The map points into the program.
 ArenaMap map_arena(const Program& program);
 
 }  // namespace midge::host

@@ -9,7 +9,7 @@
 #include "midge/error.h"
 #include "midge/loader/requirement.h"
 #include "reports/arena_map.h"
-#include "reports/flash_estimate.h"
+#include "reports/costs.h"
 #include "reports/layer_warnings.h"
 #include "reports/source_check.h"
 
@@ -23,6 +23,13 @@ bool can_list_operators(Bytes bytes) {
   all.next();  // Each call visits every operator.
   return !file.damaged;
 }
+
+// One way of running the model.
+struct Way {
+  Needs needs;
+  Program program;
+  std::optional<Optimize> goal;  // Absent for the interpreter.
+};
 
 class Checker {
  public:
@@ -95,70 +102,146 @@ class Checker {
     }
   }
 
-  void measure(const Program& program) {
+  void measure(Program program) {
     const ArenaMap map = map_arena(program);
     report_.peak = map.peak_title();
     report_.peak_bytes = map.moments[map.peak].live_bytes;
-    report_.needs.push_back({"interpreter", api() == Api::kTflm ? "TFLM API" : "Interpreter", "",
-                             program.arena_bytes, estimate_interpreter_flash(model_, api())});
-    if (compiled_for_ == &kEdgeTpu) return;  // Generated code takes no delegate.
-    report_.needs.push_back(compiled(Optimize::kSpeed));
-    // The search for the smallest arena is the one slow part, so it waits until it is needed.
-    if (!fits_ram(report_.needs[0]) && !fits_ram(report_.needs[1])) {
-      report_.needs.push_back(compiled(Optimize::kRam));
+    const Needs needs = {"interpreter", api() == Api::kTflm ? "TFLM API" : "Interpreter",
+                         program.arena_bytes,
+                         estimate_interpreter_flash(model_, *request_.target, api())};
+    ways_.push_back({needs, std::move(program), std::nullopt});
+    if (compiled_for_ != &kEdgeTpu) {  // Generated code takes no delegate.
+      ways_.push_back(compiled(Optimize::kSpeed));
+      // The search for the smallest arena is the one slow part, so it waits until it is needed.
+      if (!fits_ram(ways_[0]) && !fits_ram(ways_[1])) ways_.push_back(compiled(Optimize::kRam));
     }
+    for (const Way& way : ways_) report_.needs.push_back(way.needs);
   }
 
-  Needs compiled(Optimize goal) const {
+  Way compiled(Optimize goal) const {
     CompileOptions options;
     options.isas = request_.target->isas;
     options.optimize = goal;
-    const Program program = compile_to_program(model_, options);
+    Program program = compile_to_program(model_, options);
     const bool for_ram = goal == Optimize::kRam;
-    return {
-        for_ram ? "compiled_for_ram" : "compiled",
-        for_ram ? "Compiled for RAM" : "Compiled for speed",
-        fmt::format("midge compile {}{} --target {} -o net{}", file_argument(request_.model_path),
-                    request_.shape_flags, request_.target->name, for_ram ? " --optimize ram" : ""),
-        program.arena_bytes, estimate_compiled_flash(program)};
+    const Needs needs = {for_ram ? "compiled_for_ram" : "compiled",
+                         for_ram ? "Compiled for RAM" : "Compiled for speed", program.arena_bytes,
+                         estimate_compiled_flash(program, *request_.target)};
+    return {needs, std::move(program), goal};
   }
 
-  bool fits_ram(const Needs& needs) const {
-    return !request_.ram || needs.arena_bytes <= *request_.ram;
+  // `flags` go between those that choose the model and the chip, and those that choose the code.
+  std::string command(const char* name, const char* flags, const Way& way) const {
+    return fmt::format("midge {} {}{} --target {}{}{}", name, file_argument(request_.model_path),
+                       request_.shape_flags, request_.target->name, flags,
+                       way.goal == Optimize::kRam ? " --optimize ram" : "");
   }
-  bool fits_flash(const Needs& needs) const {
-    return !request_.flash || needs.estimated_flash_bytes <= *request_.flash;
+
+  bool fits_ram(const Way& way) const {
+    return !request_.ram || way.needs.arena_bytes <= *request_.ram;
+  }
+  bool fits_flash(const Way& way) const {
+    return !request_.flash || way.needs.flash.most() <= *request_.flash;
+  }
+  bool exceeds_flash(const Way& way) const {
+    return request_.flash && way.needs.flash.least() > *request_.flash;
   }
 
   void check_limits() {
-    const Needs& interpreter = report_.needs[0];
+    const Way& interpreter = ways_[0];
+    const FlashEstimate& flash = interpreter.needs.flash;
     if (!fits_ram(interpreter)) {
-      report_excess(
-          "ram",
-          fmt::format("The interpreter needs an arena of {} bytes, and --ram allows {}. "
-                      "The peak is at {}.",
-                      grouped(interpreter.arena_bytes), grouped(*request_.ram), report_.peak),
-          "Use a smaller input or fewer channels there, and int8 if it is float.");
+      Finding finding = {
+          Severity::kProblem, "ram",
+          fmt::format("The interpreter needs an arena of {} bytes, and --ram allows {}. {}",
+                      grouped(interpreter.needs.arena_bytes), grouped(*request_.ram),
+                      explain_interpreter_arena(interpreter.program))};
+      if (!offer_compiled(finding)) finding.text += ' ' + last_resort_for_ram();
+      add({finding});
     }
-    if (!fits_flash(interpreter)) {
-      report_excess("flash",
-                    fmt::format("The model's {} bytes and the interpreter take an estimated {} of "
-                                "flash, and --flash allows {}.",
-                                grouped(model_.size()), grouped(interpreter.estimated_flash_bytes),
-                                grouped(*request_.flash)),
-                    "Use fewer weights, and int8 if they are float. 'midge inspect' lists them.");
+    if (exceeds_flash(interpreter)) {
+      Finding finding = {
+          Severity::kProblem, "flash",
+          fmt::format("The model and the interpreter take an estimated {} bytes of flash, and "
+                      "--flash allows {}. {}",
+                      grouped(flash.bytes()), grouped(*request_.flash),
+                      explain_interpreter_flash(model_, interpreter.program, flash))};
+      if (!offer_compiled(finding)) finding.text += ' ' + last_resort_for_flash();
+      add({finding});
+    } else if (!fits_flash(interpreter)) {
+      Finding finding = {Severity::kUnknown, kTooClose,
+                         fmt::format("--flash allows {} bytes.", grouped(*request_.flash))};
+      ask_to_measure(interpreter, finding);
+      if (const Way* sure = first_that_fits()) {
+        finding.text.back() = ',';
+        finding.text += " or use compiled code, which fits:";
+        finding.lines.push_back(command("compile", " -o net", *sure));
+      }
+      add({finding});
     }
   }
 
-  void report_excess(const char* kind, const std::string& cause, const char* last_resort) {
-    for (const Needs& needs : report_.needs) {
-      if (!fits_ram(needs) || !fits_flash(needs)) continue;
-      add({{Severity::kProblem, kind, cause + " Compiled code fits:", {needs.command}}});
-      return;
+  const Way* first_that_fits() const {
+    for (const Way& way : ways_) {
+      if (fits_ram(way) && fits_flash(way)) return &way;
     }
-    const char* compiled =
-        report_.needs.size() > 1 ? " Compiled code is not within the limits either." : "";
-    add({{Severity::kProblem, kind, fmt::format("{}{} {}", cause, compiled, last_resort)}});
+    return nullptr;
+  }
+
+  // Ends the finding with compiled code that fits or may fit, and returns whether there is any.
+  bool offer_compiled(Finding& finding) const {
+    if (const Way* sure = first_that_fits()) {
+      finding.text += " Compiled code fits:";
+      finding.lines.push_back(command("compile", " -o net", *sure));
+      return true;
+    }
+    for (const Way& way : ways_) {
+      if (!fits_ram(way) || exceeds_flash(way)) continue;
+      ask_to_measure(way, finding);
+      return true;
+    }
+    return false;
+  }
+
+  void ask_to_measure(const Way& way, Finding& finding) const {
+    finding.text +=
+        fmt::format(" {} takes between {} and {} bytes of flash, which is too close to call.",
+                    way.goal ? "Compiled code" : "With the interpreter, the model",
+                    grouped(way.needs.flash.least()), grouped(way.needs.flash.most()));
+    // `midge bench` builds firmware for a chip, with the native API and no accelerator.
+    if (!request_.target->emulated() || report_.npu || (!way.goal && api() == Api::kTflm)) {
+      finding.text += " Measure it by building your firmware.";
+    } else {
+      finding.text += " Measure it:";
+      finding.lines.push_back(command("bench", way.goal ? " --compiled" : "", way));
+    }
+  }
+
+  template <class Size>
+  const Way& least(Size size) const {
+    return *std::min_element(ways_.begin(), ways_.end(), [&](const Way& a, const Way& b) {
+      return size(a.needs) < size(b.needs);
+    });
+  }
+
+  std::string last_resort_for_ram() const {
+    const Way& way = least([](const Needs& needs) { return needs.arena_bytes; });
+    const std::string arena = grouped(way.needs.arena_bytes);
+    if (fits_ram(way)) {
+      return fmt::format("Compiled code needs only {} bytes, but exceeds --flash.", arena);
+    }
+    return (way.goal ? fmt::format("Compiled code still needs {} bytes. ", arena) : "") +
+           advise_on_arena(way.program, *request_.ram);
+  }
+
+  std::string last_resort_for_flash() const {
+    const Way& way = least([](const Needs& needs) { return needs.flash.bytes(); });
+    const std::string flash = grouped(way.needs.flash.bytes());
+    if (!exceeds_flash(way)) {
+      return fmt::format("Compiled code takes only about {} bytes, but exceeds --ram.", flash);
+    }
+    return (way.goal ? fmt::format("Compiled code still takes about {} bytes. ", flash) : "") +
+           advise_on_flash(model_, way.program, way.needs.flash, way.goal.has_value());
   }
 
   Bytes model_;
@@ -166,6 +249,7 @@ class Checker {
   std::vector<NeededOperator> operators_;
   const Npu* compiled_for_;
   SourceCheck source_;
+  std::vector<Way> ways_;  // In the order of CheckReport::needs.
   CheckReport report_;
 };
 

@@ -8,10 +8,13 @@
 
 #include "emulator/target.h"
 #include "reports/finding.h"
+#include "reports/flash_estimate.h"
 #include "reports/npu_check.h"
 #include "session/interop.h"
 
 namespace midge::host {
+
+inline constexpr const char* kTooClose = "too_close";
 
 struct CheckRequest {
   const Target* target = nullptr;
@@ -25,11 +28,10 @@ struct CheckRequest {
 
 // What one way of running the model takes.
 struct Needs {
-  std::string key;      // For scripts: "interpreter", "compiled" or "compiled_for_ram".
-  std::string title;    // For people.
-  std::string command;  // That generates the code. Empty for the interpreter.
+  std::string key;    // For scripts: "interpreter", "compiled" or "compiled_for_ram".
+  std::string title;  // For people.
   uint64_t arena_bytes = 0;
-  uint64_t estimated_flash_bytes = 0;
+  FlashEstimate flash;
 };
 
 struct CheckReport {
@@ -44,6 +46,7 @@ struct CheckReport {
 };
 
 // The limits are held against the interpreter, and compiled code is offered where that would fit.
+// A limit that lies within the error of an estimate gives a finding of the kind kTooClose.
 // Throws Error if the model's file is damaged or a source cannot be read.
 CheckReport check_model(Bytes model, const CheckRequest& request);
 

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 
+import numpy as np
 import pytest
 
 from tests import cases
@@ -193,10 +194,115 @@ def test_layers_without_a_tuned_kernel_are_named(shell):
     assert report(shell, MODEL, *M4)["warnings"] == []
 
 
+def advice(shell, model, kind, *limits):
+    path = shell.write("advice.tflite", serialize(model))
+    (problem,) = report(shell, path, *M4, *limits)["problems"]
+    assert problem["kind"] == kind
+    return problem["text"]
+
+
+def quantised(model, shape):
+    return model.tensor("int8", Quantization(0.1), shape)
+
+
+def test_a_float_input_that_sets_the_floor_is_named(shell):
+    model = Builder()
+    model.main.inputs = [model.tensor("float32", shape=[1, 40, 40, 3])]
+    x = model.op("QUANTIZE", model.main.inputs, quantised(model, [1, 40, 40, 3]))
+    model.main.outputs = [model.op("RELU", [x], model.like(x, x.shape))]
+    text = advice(shell, model, "ram", "--ram", "8K")
+    assert "The floor is set by input 0, float32 [1, 40, 40, 3], whose 19,200 bytes" in text
+    assert "inference_input_type = tf.int8, which brings that input down to 4,800 bytes" in text
+
+
+@pytest.mark.parametrize("is_float", [False, True])
+def test_a_large_output_is_named(shell, is_float):
+    model = Builder()
+    model.main.inputs = [quantised(model, [1, 8])]
+    x = model.op("TILE", [*model.main.inputs, [1000, 1]], quantised(model, [1000, 8]))
+    if is_float:
+        x = model.op("DEQUANTIZE", [x], model.tensor("float32", shape=[1000, 8]))
+    model.main.outputs = [x]
+    text = advice(shell, model, "ram", "--ram", "4K")
+    assert "The floor is set by output 0" in text
+    assert ("inference_output_type" in text) == is_float
+
+
+def test_state_is_named(shell):
+    model = Builder()
+    model.main.inputs = [model.tensor("float32", shape=[1, 4])]
+    weights = [model.constant(np.ones(shape, np.float32)) for shape in ([8, 4], [8, 500], [8])]
+    inputs = [*model.main.inputs, *weights, model.variable([1, 8 * 500], "float32")]
+    model.main.outputs = [model.op("SVDF", inputs, model.tensor("float32", shape=[1, 8]), rank=1)]
+    text = advice(shell, model, "ram", "--ram", "4K")
+    assert "The floor is set by 16,000 bytes of state" in text
+    assert "peak" not in text
+
+
+def test_many_small_layers_are_blamed_and_not_one_of_them(shell):
+    model = Builder()
+    x = floats(model)
+    model.main.inputs = [x]
+    for _ in range(300):
+        x = model.op("ADD", [x, model.main.inputs[0]], floats(model))
+    model.main.outputs = [x]
+    text = advice(shell, model, "ram", "--ram", "4K")
+    assert "the interpreter's bookkeeping for 300 layers" in text
+    assert "peak" not in text
+    assert text.endswith("Compiled code fits:")
+    text = advice(shell, model, "flash", "--flash", "4K")
+    assert "That is 0 of weights" in text
+    assert "Use fewer layers" in text
+
+
+def test_weights_are_blamed_where_they_are_the_cost(shell):
+    model = Builder()
+    model.main.inputs = [floats(model)]
+    weights = model.constant(np.arange(64 * 256, dtype=np.float32).reshape(256, 64))
+    result = model.tensor("float32", shape=[1, 256])
+    model.main.outputs = [model.op("FULLY_CONNECTED", [*model.main.inputs, weights], result)]
+    text = advice(shell, model, "flash", "--flash", "32K")
+    assert "quantise them to int8" in text
+    assert "float32 [256, 64] of layer 0 (FULLY_CONNECTED)" in text
+
+
+def test_a_limit_within_the_error_is_too_close_to_call(shell):
+    needs = report(shell, MODEL, *M4)
+    least, most = (needs["interpreter"][f"{end}_flash_bytes"] for end in ("least", "most"))
+    assert report(shell, MODEL, *M4, "--flash", most)["ok"]
+    assert report(shell, MODEL, *M4, "--flash", least - 1)["verdict"].startswith("No:")
+    bench = ["midge", "bench", str(MODEL), *M4]
+    for limit in least, most - 1:
+        found = report(shell, MODEL, *M4, "--flash", limit)
+        assert found["verdict"].startswith("Too close to call")
+        assert shlex.split(lines_by_kind(found["problems"])["too_close"][0]) == bench
+
+    limit = needs["compiled"]["estimated_flash_bytes"]
+    (problem,) = report(shell, MODEL, *M4, "--flash", limit)["problems"]
+    assert "too close to call" in problem["text"]
+    assert [shlex.split(line) for line in problem["lines"]] == [[*bench, "--compiled"]]
+
+
+# If this fails after a change to the kernels, measure their sizes again as docs/check.md says.
 @pytest.mark.cross
-@pytest.mark.parametrize(("way", "flags"), [("interpreter", []), ("compiled", ["--compiled"])])
-def test_the_figures_are_those_of_the_firmware(shell, way, flags):
-    told = report(shell, MODEL, *M4)[way]
-    measured = shell.json("bench", MODEL, *M4, *flags)
+@pytest.mark.parametrize(
+    ("name", "target", "way"),
+    [
+        ("keyword_int8", "cortex-m4", "interpreter"),
+        ("keyword_int8", "cortex-m4", "compiled"),
+        ("residual_int8", "cortex-m4", "compiled_for_ram"),
+        ("residual_float32", "cortex-m4", "compiled"),
+        ("residual_float32", "cortex-m0plus", "compiled"),
+        ("residual_int8", "cortex-m55", "compiled"),
+        ("cnn_dynamic_range", "rv32imc", "compiled"),
+        ("cnn_float16", "generic", "compiled"),
+    ],
+)
+def test_the_figures_are_those_of_the_firmware(shell, name, target, way):
+    words = MODELS / name / "model.tflite", "--target", target
+    flags = {"compiled": ["--compiled"], "compiled_for_ram": ["--compiled", "--optimize", "ram"]}
+    told = report(shell, *words, "--ram", "1")[way]
+    measured = shell.json("bench", *words, *flags.get(way, []))
     assert told["arena_bytes"] == measured["arena_bytes"]
-    assert told["estimated_flash_bytes"] == pytest.approx(measured["flash_bytes"], rel=0.25)
+    assert told["estimated_flash_bytes"] == pytest.approx(measured["flash_bytes"], rel=0.1)
+    assert told["least_flash_bytes"] <= measured["flash_bytes"] <= told["most_flash_bytes"]
