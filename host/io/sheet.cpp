@@ -96,7 +96,11 @@ Rows::iterator find_headings(Rows::iterator begin, Rows::iterator samples, size_
       std::find_if(std::reverse_iterator(samples), std::reverse_iterator(begin), is_full);
   if (last.base() == begin) return samples;
   auto headings = last.base() - 1;
-  while (headings != begin && is_full(headings[-1]) && !is_comment(headings[-1])) --headings;
+  const size_t spacing = samples->line - headings->line;  // Some files are double-spaced.
+  const auto is_in_block = [&](const CsvRow& above) {
+    return is_full(above) && !is_comment(above) && headings->line - above.line <= spacing;
+  };
+  while (headings != begin && is_in_block(headings[-1])) --headings;
   return headings;
 }
 
@@ -268,12 +272,11 @@ Sheet parse_sheet(std::string_view file) {
 }
 
 bool is_missing_value(std::string_view cell) {
-  // Each may have a sign, so the first stands for a dash. Arduino prints "ovf" for a huge float.
-  constexpr std::string_view kWords[] = {"",    "?",  "err", "error", "inf",  "infinity",
-                                         "n/a", "na", "nan", "none",  "null", "ovf"};
-  if (cell.empty()) return false;
-  const std::string word =
-      lower_case(cell.substr(std::min(cell.find_first_not_of("+-"), cell.size())));
+  // Arduino prints "ovf" for a float that is too large.
+  constexpr std::string_view kWords[] = {"?",  "err", "error", "inf",  "infinity", "n/a",
+                                         "na", "nan", "none",  "null", "ovf"};
+  const bool has_sign = starts_with(cell, "-") || starts_with(cell, "+");
+  const std::string word = lower_case(cell.substr(has_sign ? 1 : 0));
   return is_failed_formula(cell) || std::count(std::begin(kWords), std::end(kWords), word) != 0;
 }
 

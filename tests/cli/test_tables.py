@@ -20,6 +20,8 @@ SAME = {
     "title with semicolons": "Trial 2; wrist; 100\n" + CLEAN,
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "units row": CLEAN.replace("z\n", "z\ng,g,g\n"),
+    "dashes for units": CLEAN.replace("z\n", "z\n-,-,-\n"),
+    "a wide title and a blank line": "time,left,hand\n\n" + CLEAN,
     "blank lines": "\n" + CLEAN.replace("\n", "\n\n \n"),
     "empty rows above and below": ",,\n" + CLEAN + ",,\n,,\n",
     "a wide title": "time,left,hand,trial\n,,,\nx,y,z,label\n0.5,-1.25,3,0\n4,5.5,-600,1",
