@@ -16,7 +16,8 @@ set(MIDGE_KERNEL_OPTIONS "" CACHE STRING "Compiler options for the kernels alone
 file(GLOB kernel_sources midge/ops/*.cpp)
 set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS ${MIDGE_KERNEL_OPTIONS})
 if(MIDGE_TOOLS)
-  target_compile_definitions(midge_runtime PUBLIC $<BUILD_INTERFACE:MIDGE_REFLECTION=1>)
+  target_compile_definitions(midge_runtime PUBLIC $<BUILD_INTERFACE:MIDGE_REFLECTION=1>
+    PRIVATE MIDGE_HAS_ONLY_OWN_KERNELS)
   set_target_properties(midge_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()
 
@@ -24,6 +25,6 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/midge)
 write_basic_package_version_file(midgeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS midge_runtime EXPORT midge)
-install(DIRECTORY midge TYPE INCLUDE PATTERN *.cpp EXCLUDE)
+install(DIRECTORY midge TYPE INCLUDE PATTERN *.cpp EXCLUDE PATTERN *.txt EXCLUDE)
 install(EXPORT midge NAMESPACE midge:: FILE midgeConfig.cmake DESTINATION ${package_dir})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/midgeConfigVersion.cmake DESTINATION ${package_dir})

@@ -18,13 +18,10 @@ ROOT = Path(__file__).resolve().parent.parent
 ARM = "--target=arm-none-eabi -isystem /usr/lib/arm-none-eabi/include"
 RISCV = "--target=riscv32-unknown-elf -isystem /usr/lib/picolibc/riscv64-unknown-elf/include"
 BOARD = "-DBOARD_FPGA_ADDRESS=0x40028000 -DBOARD_FPGA_MEGAHERTZ=25"
-# The first pattern that is found in a file's path gives its processor.
+# For firmware, the first pattern that is found in a file's path gives its processor. A folder of
+# kernels names its own, in a compile_flags.txt that editors read too.
 PROCESSORS = {
-    "armv6m": f"{ARM} -mcpu=cortex-m0plus",
-    "arm_dsp": f"{ARM} -mcpu=cortex-m4 -mfloat-abi=hard -munaligned-access",
-    "helium": f"{ARM} -mcpu=cortex-m55 -mfloat-abi=hard",
-    "neon": "--target=aarch64-linux-gnu -march=armv8.2-a+dotprod",
-    "riscv": f"{RISCV} -march=rv32imc",
+    "firmware/riscv": f"{RISCV} -march=rv32imc",
     "firmware/hosted": "--target=aarch64-linux-gnu -DBOARD_TRACED=1",
     "^(host|tests)/.*firmware/": f"{ARM} -mcpu=cortex-m55 -mfloat-abi=hard {BOARD}",
 }
@@ -52,6 +49,8 @@ def compiler_flags(name: str, built: list[str] | None) -> list[str] | None:
     if built and not name.startswith("device/"):
         # Most of the time would go on library templates that the file never instantiates.
         return [*built, "-fdelayed-template-parsing"]
+    if (own_flags := (ROOT / name).with_name("compile_flags.txt")).exists():
+        return [*DEVICE_FLAGS, *own_flags.read_text().split()]
     for pattern, processor in PROCESSORS.items():
         if re.search(pattern, name):
             return [*DEVICE_FLAGS, *processor.split()]

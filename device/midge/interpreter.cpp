@@ -1,7 +1,7 @@
 #include "midge/interpreter.h"
 
-#include "midge/kernels/control_flow.h"
-#include "midge/kernels/cpu.h"
+#include "midge/kernels/control/control_flow.h"
+#include "midge/kernels/core/cpu.h"
 #include "midge/loader/load.h"
 #include "midge/loader/state_list.h"
 #include "midge/loader/step.h"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "frontend_pipeline.h"
-#include "midge/kernels/fft.h"
+#include "midge/kernels/signal/fft.h"
 #include "tensorflow/lite/experimental/microfrontend/lib/frontend.h"
 
 namespace midge::tflm {

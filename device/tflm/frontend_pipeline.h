@@ -2,7 +2,7 @@
 
 #include <stdint.h>
 
-#include "midge/kernels/audio_arithmetic.h"
+#include "midge/kernels/signal/audio_arithmetic.h"
 
 namespace midge::tflm {
 

@@ -5,7 +5,7 @@
 
 #include "frontend_pipeline.h"
 #include "message.h"
-#include "midge/kernels/fft.h"
+#include "midge/kernels/signal/fft.h"
 #include "tensorflow/lite/experimental/microfrontend/lib/frontend_util.h"
 
 namespace midge::tflm {

@@ -5,6 +5,8 @@
 #include <set>
 #include <vector>
 
+#include "midge/kernels/conv/conv_contract.h"
+
 namespace midge::host {
 namespace {
 
@@ -64,12 +66,14 @@ std::string type_from_signature(const std::string& signature) {
   return result;
 }
 
+// A type as it is spelled out, and its shorter name.
+#define MIDGE_ALIAS(Name) \
+  { type_from_signature(type_signature<Name>()), #Name }
+
 std::string kernel_name(const KernelInfo& kernel) {
   static const std::map<std::string, std::string> kAliases = {
-      {"ConvTypes<float, float, float>", "ConvFloat32"},
-      {"ConvTypes<int8_t, int8_t, int32_t>", "ConvInt8"},
-      {"ConvTypes<uint8_t, uint8_t, int32_t>", "ConvUint8"},
-      {"ConvTypes<int16_t, int8_t, int64_t>", "ConvInt16"}};
+      MIDGE_ALIAS(ConvFloat32), MIDGE_ALIAS(ConvInt8), MIDGE_ALIAS(ConvUint8),
+      MIDGE_ALIAS(ConvInt16)};
   std::string name = type_from_signature(kernel.reflection->type_signature());
   for (const auto& [spelled_out, alias] : kAliases) replace_all(name, spelled_out, alias);
   return name;

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "analysis/planning_operators.h"
-#include "midge/kernels/control_flow.h"
+#include "midge/kernels/control/control_flow.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"

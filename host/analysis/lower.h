@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/program.h"
-#include "midge/kernels/isa.h"
+#include "midge/kernels/core/isa.h"
 #include "midge/options.h"
 #include "session/interop.h"
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "midge/kernels/control_flow.h"
+#include "midge/kernels/control/control_flow.h"
 #include "midge/plan/planner.h"
 
 namespace midge::host {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -55,15 +56,18 @@ class Call {
   bool is() const {
     return kernel == &kernel_info<Kernel>();
   }
-  // Of the call's kernel, or of one that has the same.
+  // Throws std::logic_error unless these are the Params of the call's kernel.
   template <class Params>
   Params& params() {
+    expect_params<Params>();
     return *reinterpret_cast<Params*>(params_.data());
   }
   template <class Params>
   const Params& params() const {
+    expect_params<Params>();
     return *reinterpret_cast<const Params*>(params_.data());
   }
+  void* raw_params() { return params_.data(); }
   const void* raw_params() const { return params_.data(); }
 
   bool writes(size_t operand) const { return kernel->operands[operand].written; }
@@ -82,6 +86,13 @@ class Call {
   int stage = 0;
 
  private:
+  template <class Params>
+  void expect_params() const {
+    if (kernel->reflection->params_signature != &type_signature<Params>) {
+      throw std::logic_error("a step was read with the Params of another kernel");
+    }
+  }
+
   std::vector<uint64_t> params_;
 };
 

@@ -23,7 +23,7 @@ struct BenchReport {
   const Outline& outline;
   Measurement measured;
 
-  bool emulated() const { return job.target->emulated(); }
+  bool emulated() const { return !job.target->is_host(); }
 
   std::string cost_text(uint64_t cost) const {
     return emulated() ? grouped(cost) : fmt::format("{:.1f}", static_cast<double>(cost) / 1000);
@@ -101,7 +101,7 @@ std::string to_text(const BenchReport& report) {
     return text + fmt::format(
                       "Emulator figures (QEMU {}). A chip takes more cycles than instructions,\n"
                       "depending on its pipeline, caches and flash wait states.\n",
-                      target.board.name);
+                      target.board().name);
   }
   return text + fmt::format("Times are the medians of {} invocations on this machine.\n",
                             measured.invocations);
@@ -168,7 +168,7 @@ class BenchCommand final : public Command {
   int run() override {
     Job job = job_flags_.job(!input_flags_.empty());
     session_flags_.apply_to(job);
-    if (!firmware_.empty() && !job.target->emulated()) {
+    if (!firmware_.empty() && job.target->is_host()) {
       throw UsageError("--firmware needs a chip to build for, such as --target cortex-m4");
     }
     if (!firmware_.empty()) check_output(Maker::kBench, firmware_);

@@ -74,7 +74,7 @@ std::string needs_text(const CheckReport& report, const CheckRequest& request) {
                     grouped(needs.flash.error_bytes)});
   }
   const char* note = "For a chip's figures, add --target, such as --target cortex-m4.";
-  if (request.target->emulated())
+  if (!request.target->is_host())
     note = "The stack comes on top. 'midge bench' measures it, and the flash.";
   if (report.npu) note = "The stack and the accelerator's driver come on top.";
   return fmt::format(

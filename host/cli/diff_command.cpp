@@ -132,7 +132,7 @@ class DiffCommand final : public Command {
 
     std::vector<std::string> notes = {
         fmt::format("A ran on host, {}.", describe_engine(a)),
-        fmt::format("B ran on {}{}, {}.", b.target->emulated() ? "an emulated " : "",
+        fmt::format("B ran on {}{}, {}.", !b.target->is_host() ? "an emulated " : "",
                     b.target->name, describe_engine(b))};
     std::optional<Batch> inputs;
     if (input_flags_.empty()) {

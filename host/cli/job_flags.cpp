@@ -14,7 +14,7 @@ namespace {
 const std::vector<std::string> kKernelNames = {"tuned", "packed", "portable"};
 
 Kernels choose_kernels(const std::string& name, const Target& target) {
-  if (name.empty()) return target.emulated() ? Kernels::kTuned : Kernels::kPacked;
+  if (name.empty()) return !target.is_host() ? Kernels::kTuned : Kernels::kPacked;
   return static_cast<Kernels>(std::find(kKernelNames.begin(), kKernelNames.end(), name) -
                               kKernelNames.begin());
 }

@@ -42,7 +42,7 @@ void SessionFlags::apply_to(Job& job) const {
   if (delegate_.empty() && !(delegate_options_.empty() && fallback_.empty())) {
     throw UsageError("--delegate-option and --fallback are for a plugin; add --delegate");
   }
-  if ((job.target->emulated() || job.compilation) && !(delegate_.empty() && threads_.empty())) {
+  if ((!job.target->is_host() || job.compilation) && !(delegate_.empty() && threads_.empty())) {
     throw UsageError(
         fmt::format("{} is for the interpreter on this machine; leave out --target and --compiled",
                     delegate_.empty() ? "--threads" : "--delegate"));

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "analysis/program.h"
-#include "midge/kernels/isa.h"
+#include "midge/kernels/core/isa.h"
 #include "midge/options.h"
 #include "session/interop.h"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/program.h"
-#include "midge/kernels/conv.h"
+#include "midge/kernels/conv/conv.h"
 
 namespace midge::host {
 

@@ -1,4 +1,4 @@
-// Calls of the portable element-wise kernels, whatever their arithmetic.
+// Calls of element-wise kernels, whatever their arithmetic. kernels/core/family.h has the terms.
 #pragma once
 
 #include <cstdint>
@@ -7,16 +7,25 @@
 
 namespace midge::host {
 
-bool is_elementwise(const Call& call);
+inline bool is_elementwise(const Call& call) {
+  return call.kernel->reflection->elementwise != nullptr;
+}
 
-// The rest is for calls that are. Their elements are taken as `outer_size()` equal parts.
-int32_t outer_size(const Call& call);
-void set_outer_size(Call& call, int32_t size);
+// The rest is for calls that are.
+inline void set_outer_size(Call& call, int32_t size) {
+  call.kernel->reflection->elementwise->outer_size(call.raw_params()) = size;
+}
+inline int32_t outer_size(const Call& call) {
+  return call.kernel->reflection->elementwise->outer_size(const_cast<void*>(call.raw_params()));
+}
 
-// Whether each of those parts is one element.
-bool has_one_axis(const Call& call);
+inline bool has_one_axis(const Call& call) {
+  return call.kernel->reflection->elementwise->has_one_axis(call.raw_params());
+}
 
-// Whether an input has a piece for each part, unlike a table or an input that is repeated.
-bool follows_output(const Call& call, size_t operand);
+inline bool follows_output(const Call& call, size_t operand) {
+  return call.kernel->reflection->elementwise->follows_output(call.raw_params(),
+                                                              static_cast<int>(operand));
+}
 
 }  // namespace midge::host

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/program.h"
-#include "midge/kernels/pool.h"
+#include "midge/kernels/reduce/pool.h"
 
 namespace midge::host {
 

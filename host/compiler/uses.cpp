@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "midge/kernels/control_flow.h"
+#include "midge/kernels/control/control_flow.h"
 
 namespace midge::host {
 

@@ -50,8 +50,8 @@ std::string memory_command(const MemoryMap& memory) {
 
 Executable::Executable(const Target& target, const SourceTree& sources, std::vector<Unit> units)
     : target_(target) {
-  for (const std::string& path : target.board.sources) {
-    units.push_back({path, target.board.defines});
+  for (const std::string& path : target.board().sources) {
+    units.push_back({path, target.board().defines});
     units.back().flags.emplace_back("-Os");
   }
   link(sources, compile(sources, units));
@@ -78,7 +78,7 @@ Process Executable::compiler(const Words& arguments) const {
 std::string Executable::check_tools() const {
   write_file(folder() / "probe.cpp", "#include <string.h>\n");
   std::vector<Process> probes = {compiler({"-E", "-dM", "probe.cpp"})};
-  if (target_.emulated()) probes.push_back(tool(target_.board.emulator[0], {"--version"}));
+  if (!target_.is_host()) probes.push_back(tool(target_.board().emulator[0], {"--version"}));
   const std::vector<ProcessResult> results = run_processes(probes);
 
   Words missing;
@@ -87,9 +87,9 @@ std::string Executable::check_tools() const {
     missing.push_back(target_.toolchain.compiler() + " with its C library");
     packages.push_back(target_.toolchain.packages);
   }
-  if (target_.emulated() && !results[1].succeeded()) {
-    missing.push_back(target_.board.emulator[0]);
-    packages.push_back(target_.board.packages);
+  if (!target_.is_host() && !results[1].succeeded()) {
+    missing.push_back(target_.board().emulator[0]);
+    packages.push_back(target_.board().packages);
   }
   if (!missing.empty()) {
     throw Error(fmt::format(
@@ -146,9 +146,9 @@ Words Executable::compile(const SourceTree& sources, const std::vector<Unit>& un
 }
 
 void Executable::link(const SourceTree& sources, Words arguments) const {
-  const Board& board = target_.board;
+  const EmulatedBoard& board = target_.board();
   append(arguments, {"-lm", "-o", kProgramName});
-  if (target_.emulated()) arguments.emplace_back("-Wl,--gc-sections");
+  if (!target_.is_host()) arguments.emplace_back("-Wl,--gc-sections");
   if (board.bare_metal()) {
     write_file(folder() / "board.ld", memory_command(board.memory) + sources.text(kLinkerScript));
     // The C library's debug records for discarded code point at address 0, where ours starts.
@@ -189,8 +189,8 @@ std::string Executable::describe_fault() const {
 }
 
 ProcessResult Executable::run(Process how) const {
-  Words command = target_.board.emulator;
-  if (target_.emulated()) {
+  Words command = target_.board().emulator;
+  if (!target_.is_host()) {
     command.insert(command.begin() + 1, how.arguments.begin(), how.arguments.end());
   }
   command.push_back(path().string());

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "midge/kernels/isa.h"
+#include "emulator/emulated_board.h"
+#include "midge/kernels/core/isa.h"
 
 namespace midge::host {
-
-using Words = std::vector<std::string>;
 
 struct Toolchain {
   std::string prefix;    // Of gcc, size and addr2line. Empty for the machine's own compiler.
@@ -19,48 +19,22 @@ struct Toolchain {
   std::string compiler() const;
 };
 
-struct AddressRange {
-  uint32_t origin = 0;
-  uint32_t bytes = 0;
-};
+enum class Platform : uint8_t { kHost, kLinuxBoard, kMicrocontroller };
 
-// How a board without an operating system uses its memories.
-struct MemoryMap {
-  AddressRange code;
-  AddressRange stack;
-  AddressRange data;  // Weights, variables and the arena, so the largest.
-};
-
-// What board::count() returns.
-enum class Counter {
-  kNanoseconds,
-  kInstructions,
-  kTraceMarks,  // 0, 1, 2...: the emulator has no counter, but its trace shows each call.
-};
-
-// Where programs for a target run.
-struct Board {
-  std::string name;
-  Words emulator;        // The program's path follows. Empty to run it directly.
-  std::string packages;  // Debian's name for the emulator.
-  Words sources;         // Its support code.
-  Words defines;         // For that code.
-  MemoryMap memory;      // All zero under an operating system.
-  Counter counter = Counter::kInstructions;
-
-  bool bare_metal() const { return memory.code.bytes != 0; }
-};
-
+// All that midge knows about a kind of chip. To plan, check or compile for it takes only the first
+// three fields.
 struct Target {
   std::string name;
+  Platform platform;
+  IsaSet isas;  // Those that every chip of this target has.
   Toolchain toolchain;
   Words cpu_flags;
-  IsaSet isas;  // Those that every chip of this target has.
-  Board board;
-  // What holds the emulator to `isas`. Without it, kernel tests reach optional extensions too.
-  Words emulator_options = {};
+  std::optional<EmulatedBoard> emulated_board;
 
-  bool emulated() const { return !board.emulator.empty(); }
+  bool is_host() const { return platform == Platform::kHost; }
+  bool is_microcontroller() const { return platform == Platform::kMicrocontroller; }
+  // Throws Error if it has none, and names a target with the same kernels that has.
+  const EmulatedBoard& board() const;
 };
 
 // The host comes first.

@@ -94,7 +94,7 @@ Measurement measure(const Job& job, const Outline& outline, std::vector<Array> i
   const std::unique_ptr<Engine> engine = make_engine(job, outline, Metering::kOn);
   Batch batch;
   batch.inputs = std::move(inputs);
-  return job.target->emulated() ? count_on_board(job, outline, *engine, std::move(batch))
+  return !job.target->is_host() ? count_on_board(job, outline, *engine, std::move(batch))
                                 : time_on_host(*engine, std::move(batch));
 }
 

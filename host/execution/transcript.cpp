@@ -7,9 +7,9 @@ namespace midge::host {
 
 Transcript::Transcript(const Executable& firmware, std::chrono::seconds time_limit, bool measured,
                        const std::function<void(const Report&)>& on_report)
-    : traced_(measured && firmware.target().board.counter == Counter::kTraceMarks) {
+    : traced_(measured && firmware.target().board().counter == Counter::kTraceMarks) {
   Process how;
-  how.arguments = firmware.target().emulator_options;
+  how.arguments = firmware.target().board().strict_options;
   how.time_limit = time_limit;
   std::string line;
   how.on_output = [&](std::string_view piece) {

@@ -6,7 +6,7 @@
 
 #include "analysis/program.h"
 #include "extract/network.h"
-#include "midge/kernels/window.h"
+#include "midge/kernels/core/window.h"
 
 namespace midge::host {
 

@@ -7,7 +7,7 @@
 
 #include "analysis/lower.h"
 #include "extract/layer_reader.h"
-#include "midge/kernels/copy.h"
+#include "midge/kernels/movement/copy.h"
 #include "midge/session.h"
 
 namespace midge::host {

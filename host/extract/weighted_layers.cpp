@@ -3,8 +3,8 @@
 
 #include "compiler/conv_call.h"
 #include "extract/layer_reader.h"
-#include "midge/kernels/mat_vec_conv.h"
-#include "midge/kernels/svdf.h"
+#include "midge/kernels/conv/mat_vec_conv.h"
+#include "midge/kernels/recurrent/svdf.h"
 
 namespace midge::host {
 namespace {

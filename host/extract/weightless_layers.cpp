@@ -2,10 +2,10 @@
 #include <array>
 
 #include "extract/layer_reader.h"
-#include "midge/kernels/arithmetic.h"
-#include "midge/kernels/pad.h"
-#include "midge/kernels/pool.h"
-#include "midge/kernels/softmax_int16.h"
+#include "midge/kernels/elementwise/arithmetic.h"
+#include "midge/kernels/movement/pad.h"
+#include "midge/kernels/reduce/pool.h"
+#include "midge/kernels/reduce/softmax_int16.h"
 
 namespace midge::host {
 namespace {

@@ -82,7 +82,7 @@ class Checker {
       add({{Severity::kProblem, "needs_accelerator",
             fmt::format("{} To check it with the {}, add --accelerator {}.", explain_need_for(npu),
                         npu.name, npu.key)}});
-    } else if (&npu == &kEdgeTpu && request_.target->board.bare_metal()) {
+    } else if (&npu == &kEdgeTpu && request_.target->is_microcontroller()) {
       add({{Severity::kWarning, "no_delegate",
             "midge reaches an Edge TPU through libedgetpu, which needs Linux. On a "
             "microcontroller, register the board's own kernel for edgetpu-custom-op."}});

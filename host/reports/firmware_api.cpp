@@ -83,7 +83,7 @@ Registrations registrations(const std::vector<NeededOperator>& operators, Api ap
 Program lower_for_api(Bytes model, const Target& target, Api api) {
   Program program = lower(model, target.isas);
   if (api == Api::kTflm) {
-    const tflm::Footprint footprint(target.board.bare_metal() ? 4 : 8);
+    const tflm::Footprint footprint(target.is_microcontroller() ? 4 : 8);
     program.arena_bytes = tflm_arena_bytes(model, program, footprint);
   }
   return program;

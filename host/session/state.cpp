@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "midge/accelerator.h"
-#include "midge/kernels/cpu.h"
+#include "midge/kernels/core/cpu.h"
 #include "midge/loader/load.h"
 #include "midge/operators.h"
 #include "plugin/plugin_backend.h"

@@ -4,6 +4,7 @@ set(piece_limit 16000) # MSVC takes no longer string literal, but joins several.
 
 function(embed base pattern)
   file(GLOB_RECURSE paths RELATIVE ${base} ${base}/${pattern})
+  list(FILTER paths EXCLUDE REGEX "[.]txt$")
   foreach(path IN LISTS paths)
     file(READ ${base}/${path} text)
     string(APPEND table "{\"${path}\",\n")

@@ -2,7 +2,7 @@
 
 #include "analysis/lower.h"
 #include "audit.h"
-#include "midge/kernels/cpu.h"
+#include "midge/kernels/core/cpu.h"
 #include "midge/operators.h"
 
 namespace midge::audit {

@@ -5,7 +5,7 @@
 #include "compiler/compiler.h"
 #include "midge/base/memory.h"
 #include "midge/error.h"
-#include "midge/kernels/cpu.h"
+#include "midge/kernels/core/cpu.h"
 #include "midge/operators.h"
 #include "midge/session.h"
 

@@ -8,7 +8,7 @@
 #include "audit.h"
 #include "compiler/memory/plan.h"
 #include "midge/base/memory.h"
-#include "midge/kernels/control_flow.h"
+#include "midge/kernels/control/control_flow.h"
 
 namespace midge::audit {
 namespace {

@@ -5,7 +5,7 @@
 #include "audit.h"
 #include "compiler/compiler.h"
 #include "emulator/target.h"
-#include "midge/kernels/cpu.h"
+#include "midge/kernels/core/cpu.h"
 
 namespace midge::audit {
 namespace {

@@ -2,6 +2,7 @@
 // its exit status.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kUsage =
     "usage: board_runner TARGET [-I DIR]... [--elf FILE] [--seconds LIMIT] [FLAG]... FILE...\n"
+    "   or: board_runner --list, for one emulated target of each set of kernels\n"
     "Each FILE lies under a DIR. A FLAG, such as -DNAME or -Os, goes to the compiler.\n"
     "The program can use printf(), malloc() and \"firmware/board.h\".";
 
@@ -69,6 +71,17 @@ std::string path_in_tree(const Path& file, const std::vector<Path>& folders) {
   throw Error(fmt::format("{} is under none of the -I folders", file.string()));
 }
 
+int list_targets() {
+  std::vector<IsaSet> listed;
+  for (const Target& target : all_targets()) {
+    if (target.is_host() || !target.emulated_board) continue;
+    if (std::find(listed.begin(), listed.end(), target.isas) != listed.end()) continue;
+    listed.push_back(target.isas);
+    fmt::print("{}\n", target.name);
+  }
+  return 0;
+}
+
 int run(const Request& request) {
   const Target& target = find_target(request.target);
   SourceTree sources;
@@ -81,7 +94,7 @@ int run(const Request& request) {
   for (const Path& file : request.files) {
     units.push_back({path_in_tree(file, request.folders), request.flags});
   }
-  if (target.board.bare_metal()) {
+  if (target.is_microcontroller()) {
     units.push_back({"firmware/c_library.cpp", request.flags});
     units.back().flags.insert(units.back().flags.end(), {"-Os", "-fno-builtin"});
     sources.add(units.back().path, read_file(C_LIBRARY_SUPPORT));
@@ -105,6 +118,7 @@ int run(const Request& request) {
 int main(int argc, char** argv) {
   midge::host::handle_interruptions();
   try {
+    if (argc == 2 && std::string(argv[1]) == "--list") return midge::host::list_targets();
     return midge::host::run(midge::host::parse({argv + 1, argv + argc}));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "board_runner: %s\n", error.what());

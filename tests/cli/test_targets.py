@@ -130,3 +130,15 @@ def test_a_terminated_run_stops_its_emulator_and_cleans_up(shell):
     run.communicate()
     assert run.returncode == 130
     assert list(scratch.iterdir()) == []
+
+
+def test_a_target_without_an_emulator_compiles_and_says_where_to_run(shell):
+    for target in "cortex-m85", "cortex-m55":
+        shell.succeeds("compile", MODEL, "--target", target, "-o", target)
+    sources = [
+        (shell.folder / name / "net.cpp").read_text() for name in ("cortex-m85", "cortex-m55")
+    ]
+    assert sources[0] == sources[1]
+    message = shell.fails("bench", MODEL, "--target", "cortex-m85")
+    assert "no emulator for cortex-m85" in message
+    assert "--target cortex-m55" in message

@@ -3,7 +3,7 @@
 #include "compiler/compiler.h"
 #include "extract/caller.h"
 #include "extract/headers.h"
-#include "midge/kernels/cpu.h"
+#include "midge/kernels/core/cpu.h"
 #include "midge/operators.h"
 #include "reports/check.h"
 #include "reports/diff.h"

@@ -3,7 +3,7 @@
 
 #include "analysis/lower.h"
 #include "analysis/plan_check.h"
-#include "midge/kernels/cpu.h"
+#include "midge/kernels/core/cpu.h"
 #include "midge/model/model.h"
 #include "midge/operators.h"
 #include "midge/placement.h"

@@ -1,7 +1,7 @@
 #include "stand_ins.h"
 
 #include "audit.h"
-#include "midge/kernels/ethos_u.h"
+#include "midge/kernels/npu/ethos_u.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/node.h"
 

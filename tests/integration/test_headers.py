@@ -32,7 +32,7 @@ PROCESSORS = [
 @pytest.mark.parametrize("processor", PROCESSORS)
 def test_kernels_compile_in_clangs_default_mode(processor):
     """Generated code is built with no -std, which before Clang 16 means C++14 with extensions."""
-    kernels = sorted((ROOT / "device/midge/kernels").glob("*.h"))
-    source = "".join(f"#include <midge/kernels/{path.name}>\n" for path in kernels)
+    kernels = sorted((ROOT / "device/midge/kernels").glob("*/*.h"))
+    source = "".join(f"#include <{path.relative_to(ROOT / 'device')}>\n" for path in kernels)
     flags = ["-Wall", "-Wextra", "-Werror", "-Wno-c++17-extensions", "-fsyntax-only"]
     run("clang", *processor.split(), *flags, "-I", ROOT / "device", "-xc++", "-", stdin=source)

@@ -10,21 +10,14 @@ foreach(source IN LISTS testers)
   target_compile_options(kernel_${tester} PRIVATE -ffp-contract=off)
   midge_enable_warnings(kernel_${tester})
   add_test(NAME kernels.${family}.host COMMAND kernel_${tester})
-
-  foreach(board cortex-m0plus cortex-m4 cortex-m55 rv32imc aarch64)
-    add_test(NAME kernels.${family}.${board}
-      COMMAND board_runner ${board} -I ${CMAKE_CURRENT_SOURCE_DIR} -ffp-contract=off ${source})
-    set_tests_properties(kernels.${family}.${board} PROPERTIES LABELS emulated)
-  endforeach()
 endforeach()
 
-# The Arm kernels again, in a build that reserves r9 and traps on unaligned access.
-foreach(run conv:cortex-m4 mat_vec:cortex-m4 binary:cortex-m4 pool:cortex-m4 conv:cortex-m55)
-  string(REPLACE ":" ";" parts ${run})
-  list(GET parts 0 family)
-  list(GET parts 1 board)
-  add_test(NAME kernels.${family}.${board}.restricted
-    COMMAND board_runner ${board} -I ${CMAKE_CURRENT_SOURCE_DIR} -ffp-contract=off -ffixed-r9
-      -mno-unaligned-access ${CMAKE_CURRENT_SOURCE_DIR}/${family}_test.cpp)
-  set_tests_properties(kernels.${family}.${board}.restricted PROPERTIES LABELS emulated)
-endforeach()
+# CTest asks board_runner for the targets, so a new one is swept without being named here.
+set(emulated_sweeps ${CMAKE_CURRENT_BINARY_DIR}/emulated_sweeps.cmake)
+file(GENERATE OUTPUT ${emulated_sweeps} CONTENT "
+set(runner [[$<TARGET_FILE:board_runner>]])
+set(folder [[${CMAKE_CURRENT_SOURCE_DIR}]])
+set(testers [[${testers}]])
+include([[${CMAKE_CURRENT_SOURCE_DIR}/emulated_sweeps.cmake]])
+")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${emulated_sweeps})

@@ -1,9 +1,9 @@
 #include "harness/draws.h"
 #include "harness/placement.h"
 #include "harness/sweep.h"
-#include "midge/kernels/activations.h"
-#include "midge/kernels/arithmetic.h"
-#include "midge/kernels/division.h"
+#include "midge/kernels/elementwise/activations.h"
+#include "midge/kernels/elementwise/arithmetic.h"
+#include "midge/kernels/elementwise/division.h"
 
 namespace midge::test {
 namespace {

@@ -11,7 +11,7 @@
 #include "harness/memory.h"
 #include "harness/placement.h"
 #include "harness/random.h"
-#include "midge/kernels/conv.h"
+#include "midge/kernels/conv/conv.h"
 
 namespace midge::test {
 

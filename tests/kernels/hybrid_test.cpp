@@ -3,8 +3,8 @@
 #include "harness/draws.h"
 #include "harness/placement.h"
 #include "harness/sweep.h"
-#include "midge/kernels/hybrid_contract.h"
-#include "midge/kernels/mat_vec_conv.h"
+#include "midge/kernels/conv/hybrid_contract.h"
+#include "midge/kernels/conv/mat_vec_conv.h"
 
 namespace midge::test {
 namespace {

@@ -1,10 +1,10 @@
-#include "midge/kernels/mat_vec.h"
+#include "midge/kernels/conv/mat_vec.h"
 
 #include "harness/draws.h"
 #include "harness/placement.h"
 #include "harness/sweep.h"
-#include "midge/kernels/batch_matmul.h"
-#include "midge/kernels/recurrent_float.h"
+#include "midge/kernels/conv/batch_matmul.h"
+#include "midge/kernels/recurrent/recurrent_float.h"
 
 namespace midge::test {
 namespace {

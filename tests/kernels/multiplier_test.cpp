@@ -1,5 +1,5 @@
 // The long division that makes a Multiplier from three floats must equal the double arithmetic.
-#include "midge/kernels/multiplier.h"
+#include "midge/kernels/math/multiplier.h"
 
 #include <math.h>
 #include <stdio.h>

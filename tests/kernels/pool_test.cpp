@@ -1,4 +1,4 @@
-#include "midge/kernels/pool.h"
+#include "midge/kernels/reduce/pool.h"
 
 #include "harness/draws.h"
 #include "harness/placement.h"

@@ -1,7 +1,7 @@
 #include "harness/draws.h"
 #include "harness/placement.h"
 #include "harness/sweep.h"
-#include "midge/kernels/reducers.h"
+#include "midge/kernels/reduce/reducers.h"
 
 namespace midge::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "midge/kernels/resize.h"
+#include "midge/kernels/movement/resize.h"
 
 #include "harness/draws.h"
 #include "harness/placement.h"

@@ -1,4 +1,4 @@
-#include "midge/kernels/softmax.h"
+#include "midge/kernels/reduce/softmax.h"
 
 #include "harness/draws.h"
 #include "harness/placement.h"

@@ -15,7 +15,7 @@ COMPILERS = {
 }
 CHIPS = ["cortex-m0plus", "cortex-m4 -mfloat-abi=hard", "cortex-m55 -mfloat-abi=hard"]
 EVERY_ASSEMBLY_KERNEL = """
-#include "midge/kernels/variants.h"
+#include "midge/kernels/targets/variants.h"
 using namespace midge;
 template <class... Portable> void keep() {
   (visit_variants<Portable>(kBuiltIsas, [](auto tag) {

@@ -1,8 +1,8 @@
 #include "harness/draws.h"
 #include "harness/placement.h"
 #include "harness/sweep.h"
-#include "midge/kernels/activations.h"
-#include "midge/kernels/quantize.h"
+#include "midge/kernels/elementwise/activations.h"
+#include "midge/kernels/elementwise/quantize.h"
 
 namespace midge::test {
 namespace {

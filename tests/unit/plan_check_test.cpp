@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "midge/kernels/control_flow.h"
-#include "midge/kernels/copy.h"
+#include "midge/kernels/control/control_flow.h"
+#include "midge/kernels/movement/copy.h"
 
 namespace midge::host {
 namespace {

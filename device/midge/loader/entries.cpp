@@ -1,7 +1,7 @@
 // The course of a load: the header, each signature's graph, then the memory plan. The stages are
 // kept out of line, so that their locals are off the stack while operators are prepared.
 #include "midge/base/attributes.h"
-#include "midge/kernels/copy.h"
+#include "midge/kernels/movement/copy.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/plan/by_size.h"

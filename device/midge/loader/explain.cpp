@@ -2,7 +2,7 @@
 
 #include "midge/base/text.h"
 #include "midge/interpreter.h"
-#include "midge/kernels/kernel.h"
+#include "midge/kernels/core/kernel.h"
 #include "midge/loader/load.h"
 #include "midge/loader/missing.h"
 #include "midge/model/model.h"

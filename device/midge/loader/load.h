@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "midge/kernels/isa.h"
+#include "midge/kernels/core/isa.h"
 #include "midge/loader/loaded_model.h"
 #include "midge/loader/step.h"
 #include "midge/operator.h"

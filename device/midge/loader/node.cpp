@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "midge/kernels/copy.h"
+#include "midge/kernels/movement/copy.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 

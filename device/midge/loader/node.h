@@ -16,7 +16,7 @@
 #include <stdint.h>
 
 #include "midge/base/attributes.h"
-#include "midge/kernels/isa.h"
+#include "midge/kernels/core/isa.h"
 #include "midge/loader/error.h"
 #include "midge/loader/operand.h"
 #include "midge/loader/step.h"

@@ -7,7 +7,9 @@
 
 #include "midge/base/meta.h"
 #include "midge/base/numeric.h"
-#include "midge/kernels/isa.h"
+#include "midge/kernels/core/family.h"
+#include "midge/kernels/core/header_of.h"
+#include "midge/kernels/core/isa.h"
 #include "midge/type.h"
 
 namespace midge {
@@ -28,8 +30,21 @@ class FieldSink {
   ~FieldSink() = default;
 };
 
+struct TypeSource;
+
+// What family.h says of an element-wise kernel, with the type erased.
+struct ElementwiseKernel {
+  int32_t& (*outer_size)(void* params);
+  bool (*has_one_axis)(const void* params);
+  bool (*follows_output)(const void* params, int operand);
+};
+
 struct KernelReflection {
   const char* (*type_signature)();
+  const char* (*params_signature)();  // Its address identifies the type of the Params.
+  const TypeSource* source;
+  const ElementwiseKernel* elementwise;  // Null unless the kernel is of that family.
+  Window& (*window_of)(void* params);    // Null unless it is windowed.
   void (*describe)(const void* params, FieldSink& sink);
   const Type* operand_types;  // kUnknown where run() takes a void pointer.
   Isa isa;
@@ -94,14 +109,61 @@ inline constexpr Type kElementType<void> = Type::kUnknown;
 template <>
 inline constexpr Type kElementType<const void> = Type::kUnknown;
 
+template <class Kernel, class = void>
+constexpr KernelFamily kFamilyOf = KernelFamily::kOther;
+template <class Kernel>
+inline constexpr KernelFamily kFamilyOf<Kernel, decltype(void(Kernel::kFamily))> = Kernel::kFamily;
+
+template <class Kernel, class Params = typename Kernel::Params>
+struct ErasedFamily {
+  static int32_t& outer_size(void* params) {
+    return Kernel::outer_size(*static_cast<Params*>(params));
+  }
+  static bool has_one_axis(const void* params) {
+    return Kernel::has_one_axis(*static_cast<const Params*>(params));
+  }
+  static bool follows_output(const void* params, int operand) {
+    return Kernel::follows_output(*static_cast<const Params*>(params), operand);
+  }
+  static Window& window_of(void* params) {
+    return Kernel::window_of(*static_cast<Params*>(params));
+  }
+};
+
+template <class Kernel>
+constexpr ElementwiseKernel kElementwise = {&ErasedFamily<Kernel>::outer_size,
+                                            &ErasedFamily<Kernel>::has_one_axis,
+                                            &ErasedFamily<Kernel>::follows_output};
+
+// Kernels with the same Params share this.
+template <class Params>
+void describe_params(const void* params, FieldSink& sink) {
+  FieldWalker{sink}.walk(*static_cast<const Params*>(params));
+}
+
 template <class Kernel, Isa kIsa, class Result, class... Element>
 struct Reflected {
-  static void describe(const void* params, FieldSink& sink) {
-    FieldWalker{sink}.walk(*static_cast<const typename Kernel::Params*>(params));
-  }
   static constexpr Type kTypes[sizeof...(Element) + 1] = {kElementType<Element>...};
-  static constexpr KernelReflection kValue = {&type_signature<Kernel>, &describe, kTypes, kIsa,
-                                              !kIsSame<Result, void>};
+
+  static constexpr KernelReflection reflect() {
+    using Params = typename Kernel::Params;
+    KernelReflection kernel = {&type_signature<Kernel>,
+                               &type_signature<Params>,
+                               &SourceOf<Kernel>::kValue,
+                               nullptr,
+                               nullptr,
+                               &describe_params<Params>,
+                               kTypes,
+                               kIsa,
+                               !kIsSame<Result, void>};
+    if constexpr (kFamilyOf<Kernel> == KernelFamily::kElementwise) {
+      kernel.elementwise = &kElementwise<Kernel>;
+    } else if constexpr (kFamilyOf<Kernel> == KernelFamily::kWindowed) {
+      kernel.window_of = &ErasedFamily<Kernel>::window_of;
+    }
+    return kernel;
+  }
+  static constexpr KernelReflection kValue = reflect();
 };
 
 }  // namespace detail

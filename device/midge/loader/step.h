@@ -8,8 +8,8 @@
 #include "midge/base/limits.h"
 #include "midge/base/meta.h"
 #include "midge/base/numeric.h"
-#include "midge/kernels/isa.h"
-#include "midge/kernels/kernel.h"
+#include "midge/kernels/core/isa.h"
+#include "midge/kernels/core/kernel.h"
 #include "midge/loader/ref.h"
 #include "midge/loader/reflection.h"
 

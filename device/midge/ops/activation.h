@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "midge/kernels/clamp.h"
+#include "midge/kernels/core/clamp.h"
 #include "midge/loader/node.h"
 
 namespace midge {

@@ -1,7 +1,7 @@
 // Arithmetic on two or more tensors.
-#include "midge/kernels/arithmetic.h"
+#include "midge/kernels/elementwise/arithmetic.h"
 
-#include "midge/kernels/division.h"
+#include "midge/kernels/elementwise/division.h"
 #include "midge/ops/activation.h"
 #include "midge/ops/broadcast.h"
 #include "midge/ops/prepare.h"

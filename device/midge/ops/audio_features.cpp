@@ -1,5 +1,5 @@
 // The operators of TFLM's signal library that turn a frame of sound into features.
-#include "midge/kernels/audio_features.h"
+#include "midge/kernels/signal/audio_features.h"
 
 #include "midge/ops/prepare.h"
 #include "midge/ops/signal.h"

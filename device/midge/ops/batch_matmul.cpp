@@ -1,5 +1,5 @@
 // BATCH_MATMUL. Its left side is the layer's input, and its right side the weights.
-#include "midge/kernels/batch_matmul.h"
+#include "midge/kernels/conv/batch_matmul.h"
 
 #include "midge/loader/loader.h"
 #include "midge/ops/conv_layer.h"

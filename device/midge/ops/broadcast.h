@@ -1,8 +1,8 @@
 // What the operators that broadcast their inputs have in common.
 #pragma once
 
-#include "midge/kernels/binary.h"
-#include "midge/kernels/broadcast.h"
+#include "midge/kernels/elementwise/binary.h"
+#include "midge/kernels/elementwise/broadcast.h"
 #include "midge/loader/node.h"
 #include "midge/ops/tuned.h"
 

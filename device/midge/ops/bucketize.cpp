@@ -1,5 +1,5 @@
 // BUCKETIZE.
-#include "midge/kernels/bucketize.h"
+#include "midge/kernels/elementwise/bucketize.h"
 
 #include "midge/ops/in_model.h"
 #include "midge/ops/prepare.h"

@@ -3,8 +3,8 @@
 // It gives that convolution a stride in time by ending all but every n-th invocation on the spot.
 // An output of the model that is not reached then keeps its last value, or else its zero point.
 // In TFLM that holds only if no other tensor shares its memory.
-#include "midge/kernels/control_flow.h"
-#include "midge/kernels/streaming.h"
+#include "midge/kernels/control/control_flow.h"
+#include "midge/kernels/signal/streaming.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/model/flexbuffer.h"

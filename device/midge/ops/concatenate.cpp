@@ -1,9 +1,9 @@
 // CONCATENATION and PACK.
 #include <math.h>
 
-#include "midge/kernels/bounded.h"
-#include "midge/kernels/control_flow.h"
-#include "midge/kernels/translate.h"
+#include "midge/kernels/control/bounded.h"
+#include "midge/kernels/control/control_flow.h"
+#include "midge/kernels/movement/translate.h"
 #include "midge/loader/graph.h"
 #include "midge/ops/walk.h"
 

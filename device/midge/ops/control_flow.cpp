@@ -1,5 +1,5 @@
 // IF, WHILE, CALL_ONCE and STABLEHLO_COMPOSITE, which inline the subgraphs that they call.
-#include "midge/kernels/control_flow.h"
+#include "midge/kernels/control/control_flow.h"
 
 #include "midge/loader/graph.h"
 #include "midge/ops/prepare.h"

@@ -1,5 +1,5 @@
 // CONV_3D and CONV_3D_TRANSPOSE.
-#include "midge/kernels/conv3d.h"
+#include "midge/kernels/conv/conv3d.h"
 
 #include "midge/ops/activation.h"
 #include "midge/ops/prepare.h"

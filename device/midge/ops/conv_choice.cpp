@@ -1,6 +1,6 @@
 #include "midge/ops/conv_choice.h"
 
-#include "midge/kernels/variants.h"
+#include "midge/kernels/targets/variants.h"
 
 namespace midge {
 

@@ -1,7 +1,7 @@
 // Chooses among the convolution kernels of all targets, for a load and for the compiler.
 #pragma once
 
-#include "midge/kernels/conv.h"
+#include "midge/kernels/conv/conv.h"
 #include "midge/loader/node.h"
 #include "midge/loader/step.h"
 #include "midge/ops/window.h"
@@ -56,6 +56,8 @@ struct AsDense {
     Kernel::run(p.whole(), input, weights, bias, table, output, scratch);
   }
 };
+
+MIDGE_HEADER_OF(AsDense)
 
 // A ConvKernel with its type erased.
 template <class Types>

@@ -1,7 +1,7 @@
 // Runs a layer on the convolution families of conv_contract.h, which every target tunes.
 #pragma once
 
-#include "midge/kernels/conv.h"
+#include "midge/kernels/conv/conv.h"
 #include "midge/ops/layer.h"
 
 namespace midge {

@@ -1,8 +1,8 @@
 // QUANTIZE, DEQUANTIZE and CAST.
 #include <float.h>
 
-#include "midge/kernels/cast.h"
-#include "midge/kernels/quantize.h"
+#include "midge/kernels/elementwise/cast.h"
+#include "midge/kernels/elementwise/quantize.h"
 #include "midge/ops/block_scales.h"
 #include "midge/ops/in_model.h"
 #include "midge/ops/prepare.h"

@@ -2,7 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "midge/kernels/activations.h"
+#include "midge/kernels/elementwise/activations.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/unary.h"
 

@@ -1,6 +1,6 @@
 // TFLM's compressed weights: the TFLM_DECODE operator, and the older form in which the metadata
 // lists them and the loader calls this for whichever operator reads one.
-#include "midge/kernels/decode.h"
+#include "midge/kernels/compressed/decode.h"
 
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"

@@ -1,5 +1,5 @@
 // FULLY_CONNECTED, as a pointwise convolution with a pixel for each row of its input.
-#include "midge/kernels/blockwise_dense.h"
+#include "midge/kernels/conv/blockwise_dense.h"
 #include "midge/ops/block_scales.h"
 #include "midge/ops/conv_layer.h"
 #include "midge/ops/hybrid_layer.h"

@@ -1,5 +1,5 @@
 // DENSIFY, which the loader also calls for a sparse constant that another operator reads.
-#include "midge/kernels/densify.h"
+#include "midge/kernels/compressed/densify.h"
 #include "midge/loader/loader.h"
 #include "midge/ops/prepare.h"
 

@@ -1,5 +1,5 @@
 // Operators that pick the best: TOPK_V2, non-max suppression and SSD post-processing.
-#include "midge/kernels/detection.h"
+#include "midge/kernels/search/detection.h"
 
 #include "midge/model/flexbuffer.h"
 #include "midge/ops/prepare.h"

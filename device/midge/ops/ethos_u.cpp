@@ -35,6 +35,7 @@ struct InterpretedEthosU {
     return Outcome::kAcceleratorFailed;
   }
 };
+MIDGE_HEADER_OF(InterpretedEthosU)
 
 namespace {
 

@@ -1,7 +1,7 @@
 // The ethos-u operator, for those who prepare it in other ways than ops::ethos_u does.
 #pragma once
 
-#include "midge/kernels/ethos_u.h"
+#include "midge/kernels/npu/ethos_u.h"
 #include "midge/loader/node.h"
 
 namespace midge {

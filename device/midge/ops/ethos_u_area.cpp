@@ -1,6 +1,6 @@
 #include "midge/ops/ethos_u_area.h"
 
-#include "midge/kernels/ethos_u.h"
+#include "midge/kernels/npu/ethos_u.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 

@@ -1,5 +1,5 @@
 // WHERE and UNIQUE, whose outputs have room for a result from every element.
-#include "midge/kernels/find.h"
+#include "midge/kernels/search/find.h"
 
 #include "midge/ops/movement.h"
 

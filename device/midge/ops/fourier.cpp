@@ -1,5 +1,5 @@
 // Fourier transforms of real signals, and the parts of the complex numbers that they give.
-#include "midge/kernels/fourier.h"
+#include "midge/kernels/signal/fourier.h"
 
 #include "midge/ops/prepare.h"
 #include "midge/ops/signal.h"

@@ -1,5 +1,5 @@
 // Mathematical functions of one tensor.
-#include "midge/kernels/functions.h"
+#include "midge/kernels/elementwise/functions.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 // GATHER, GATHER_ND, EMBEDDING_LOOKUP and REVERSE_SEQUENCE.
-#include "midge/kernels/gather.h"
+#include "midge/kernels/movement/gather.h"
 
 #include "midge/ops/block_scales.h"
 #include "midge/ops/in_model.h"

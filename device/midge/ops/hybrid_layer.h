@@ -1,7 +1,7 @@
 // Runs a dynamic-range layer with int8 weights on a kernel that packs them, where one may.
 #pragma once
 
-#include "midge/kernels/hybrid_contract.h"
+#include "midge/kernels/conv/hybrid_contract.h"
 #include "midge/ops/conv_layer.h"
 #include "midge/ops/mat_vec_layer.h"
 

@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "midge/kernels/widen.h"
+#include "midge/kernels/compressed/widen.h"
 
 namespace midge {
 

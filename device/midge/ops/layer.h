@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "midge/kernels/conv_contract.h"
+#include "midge/kernels/conv/conv_contract.h"
 #include "midge/ops/activation.h"
 #include "midge/ops/prepare.h"
 

@@ -1,5 +1,5 @@
 // Comparisons, logical and bitwise operators, and selection.
-#include "midge/kernels/logic.h"
+#include "midge/kernels/elementwise/logic.h"
 
 #include <float.h>
 

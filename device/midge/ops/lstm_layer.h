@@ -1,8 +1,8 @@
 // One pass of an LSTM, as its operands and options, and the arithmetic that follows from them.
 #pragma once
 
-#include "midge/kernels/recurrent_fixed.h"
-#include "midge/kernels/recurrent_float.h"
+#include "midge/kernels/recurrent/recurrent_fixed.h"
+#include "midge/kernels/recurrent/recurrent_float.h"
 #include "midge/ops/recurrent.h"
 
 namespace midge {

@@ -1,7 +1,7 @@
 // Runs a layer on MatVecConv.
 #pragma once
 
-#include "midge/kernels/mat_vec_conv.h"
+#include "midge/kernels/conv/mat_vec_conv.h"
 #include "midge/ops/product.h"
 #include "midge/ops/stages.h"
 

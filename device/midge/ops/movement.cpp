@@ -1,7 +1,7 @@
 #include "midge/ops/movement.h"
 
-#include "midge/kernels/bounded.h"
-#include "midge/kernels/fill.h"
+#include "midge/kernels/control/bounded.h"
+#include "midge/kernels/movement/fill.h"
 
 namespace midge {
 

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "midge/kernels/indices.h"
+#include "midge/kernels/core/indices.h"
 #include "midge/ops/prepare.h"
 
 namespace midge {

@@ -1,10 +1,10 @@
 // Operators that normalise along the last axis.
-#include "midge/kernels/normalize.h"
+#include "midge/kernels/reduce/normalize.h"
 
 #include <float.h>
 
-#include "midge/kernels/softmax.h"
-#include "midge/kernels/softmax_int16.h"
+#include "midge/kernels/reduce/softmax.h"
+#include "midge/kernels/reduce/softmax_int16.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/quantized.h"
 #include "midge/ops/tuned.h"

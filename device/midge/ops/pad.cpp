@@ -1,9 +1,9 @@
 // Operators that put padding around or between a tensor's elements.
-#include "midge/kernels/pad.h"
+#include "midge/kernels/movement/pad.h"
 
 #include <string.h>
 
-#include "midge/kernels/mirror_pad.h"
+#include "midge/kernels/movement/mirror_pad.h"
 #include "midge/ops/walk.h"
 
 namespace midge {

@@ -1,5 +1,5 @@
 // AVERAGE_POOL_2D, MAX_POOL_2D and L2_POOL_2D.
-#include "midge/kernels/pool.h"
+#include "midge/kernels/reduce/pool.h"
 
 #include "midge/ops/activation.h"
 #include "midge/ops/prepare.h"

@@ -1,5 +1,5 @@
 // MediaPipe's MaxPoolingWithArgmax2D and MaxUnpooling2D.
-#include "midge/kernels/pool_indices.h"
+#include "midge/kernels/reduce/pool_indices.h"
 
 #include "midge/ops/activation.h"
 #include "midge/ops/mediapipe_options.h"

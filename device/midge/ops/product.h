@@ -1,8 +1,8 @@
 // Chooses a target's variant of a MatVec.
 #pragma once
 
-#include "midge/kernels/mat_vec.h"
-#include "midge/kernels/variants.h"
+#include "midge/kernels/conv/mat_vec.h"
+#include "midge/kernels/targets/variants.h"
 #include "midge/loader/node.h"
 
 namespace midge {

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "midge/base/numeric.h"
-#include "midge/kernels/multiplier.h"
-#include "midge/kernels/requantize.h"
+#include "midge/kernels/math/multiplier.h"
+#include "midge/kernels/math/requantize.h"
 #include "midge/loader/node.h"
 
 namespace midge {

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "midge/kernels/recurrent_float.h"
+#include "midge/kernels/recurrent/recurrent_float.h"
 #include "midge/ops/prepare.h"
 
 namespace midge {

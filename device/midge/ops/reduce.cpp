@@ -1,8 +1,8 @@
 // Operators that fold some axes of a tensor away.
 #include <math.h>
 
-#include "midge/kernels/fixed_point.h"
-#include "midge/kernels/reducers.h"
+#include "midge/kernels/math/fixed_point.h"
+#include "midge/kernels/reduce/reducers.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/quantized.h"
 #include "midge/ops/tuned.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "midge/kernels/reject.h"
+#include "midge/kernels/control/reject.h"
 #include "midge/loader/node.h"
 
 namespace midge {

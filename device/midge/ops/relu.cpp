@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "midge/kernels/activations.h"
-#include "midge/kernels/quantize.h"
+#include "midge/kernels/elementwise/activations.h"
+#include "midge/kernels/elementwise/quantize.h"
 #include "midge/ops/broadcast.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/unary.h"

@@ -1,5 +1,5 @@
 // Operators that change a shape and no values.
-#include "midge/kernels/shape.h"
+#include "midge/kernels/movement/shape.h"
 #include "midge/ops/movement.h"
 
 namespace midge {

@@ -1,5 +1,5 @@
 // RESIZE_BILINEAR and RESIZE_NEAREST_NEIGHBOR.
-#include "midge/kernels/resize.h"
+#include "midge/kernels/movement/resize.h"
 
 #include "midge/loader/loader.h"
 #include "midge/ops/movement.h"

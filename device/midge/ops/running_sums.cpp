@@ -1,8 +1,8 @@
 // CUMSUM and ADD_N, which add values of one quantisation in turn.
-#include "midge/kernels/arithmetic.h"
-#include "midge/kernels/cast.h"
-#include "midge/kernels/cumulative_sum.h"
-#include "midge/kernels/reducers.h"
+#include "midge/kernels/elementwise/arithmetic.h"
+#include "midge/kernels/elementwise/cast.h"
+#include "midge/kernels/reduce/cumulative_sum.h"
+#include "midge/kernels/reduce/reducers.h"
 #include "midge/ops/movement.h"
 #include "midge/ops/prepare.h"
 #include "midge/ops/quantized.h"

@@ -1,5 +1,5 @@
 // SCATTER_ND, SPARSE_TO_DENSE, ONE_HOT and the reductions over segments.
-#include "midge/kernels/scatter.h"
+#include "midge/kernels/movement/scatter.h"
 
 #include "midge/ops/movement.h"
 

@@ -1,7 +1,7 @@
 // Operators that give a shape, or make a tensor from one.
-#include "midge/kernels/shape.h"
+#include "midge/kernels/movement/shape.h"
 
-#include "midge/kernels/fill.h"
+#include "midge/kernels/movement/fill.h"
 #include "midge/ops/movement.h"
 
 namespace midge {

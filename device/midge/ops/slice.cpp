@@ -1,5 +1,5 @@
 // SLICE, STRIDED_SLICE and DYNAMIC_UPDATE_SLICE.
-#include "midge/kernels/slice.h"
+#include "midge/kernels/movement/slice.h"
 
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"

@@ -1,5 +1,5 @@
 // SPACE_TO_BATCH_ND and BATCH_TO_SPACE_ND, with which the converter writes a dilated convolution.
-#include "midge/kernels/space_batch.h"
+#include "midge/kernels/movement/space_batch.h"
 
 #include "midge/ops/movement.h"
 

@@ -1,7 +1,7 @@
 // Sets up the output stage of a layer.
 #pragma once
 
-#include "midge/kernels/output_stage.h"
+#include "midge/kernels/conv/output_stage.h"
 #include "midge/ops/layer.h"
 
 namespace midge {

@@ -1,5 +1,5 @@
 // The operators of TFLM's signal library that delay a stream, cut it into frames and join them.
-#include "midge/kernels/streaming.h"
+#include "midge/kernels/signal/streaming.h"
 
 #include "midge/base/limits.h"
 #include "midge/ops/prepare.h"

@@ -1,5 +1,5 @@
 // SVDF.
-#include "midge/kernels/svdf.h"
+#include "midge/kernels/recurrent/svdf.h"
 
 #include "midge/ops/product.h"
 #include "midge/ops/recurrent.h"

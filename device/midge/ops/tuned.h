@@ -1,6 +1,6 @@
 #pragma once
 
-#include "midge/kernels/variants.h"
+#include "midge/kernels/targets/variants.h"
 #include "midge/loader/node.h"
 
 namespace midge {

@@ -3,9 +3,9 @@
 
 #include <stdint.h>
 
-#include "midge/kernels/curve.h"
-#include "midge/kernels/lookup.h"
-#include "midge/kernels/unary.h"
+#include "midge/kernels/elementwise/curve.h"
+#include "midge/kernels/elementwise/lookup.h"
+#include "midge/kernels/elementwise/unary.h"
 #include "midge/loader/node.h"
 #include "midge/ops/quantized.h"
 #include "midge/ops/tuned.h"

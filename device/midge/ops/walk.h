@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "midge/kernels/strided_copy.h"
+#include "midge/kernels/movement/strided_copy.h"
 #include "midge/ops/movement.h"
 
 namespace midge {

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "midge/kernels/window.h"
+#include "midge/kernels/core/window.h"
 #include "midge/loader/node.h"
 
 namespace midge {

@@ -13,7 +13,8 @@
 #include "io/generated_file.h"
 #include "io/text.h"
 #include "midge/error.h"
-#include "midge/kernels/ethos_u.h"
+#include "midge/kernels/npu/ethos_u.h"
+#include "sources/source_tree.h"
 
 namespace midge::host {
 namespace {
@@ -295,7 +296,7 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
   using fmt::literals::operator""_a;
   const std::string macro = upper_case(name);
   const SourceTree tree;
-  const std::vector<std::string> headers = kernel_headers(program, tree);
+  const std::vector<std::string> headers = kernel_headers(program);
   std::string includes;
   for (const std::string& header : headers) includes += fmt::format("#include \"{}\"\n", header);
   ConstantPool constants(program, name);

@@ -9,7 +9,7 @@
 #include "compiler/emit/c_text.h"
 #include "compiler/emit/params.h"
 #include "compiler/memory/plan.h"
-#include "midge/kernels/control_flow.h"
+#include "midge/kernels/control/control_flow.h"
 
 namespace midge::host {
 namespace {

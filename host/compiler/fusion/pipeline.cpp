@@ -7,7 +7,7 @@
 #include <set>
 
 #include "compiler/fusion/workspace.h"
-#include "midge/kernels/row_pipeline.h"
+#include "midge/kernels/fusion/row_pipeline.h"
 
 namespace midge::host {
 namespace {

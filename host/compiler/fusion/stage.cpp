@@ -6,8 +6,8 @@
 #include "compiler/elementwise_call.h"
 #include "compiler/pool_call.h"
 #include "compiler/uses.h"
-#include "midge/kernels/reducers.h"
-#include "midge/kernels/row_pipeline.h"
+#include "midge/kernels/fusion/row_pipeline.h"
+#include "midge/kernels/reduce/reducers.h"
 
 namespace midge::host {
 namespace {
@@ -26,17 +26,18 @@ bool covers_image(const Window& window) {
   return window.batches == 1 && covers(window.y) && covers(window.x);
 }
 
-// The Params of every windowed kernel start with its Window.
-std::optional<Stage> window_stage(const Call& call) {
-  const auto& window = call.params<Window>();
+Window& window_of(Call& call) { return call.kernel->reflection->window_of(call.raw_params()); }
+
+std::optional<Stage> window_stage(Call call) {
+  const Window window = window_of(call);
   const WindowAxis y = window.y;
   // A band must have some input.
   if (window.batches != 1 || y.origin(0) + y.extent() <= 0 || y.origin(y.output - 1) >= y.input)
     return std::nullopt;
-  Stage stage = {call, {0}, y, divide_up(kLeastPixels, window.x.output)};
+  Stage stage = {std::move(call), {0}, y, divide_up(kLeastPixels, window.x.output)};
   stage.narrow = [y](Call& band, Rows rows) {
     const Rows input = input_rows(y, rows);
-    WindowAxis& axis = band.params<Window>().y;
+    WindowAxis& axis = window_of(band).y;
     axis.input = input.count();
     axis.output = rows.count();
     axis.padding = input.begin - y.origin(rows.begin);
@@ -60,9 +61,9 @@ std::optional<Stage> elementwise_stage(const Call& call, int32_t rows) {
   return stage;
 }
 
-// The kernel's Params start with the first element of the band and their count.
+// The kernel's Params say where its band begins, and its count of elements.
 template <class Kernel>
-Stage folding_stage(Call band, Call finish, int32_t elements, int32_t rows) {
+Stage reducing_stage(Call band, Call finish, int32_t elements, int32_t rows) {
   Stage stage = {std::move(band), {0}, one_to_one(rows)};
   stage.finish = std::move(finish);
   stage.narrow = [per_row = elements / rows](Call& call, Rows some) {
@@ -117,7 +118,7 @@ class StageFinder {
       const auto& p = portable.params<PoolParams<Value>>();
       const WholeImage<typename decltype(kernel)::Is, Value> op = {p.window.taps(), p.clamp};
       if (covers_image(p.window))
-        stage = fold_stage(portable, op, p.window.taps(), p.channels, rows);
+        stage = partials_stage(portable, op, p.window.taps(), p.channels, rows);
       if (!stage) stage = window_stage(call);
     });
     if (!stage) stage = reduce_stage<QuantizedSum<int8_t>>(portable, rows);
@@ -131,17 +132,17 @@ class StageFinder {
     if (!call.is<Reduce<Op>>()) return std::nullopt;
     const auto& p = call.params<typename Reduce<Op>::Params>();
     if (!p.shape.is_simple() || p.shape.outer(Reduction::kKept) != 1) return std::nullopt;
-    return fold_stage(call, p.op, p.shape.length(), p.shape.width(), rows);
+    return partials_stage(call, p.op, p.shape.length(), p.shape.width(), rows);
   }
 
   template <class Op>
-  std::optional<Stage> fold_stage(const Call& call, const Op& op, int32_t pixels, int32_t channels,
-                                  int32_t rows) {
+  std::optional<Stage> partials_stage(const Call& call, const Op& op, int32_t pixels,
+                                      int32_t channels, int32_t rows) {
     if (rows == 0 || pixels % rows != 0) return std::nullopt;
     const Slot partials = program_.add_buffer(channels * sizeof(typename Op::Partial));
-    return folding_stage<FoldBand<Op>>(
-        Call::of<FoldBand<Op>>({0, 0, channels, op}, {call.operands[0], partials}, call.layer),
-        Call::of<FinishFold<Op>>({channels, op}, {partials, call.operands[1]}, call.layer),
+    return reducing_stage<ReduceBand<Op>>(
+        Call::of<ReduceBand<Op>>({0, 0, channels, op}, {call.operands[0], partials}, call.layer),
+        Call::of<FinishReduce<Op>>({channels, op}, {partials, call.operands[1]}, call.layer),
         pixels * channels, rows);
   }
 
@@ -154,7 +155,7 @@ class StageFinder {
     }
     const std::vector<Slot>& slots = call.operands;
     const Slot sums = program_.add_buffer(p.out_channels * sizeof(typename Types::Sum));
-    Stage stage = folding_stage<DenseBand<Types>>(
+    Stage stage = reducing_stage<DenseBand<Types>>(
         Call::of<DenseBand<Types>>({0, 0, p}, {slots[kConvInput], slots[kConvWeights], sums},
                                    call.layer),
         Call::of<FinishDense<Types>>(

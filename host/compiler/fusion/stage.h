@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/program.h"
-#include "midge/kernels/window.h"
+#include "midge/kernels/core/window.h"
 
 namespace midge::host {
 
@@ -32,7 +32,7 @@ struct Stage {
   // Sets the Params of `call` for some of its rows.
   std::function<void(Call& call, Rows rows)> narrow = nullptr;
 
-  // Set for a step that folds all rows into one result. `call` then writes partial results, and
+  // Set for a step that reduces all rows to one result. `call` then writes partial results, and
   // this makes the output from them.
   std::optional<Call> finish = std::nullopt;
   int64_t extra_cycles = 0;  // Roughly, what it loses beside the step that it stands for.

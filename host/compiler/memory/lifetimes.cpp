@@ -4,7 +4,7 @@
 #include <map>
 
 #include "compiler/uses.h"
-#include "midge/kernels/control_flow.h"
+#include "midge/kernels/control/control_flow.h"
 
 namespace midge::host {
 namespace {

@@ -5,8 +5,8 @@
 #include "compiler/conv_call.h"
 #include "compiler/passes/passes.h"
 #include "compiler/uses.h"
-#include "midge/kernels/pad.h"
-#include "midge/kernels/space_batch.h"
+#include "midge/kernels/movement/pad.h"
+#include "midge/kernels/movement/space_batch.h"
 
 namespace midge::host {
 namespace {

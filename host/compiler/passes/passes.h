@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/program.h"
-#include "midge/kernels/isa.h"
+#include "midge/kernels/core/isa.h"
 
 namespace midge::host {
 

@@ -10,7 +10,7 @@
 #include "compiler/elementwise_call.h"
 #include "compiler/passes/passes.h"
 #include "compiler/uses.h"
-#include "midge/kernels/lookup.h"
+#include "midge/kernels/elementwise/lookup.h"
 #include "midge/ops/tuned.h"
 #include "midge/plan/planner.h"
 

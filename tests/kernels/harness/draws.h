@@ -6,9 +6,9 @@
 
 #include "harness/memory.h"
 #include "harness/random.h"
-#include "midge/kernels/clamp.h"
-#include "midge/kernels/requantize.h"
-#include "midge/kernels/window.h"
+#include "midge/kernels/core/clamp.h"
+#include "midge/kernels/core/window.h"
+#include "midge/kernels/math/requantize.h"
 
 namespace midge::test {
 

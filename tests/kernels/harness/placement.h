@@ -5,7 +5,7 @@
 
 #include "harness/compare.h"
 #include "harness/memory.h"
-#include "midge/kernels/kernel.h"
+#include "midge/kernels/core/kernel.h"
 
 namespace midge::test {
 

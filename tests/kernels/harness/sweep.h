@@ -18,8 +18,8 @@
 #include "harness/compare.h"
 #include "harness/memory.h"
 #include "harness/random.h"
-#include "midge/kernels/cpu.h"
-#include "midge/kernels/variants.h"
+#include "midge/kernels/core/cpu.h"
+#include "midge/kernels/targets/variants.h"
 
 #if MIDGE_TEST_HOSTED
 #include <signal.h>

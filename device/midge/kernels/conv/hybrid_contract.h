@@ -1,0 +1,25 @@
+// The contract of dynamic-range convolutions and dense layers that pack their weights.
+//
+// Such a variant gives the same floats as MatVecConv with HybridStage. Its input comes from
+// QuantizeRows, with a RowScale for each image of the batch. Its Params are ConvParams<float>,
+// whose zero points are 0. It has kIsa and the accepts(), table_bytes(), pack() and scratch_bytes()
+// of conv_contract.h, it is only offered known constants, and it adds
+//
+//   static void run(const Params& p, const int8_t* input, const void* table,
+//                   const void* row_scales, float* output, void* scratch);
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/kernels/conv/conv_contract.h"
+#include "midge/kernels/conv/quantize_rows.h"
+
+namespace midge {
+
+using ConvHybrid = ConvTypes<int8_t, int8_t, float>;
+
+// What the variants are listed under. The weights are in the order of Depthwise or of Conv.
+template <bool kDepthwise>
+struct HybridFamily {};
+
+}  // namespace midge

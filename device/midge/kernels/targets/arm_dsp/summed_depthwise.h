@@ -1,0 +1,144 @@
+// Depthwise convolutions of uint8 and int16, with any window and the weights read in place.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/kernels/targets/arm_dsp/finisher.h"
+#include "midge/kernels/targets/arm_dsp/routine.h"
+#include "midge/kernels/targets/arm_dsp/tap_list.h"
+
+namespace midge::arm_dsp {
+
+template <class Types>
+struct SummedDepthwise : SummedKernel<SummedDepthwise<Types>, Types> {
+  using Value = typename Types::Value;
+  using Params = ConvParams<Value>;
+
+  static constexpr int32_t kMostTaps = 480;  // Whose sum fits 32 bits.
+
+  static bool accepts(const Params& p, const ConvConstants<Types>& constants) {
+    return p.out_channels == p.in_channels && p.out_channels >= 4 && p.window.taps() <= kMostTaps &&
+           SummedDepthwise::can_finish(p, constants);
+  }
+  static int64_t scratch_bytes(const Params& p) { return TapList::bytes(p.window); }
+  static void run(const Params& p, const Value* input, const typename Types::Weight* weights,
+                  const typename Types::Sum* bias, const void* table, Value* output, void* scratch);
+};
+
+#if MIDGE_BUILDS_ARM_DSP
+struct TapSumsJob {
+  Address input;
+  Address weights;
+  int32_t* sums;
+  int32_t* sums_end;
+  uint32_t input_offsets;
+  uint32_t weight_offsets;
+  TapList taps;
+};
+
+// The sums of a multiple of four channels of one pixel, four at a time: 13 cycles for a tap.
+template <class Value>
+MIDGE_NOINLINE void sum_taps(const TapSumsJob& job) {
+  MIDGE_DSP_ROUTINE(job,
+                    "tap, input, weights, x, w, t, w_even, sums, "
+                    "x_extra, w_extra, sum0, sum1, sum2, sum3",
+                    "sums, t",
+                    R"(
+    @ The extra registers hold offsets for uint8. For int16, x_extra is 4 bytes past `input`.
+    aim %[entry], .Ltaps%=
+    ldr input, [sp, %[input]]
+    ldr weights, [sp, %[weights]]
+    early ldr sums, [sp, %[sums]]
+    ldr x_extra, [sp, %[input_offsets]]
+    ldr w_extra, [sp, %[weight_offsets]]
+  .Ltile%=:
+    .if %c[value_bytes] == 2
+      add x_extra, input, #4
+    .endif
+    .irp sum, sum0, sum1, sum2, sum3
+      mov \sum, #0
+    .endr
+    ldr tap, [sp, %[first]]
+    ldr pc, [sp, %[entry]]
+
+    .p2align 2
+  .Ltaps%=:
+    .irp at, 0, 8, 16, 24, 32, 40, 48, 56
+      step .Ltaps%=, (\at / 8)
+      ldr t, [tap, #\at]
+      ldr w, [tap, #\at + 4]
+      load_any x, input, t
+      load_any w, weights, w
+      .if %c[value_bytes] == 2
+        load_any t, x_extra, t
+        sxtb16 w_even, w
+        sxtb16 w, w, ror #8
+        smlabb sum0, x, w_even, sum0
+        smlatb sum1, x, w, sum1
+        smlabt sum2, t, w_even, sum2
+        smlatt sum3, t, w, sum3
+      .else
+        uxtab16 t, x_extra, x
+        uxtab16 x, x_extra, x, ror #8
+        uxtab16 w_even, w_extra, w
+        uxtab16 w, w_extra, w, ror #8
+        smlabb sum0, t, w_even, sum0
+        smlabb sum1, x, w, sum1
+        smlatt sum2, t, w_even, sum2
+        smlatt sum3, x, w, sum3
+      .endif
+    .endr
+    ldr t, [sp, %[end]]
+    ldr x, [sp, %[sums_end]]
+    adds tap, tap, #64
+    cmp tap, t
+    bne .Ltaps%=
+
+    late ldr sums, [sp, %[sums]]
+    stm sums!, {sum0, sum1, sum2, sum3}
+    late str sums, [sp, %[sums]]
+    adds input, input, #4 * %c[value_bytes]
+    adds weights, weights, #4
+    cmp sums, x
+    bne .Ltile%=
+  )",
+                    [value_bytes] "i"(sizeof(Value)), MIDGE_DSP_FIELD(job, input),
+                    MIDGE_DSP_FIELD(job, weights), MIDGE_DSP_FIELD(job, sums),
+                    MIDGE_DSP_FIELD(job, sums_end), MIDGE_DSP_FIELD(job, input_offsets),
+                    MIDGE_DSP_FIELD(job, weight_offsets), MIDGE_DSP_PART(job, taps, first),
+                    MIDGE_DSP_PART(job, taps, end), MIDGE_DSP_PART(job, taps, entry));
+}
+
+template <class Types>
+MIDGE_NOINLINE void SummedDepthwise<Types>::run(const Params& p, const Value* input,
+                                                const typename Types::Weight* weights,
+                                                const typename Types::Sum* bias, const void* table,
+                                                Value* output, void* scratch) {
+  constexpr int32_t kMostChannels = 32;
+  constexpr int32_t kNoExtra = 0;
+  const int32_t channels = p.out_channels;
+  const Finisher<Types> finisher = {p, bias, table};
+  int32_t sums[kMostChannels];
+  TapSumsJob job = {0, 0, sums, nullptr, in_each_half(-p.input_zero), in_each_half(-p.weight_zero),
+                    {}};
+  Value* pixel = output;
+  for_each_tap_list(p, input, scratch, job.taps, [&](Address corner) {
+    for (int32_t done = 0; done < channels;) {
+      const int32_t first = lesser(done, channels - 4);
+      const int32_t count = lesser((channels - first) & ~3, kMostChannels);
+      job.input = corner + first * sizeof(Value);
+      job.weights = address(weights + first);
+      job.sums_end = sums + count;
+      sum_taps<Value>(job);
+      finisher.template finish<1>(first, count, sums, &kNoExtra, pixel + first);
+      done = first + count;
+    }
+    pixel += channels;
+  });
+  finisher.apply_clamp(output);
+}
+#endif
+
+MIDGE_HEADER_OF(SummedDepthwise)
+
+}  // namespace midge::arm_dsp

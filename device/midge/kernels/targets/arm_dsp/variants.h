@@ -1,0 +1,82 @@
+// The kernels for the Arm DSP extension (Cortex-M4, M7, M33). Cycle counts in this folder are the
+// Cortex-M4's, with no wait states. To read it, start with routine.h and requantize.h. Then:
+//
+//                       int8, in place    int8, packed      uint8 and int16       built on
+//   convolution         conv.h            packed_conv.h     summed_conv.h         patches.h
+//   one-row dense       dense.h           packed_dense.h    summed_conv.h         mat_vec.h
+//   3x3 depthwise       depthwise_3x3.h   depthwise_3x3.h                         strips.h
+//   other depthwise     depthwise.h                         summed_depthwise.h    tap_list.h
+#pragma once
+
+#include "midge/kernels/conv/conv.h"
+#include "midge/kernels/core/variant_list.h"
+#include "midge/kernels/targets/arm_dsp/arithmetic.h"
+#include "midge/kernels/targets/arm_dsp/conv.h"
+#include "midge/kernels/targets/arm_dsp/dense.h"
+#include "midge/kernels/targets/arm_dsp/depthwise.h"
+#include "midge/kernels/targets/arm_dsp/depthwise_3x3.h"
+#include "midge/kernels/targets/arm_dsp/float_conv.h"
+#include "midge/kernels/targets/arm_dsp/mat_vec.h"
+#include "midge/kernels/targets/arm_dsp/packed_conv.h"
+#include "midge/kernels/targets/arm_dsp/packed_dense.h"
+#include "midge/kernels/targets/arm_dsp/pool.h"
+#include "midge/kernels/targets/arm_dsp/summed_conv.h"
+#include "midge/kernels/targets/arm_dsp/summed_depthwise.h"
+
+namespace midge {
+
+// These lists leave only left shifts, which convolutions hardly ever have, so the scalar kernels
+// would not be worth their flash.
+template <>
+struct Variants<Conv<ConvInt8>, Isa::kArmDsp>
+    : LastKernelList<arm_dsp::PackedDense, arm_dsp::PackedConv, arm_dsp::PairConv, arm_dsp::Dense> {
+};
+
+template <>
+struct Variants<Depthwise<ConvInt8>, Isa::kArmDsp>
+    : LastKernelList<arm_dsp::PackedDepthwise3x3, arm_dsp::Depthwise3x3,
+                     arm_dsp::MultipliedDepthwise, arm_dsp::TapDepthwise> {};
+
+template <>
+struct Variants<Conv<ConvUint8>, Isa::kArmDsp> : KernelList<arm_dsp::SummedConv<ConvUint8>> {};
+
+template <>
+struct Variants<Conv<ConvInt16>, Isa::kArmDsp> : KernelList<arm_dsp::SummedConv<ConvInt16>> {};
+
+template <>
+struct Variants<Conv<ConvFloat32>, Isa::kArmDsp> : KernelList<arm_dsp::FloatConv> {};
+
+template <>
+struct Variants<Depthwise<ConvUint8>, Isa::kArmDsp>
+    : KernelList<arm_dsp::SummedDepthwise<ConvUint8>> {};
+
+template <>
+struct Variants<Depthwise<ConvInt16>, Isa::kArmDsp>
+    : KernelList<arm_dsp::SummedDepthwise<ConvInt16>> {};
+
+template <>
+struct Variants<MatVec<ConvUint8>, Isa::kArmDsp> : KernelList<arm_dsp::QuadMatVec<ConvUint8>> {};
+
+template <>
+struct Variants<MatVec<ConvInt16>, Isa::kArmDsp> : KernelList<arm_dsp::QuadMatVec<ConvInt16>> {};
+
+template <>
+struct Variants<MatVec<ConvInt8>, Isa::kArmDsp> : KernelList<arm_dsp::QuadMatVec<ConvInt8>> {};
+
+template <>
+struct Variants<Binary<QuantizedAdd<int8_t>>, Isa::kArmDsp> : KernelList<arm_dsp::AddInt8> {};
+
+template <>
+struct Variants<Binary<QuantizedMultiply<int8_t>>, Isa::kArmDsp>
+    : KernelList<arm_dsp::MultiplyInt8> {};
+
+template <>
+struct Variants<AveragePool<int8_t>, Isa::kArmDsp> : LastKernelList<arm_dsp::AveragePoolInt8> {};
+
+template <>
+struct Variants<MaxPool<int8_t>, Isa::kArmDsp> : LastKernelList<arm_dsp::MaxPoolInt8> {};
+
+template <>
+struct Variants<Reduce<QuantizedSum<int8_t>>, Isa::kArmDsp> : KernelList<arm_dsp::SumInt8> {};
+
+}  // namespace midge

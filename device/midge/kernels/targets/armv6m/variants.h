@@ -1,0 +1,32 @@
+// The kernels for Armv6-M (Cortex-M0 and M0+).
+#pragma once
+
+#include "midge/kernels/conv/conv.h"
+#include "midge/kernels/core/variant_list.h"
+#include "midge/kernels/drivers/depthwise.h"
+#include "midge/kernels/drivers/depthwise_as_conv.h"
+#include "midge/kernels/drivers/packed_dense.h"
+#include "midge/kernels/drivers/row_conv.h"
+#include "midge/kernels/targets/armv6m/conv.h"
+#include "midge/kernels/targets/armv6m/dense_block.h"
+#include "midge/kernels/targets/armv6m/depthwise_3x3.h"
+#include "midge/kernels/targets/armv6m/line_adder.h"
+#include "midge/kernels/targets/armv6m/mat_vec.h"
+
+namespace midge {
+
+template <>
+struct Variants<Conv<ConvInt8>, Isa::kArmV6m>
+    : LastKernelList<drivers::PackedDense<armv6m::DenseBlock, armv6m::MatVec>,
+                     drivers::Dense<ConvInt8, armv6m::MatVec>, armv6m::Conv,
+                     drivers::RowConv<ConvInt8, armv6m::MatVec>> {};
+
+template <>
+struct Variants<Depthwise<ConvInt8>, Isa::kArmV6m>
+    : LastKernelList<drivers::DepthwiseAsConv<armv6m::Conv>, armv6m::Depthwise3x3,
+                     drivers::Depthwise<ConvInt8, armv6m::LineAdder>> {};
+
+template <>
+struct Variants<MatVec<ConvInt8>, Isa::kArmV6m> : LastKernelList<armv6m::MatVec> {};
+
+}  // namespace midge

@@ -1,0 +1,85 @@
+// The kernels for Helium (Cortex-M55).
+#pragma once
+
+#include "midge/kernels/conv/conv.h"
+#include "midge/kernels/core/variant_list.h"
+#include "midge/kernels/drivers/depthwise.h"
+#include "midge/kernels/drivers/depthwise_as_conv.h"
+#include "midge/kernels/drivers/pool.h"
+#include "midge/kernels/drivers/row_conv.h"
+#include "midge/kernels/targets/helium/arithmetic.h"
+#include "midge/kernels/targets/helium/conv.h"
+#include "midge/kernels/targets/helium/depthwise.h"
+#include "midge/kernels/targets/helium/line_adder.h"
+#include "midge/kernels/targets/helium/mat_vec.h"
+#include "midge/kernels/targets/helium/packed_depthwise.h"
+#include "midge/kernels/targets/helium/shallow_conv.h"
+#include "midge/kernels/targets/helium/softmax.h"
+#include "midge/kernels/targets/helium/wide_conv.h"
+#include "midge/kernels/targets/helium/window_reducer.h"
+#include "midge/kernels/targets/scalar/arithmetic.h"
+
+namespace midge {
+
+template <>
+struct Variants<Conv<ConvInt8>, Isa::kHelium>
+    : LastKernelList<helium::Dense, helium::ShallowConv, helium::Conv,
+                     drivers::RowConv<ConvInt8, helium::MatVec<ConvInt8>, helium::Mover>> {};
+
+template <>
+struct Variants<Conv<ConvInt16>, Isa::kHelium> : LastKernelList<helium::WideConv<ConvInt16>> {};
+
+template <>
+struct Variants<Conv<ConvFloat32>, Isa::kHeliumFloat>
+    : LastKernelList<helium::WideConv<ConvFloat32>> {};
+
+template <>
+struct Variants<Depthwise<ConvInt8>, Isa::kHelium>
+    : LastKernelList<drivers::DepthwiseAsConv<helium::ShallowConv>,
+                     drivers::DepthwiseAsConv<helium::Conv>, helium::PackedDepthwise,
+                     helium::Depthwise, drivers::Depthwise<ConvInt8, helium::LineAdder<ConvInt8>>> {
+};
+
+template <>
+struct Variants<Depthwise<ConvInt16>, Isa::kHelium>
+    : LastKernelList<drivers::Depthwise<ConvInt16, helium::LineAdder<ConvInt16>>> {};
+
+template <>
+struct Variants<Depthwise<ConvFloat32>, Isa::kHeliumFloat>
+    : LastKernelList<drivers::Depthwise<ConvFloat32, helium::LineAdder<ConvFloat32>>> {};
+
+template <>
+struct Variants<MatVec<ConvInt8>, Isa::kHelium> : LastKernelList<helium::MatVec<ConvInt8>> {};
+
+template <>
+struct Variants<MatVec<ConvInt16>, Isa::kHelium> : LastKernelList<helium::MatVec<ConvInt16>> {};
+
+template <>
+struct Variants<MatVec<ConvFloat32>, Isa::kHeliumFloat>
+    : LastKernelList<helium::MatVec<ConvFloat32>> {};
+
+template <int kSign>
+struct Variants<Binary<QuantizedAdd<int8_t, kSign>>, Isa::kHelium>
+    : LastKernelList<helium::Add<kSign>, scalar::Add<kSign>> {};
+
+template <>
+struct Variants<Binary<QuantizedMultiply<int8_t>>, Isa::kHelium>
+    : LastKernelList<helium::Multiply, scalar::Multiply> {};
+
+template <>
+struct Variants<MaxPool<int8_t>, Isa::kHelium>
+    : LastKernelList<drivers::MaxPool<helium::WindowReducer>> {};
+
+template <>
+struct Variants<AveragePool<int8_t>, Isa::kHelium>
+    : LastKernelList<drivers::AveragePool<helium::WindowReducer>> {};
+
+template <>
+struct Variants<Reduce<QuantizedSum<int8_t>>, Isa::kHelium>
+    : LastKernelList<drivers::Mean<helium::WindowReducer>> {};
+
+template <>
+struct Variants<Softmax8<int8_t>, Isa::kHelium>
+    : LastKernelList<drivers::Softmax<int8_t, helium::SoftmaxPasses>> {};
+
+}  // namespace midge

@@ -1,0 +1,76 @@
+// The kernels for any chip, in plain C++.
+#pragma once
+
+#include "midge/kernels/conv/conv.h"
+#include "midge/kernels/core/variant_list.h"
+#include "midge/kernels/drivers/depthwise_as_conv.h"
+#include "midge/kernels/drivers/packed_dense.h"
+#include "midge/kernels/drivers/pool.h"
+#include "midge/kernels/drivers/row_conv.h"
+#include "midge/kernels/targets/scalar/arithmetic.h"
+#include "midge/kernels/targets/scalar/conv.h"
+#include "midge/kernels/targets/scalar/dense_block.h"
+#include "midge/kernels/targets/scalar/line_adder.h"
+#include "midge/kernels/targets/scalar/mat_vec.h"
+#include "midge/kernels/targets/scalar/slider.h"
+#include "midge/kernels/targets/scalar/softmax.h"
+#include "midge/kernels/targets/scalar/window_reducer.h"
+
+namespace midge {
+
+template <class Types>
+struct Variants<Conv<Types>, Isa::kScalar>
+    : KernelList<drivers::Dense<Types, scalar::MatVec<Types>>, scalar::Conv<Types>> {};
+
+template <>
+struct Variants<Conv<ConvInt8>, Isa::kScalar>
+    : KernelList<drivers::PackedDense<scalar::DenseBlock<8>, scalar::MatVec<ConvInt8>>,
+                 drivers::Dense<ConvInt8, scalar::MatVec<ConvInt8>>, scalar::Conv<ConvInt8>> {};
+
+template <>
+struct Variants<Conv<ConvUint8>, Isa::kScalar> : KernelList<scalar::Conv<ConvUint8>> {};
+
+template <class Types>
+struct Variants<Depthwise<Types>, Isa::kScalar> : KernelList<scalar::Depthwise<Types>> {};
+
+template <>
+struct Variants<Depthwise<ConvInt8>, Isa::kScalar>
+    : KernelList<drivers::DepthwiseAsConv<scalar::Conv<ConvInt8>>, scalar::Depthwise3x3<ConvInt8>,
+                 scalar::Depthwise<ConvInt8>> {};
+
+template <>
+struct Variants<Depthwise<ConvUint8>, Isa::kScalar>
+    : KernelList<scalar::Depthwise3x3<ConvUint8>, scalar::Depthwise<ConvUint8>> {};
+
+template <>
+struct Variants<MatVec<ConvInt8>, Isa::kScalar> : KernelList<scalar::MatVec<ConvInt8>> {};
+
+template <>
+struct Variants<MatVec<ConvInt16>, Isa::kScalar> : KernelList<scalar::MatVec<ConvInt16>> {};
+
+template <>
+struct Variants<MatVec<ConvFloat32>, Isa::kScalar> : KernelList<scalar::MatVec<ConvFloat32>> {};
+
+template <int kSign>
+struct Variants<Binary<QuantizedAdd<int8_t, kSign>>, Isa::kScalar>
+    : KernelList<scalar::Add<kSign>> {};
+
+template <>
+struct Variants<Binary<QuantizedMultiply<int8_t>>, Isa::kScalar> : KernelList<scalar::Multiply> {};
+
+template <>
+struct Variants<MaxPool<int8_t>, Isa::kScalar>
+    : KernelList<drivers::MaxPool<scalar::WindowReducer>> {};
+
+template <>
+struct Variants<AveragePool<int8_t>, Isa::kScalar>
+    : KernelList<drivers::AveragePool<scalar::WindowReducer>> {};
+
+template <>
+struct Variants<Reduce<QuantizedSum<int8_t>>, Isa::kScalar>
+    : KernelList<drivers::Mean<scalar::WindowReducer>> {};
+
+template <class T>
+struct Variants<Softmax8<T>, Isa::kScalar> : KernelList<scalar::Softmax<T>> {};
+
+}  // namespace midge

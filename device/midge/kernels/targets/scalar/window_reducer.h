@@ -1,0 +1,80 @@
+// The WindowReducer (drivers/pool.h) in plain C++, four channels at a time.
+#pragma once
+
+#include <stdint.h>
+
+#include "midge/base/attributes.h"
+#include "midge/kernels/drivers/finisher.h"
+#include "midge/kernels/drivers/hints.h"
+#include "midge/kernels/drivers/pool.h"
+
+namespace midge::scalar {
+
+class WindowReducer {
+ public:
+  static constexpr Isa kIsa = Isa::kScalar;
+
+  MIDGE_NOINLINE static void largest(const drivers::Rectangle& rectangle, const int8_t* corner,
+                                     Clamp<int8_t> clamp, int8_t* output) {
+    reduce(
+        rectangle, corner, clamp.min, output,
+        [](int32_t most, int32_t value) { return greater(most, value); },
+        [clamp](int32_t most) { return lesser(most, clamp.max); });
+  }
+
+  MIDGE_NOINLINE static void sum(const drivers::Rectangle& rectangle, const int8_t* corner,
+                                 int32_t start, const Requantize<int8_t>& requantize,
+                                 int8_t* output) {
+    reduce(
+        rectangle, corner, start, output,
+        [](int32_t total, int32_t value) { return total + value; },
+        [&requantize](int32_t total) { return finish_sum(total, requantize); });
+  }
+
+ private:
+  MIDGE_NOINLINE static int32_t finish_sum(int32_t sum, const Requantize<int8_t>& requantize) {
+    // As in drivers/finisher.h, but the shift may be zero.
+    const uint32_t twice_mantissa = static_cast<uint32_t>(requantize.multiplier.mantissa) * 2;
+    const uint32_t high = drivers::multiply_high(static_cast<uint32_t>(sum) * 2, twice_mantissa);
+    const auto t = static_cast<int32_t>(sum < 0 ? high - twice_mantissa : high);
+    const int32_t shift = -requantize.multiplier.shift;
+    const int32_t halves = shift == 0 ? t : (sum < 0 ? t - 1 : t + 1) >> shift;
+    return requantize.clamp(((halves + 1) >> 1) + requantize.zero);
+  }
+
+  template <class Add, class Finish>
+  MIDGE_ALWAYS_INLINE static void reduce(const drivers::Rectangle rectangle, const int8_t* corner,
+                                         int32_t start, int8_t* output, Add add, Finish finish) {
+    int8_t* const end = output + rectangle.channels;
+    for (; end - output >= 4; output += 4, corner += 4) {
+      reduce_block<4>(rectangle, corner, start, output, add, finish);
+    }
+    for (; output != end; ++output, ++corner) {
+      reduce_block<1>(rectangle, corner, start, output, add, finish);
+    }
+  }
+
+  template <int kWidth, class Add, class Finish>
+  MIDGE_ALWAYS_INLINE static void reduce_block(const drivers::Rectangle& rectangle,
+                                               const int8_t* corner, int32_t start, int8_t* output,
+                                               Add add, Finish finish) {
+    int32_t totals[kWidth];
+    MIDGE_UNROLL
+    for (int c = 0; c < kWidth; ++c) totals[c] = start;
+    for (int32_t rows = rectangle.rows;; corner += rectangle.row_bytes) {
+      const int8_t* const last = corner + (rectangle.columns - 1) * rectangle.channels;
+      for (const int8_t* pixel = corner;; pixel += rectangle.channels) {
+        MIDGE_UNROLL
+        for (int c = 0; c < kWidth; ++c) totals[c] = drivers::settled(add(totals[c], pixel[c]));
+        if (pixel == last) break;
+      }
+      if (--rows == 0) break;
+    }
+    MIDGE_UNROLL
+    for (int c = 0; c < kWidth; ++c) output[c] = static_cast<int8_t>(finish(totals[c]));
+  }
+};
+
+MIDGE_HEADER_OF(WindowReducer)
+
+}  // namespace midge::scalar

@@ -1,0 +1,23 @@
+# Read by CTest: adds a test for each of `testers` on each emulated target.
+
+function(add_sweep name target family)
+  add_test(kernels.${family}.${name}
+    ${runner} ${target} -I ${folder} -ffp-contract=off ${ARGN} ${folder}/${family}_test.cpp)
+  set_tests_properties(kernels.${family}.${name} PROPERTIES LABELS emulated)
+endfunction()
+
+execute_process(COMMAND ${runner} --list OUTPUT_VARIABLE targets COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[^\n]+" targets "${targets}")
+foreach(source IN LISTS testers)
+  string(REGEX REPLACE ".*/(.*)_test.cpp$" "\\1" family ${source})
+  foreach(target IN LISTS targets)
+    add_sweep(${target} ${target} ${family})
+  endforeach()
+endforeach()
+
+# The Arm kernels again, in a build that reserves r9 and traps on unaligned access.
+set(restrictions -ffixed-r9 -mno-unaligned-access)
+foreach(family conv mat_vec binary pool)
+  add_sweep(cortex-m4.restricted cortex-m4 ${family} ${restrictions})
+endforeach()
+add_sweep(cortex-m55.restricted cortex-m55 conv ${restrictions})
