@@ -9,7 +9,7 @@
 #include <numeric>
 
 #include "midge/error.h"
-#include "midge/kernels/fft.h"
+#include "midge/kernels/signal/fft.h"
 
 namespace midge::host {
 namespace {

@@ -209,7 +209,7 @@ class Checker {
                     way.goal ? "Compiled code" : "With the interpreter, the model",
                     grouped(way.needs.flash.least()), grouped(way.needs.flash.most()));
     // `midge bench` builds firmware for a chip, with the native API and no accelerator.
-    if (!request_.target->emulated() || report_.npu || (!way.goal && api() == Api::kTflm)) {
+    if (request_.target->is_host() || report_.npu || (!way.goal && api() == Api::kTflm)) {
       finding.text += " Measure it by building your firmware.";
     } else {
       finding.text += " Measure it:";

@@ -5,7 +5,6 @@
 #include <set>
 #include <string_view>
 
-#include "analysis/kernel_name.h"
 #include "analysis/needed_operators.h"
 #include "compiler/emit/params.h"
 #include "compiler/uses.h"
@@ -40,18 +39,11 @@ constexpr uint64_t kStageNumberBytes = 10;
 constexpr uint64_t kTflmLayerBytes = 24600;  // On a Cortex-M4, with its messages.
 constexpr uint64_t kConstantAlignment = 8;
 
-bool has_same_kernels(const Target& a, const Target& b) {
-  for (int i = 0; i < static_cast<int>(Isa::kPortable); ++i) {
-    if (a.isas.has(static_cast<Isa>(i)) != b.isas.has(static_cast<Isa>(i))) return false;
-  }
-  return true;
-}
-
 // What it adds to the error to take one target's figures for another, in percent.
 uint64_t borrowing_error(const Target& measured, const Target& target) {
   if (measured.name == target.name) return 0;
-  if (has_same_kernels(measured, target)) return kSimilarChipPercent;
-  return target.board.bare_metal() ? kOtherChipPercent : kDesktopPercent;
+  if (measured.isas == target.isas) return kSimilarChipPercent;
+  return target.is_microcontroller() ? kOtherChipPercent : kDesktopPercent;
 }
 
 const CodeSize* find_step(const CodeSizes& table, const Call& call, int calls) {

@@ -1,50 +1,50 @@
 // Written by scripts/code_sizes/fit.py. reports/code_sizes.h says how to read it.
 #pragma once
 
-#include "midge/kernels/activations.h"
-#include "midge/kernels/arithmetic.h"
-#include "midge/kernels/armv6m/variants.h"
-#include "midge/kernels/audio_features.h"
-#include "midge/kernels/batch_matmul.h"
-#include "midge/kernels/binary.h"
-#include "midge/kernels/bounded.h"
-#include "midge/kernels/cast.h"
-#include "midge/kernels/control_flow.h"
-#include "midge/kernels/conv.h"
-#include "midge/kernels/conv_contract.h"
-#include "midge/kernels/copy.h"
-#include "midge/kernels/curve.h"
-#include "midge/kernels/detection.h"
-#include "midge/kernels/division.h"
-#include "midge/kernels/fourier.h"
-#include "midge/kernels/functions.h"
-#include "midge/kernels/gather.h"
-#include "midge/kernels/kernel.h"
-#include "midge/kernels/logic.h"
-#include "midge/kernels/lookup.h"
-#include "midge/kernels/mat_vec.h"
-#include "midge/kernels/mat_vec_conv.h"
-#include "midge/kernels/mirror_pad.h"
-#include "midge/kernels/output_stage.h"
-#include "midge/kernels/pad.h"
-#include "midge/kernels/pool.h"
-#include "midge/kernels/quantize.h"
-#include "midge/kernels/quantize_rows.h"
-#include "midge/kernels/ranking.h"
-#include "midge/kernels/recurrent.h"
-#include "midge/kernels/recurrent_fixed.h"
-#include "midge/kernels/reduce.h"
-#include "midge/kernels/reducers.h"
-#include "midge/kernels/reject.h"
-#include "midge/kernels/resize.h"
-#include "midge/kernels/scalar/variants.h"
-#include "midge/kernels/scatter.h"
-#include "midge/kernels/slice.h"
-#include "midge/kernels/softmax.h"
-#include "midge/kernels/softmax_int16.h"
-#include "midge/kernels/strided_copy.h"
-#include "midge/kernels/svdf.h"
-#include "midge/kernels/unary.h"
+#include "midge/kernels/control/bounded.h"
+#include "midge/kernels/control/control_flow.h"
+#include "midge/kernels/control/reject.h"
+#include "midge/kernels/conv/batch_matmul.h"
+#include "midge/kernels/conv/conv.h"
+#include "midge/kernels/conv/conv_contract.h"
+#include "midge/kernels/conv/mat_vec.h"
+#include "midge/kernels/conv/mat_vec_conv.h"
+#include "midge/kernels/conv/output_stage.h"
+#include "midge/kernels/conv/quantize_rows.h"
+#include "midge/kernels/core/kernel.h"
+#include "midge/kernels/elementwise/activations.h"
+#include "midge/kernels/elementwise/arithmetic.h"
+#include "midge/kernels/elementwise/binary.h"
+#include "midge/kernels/elementwise/cast.h"
+#include "midge/kernels/elementwise/curve.h"
+#include "midge/kernels/elementwise/division.h"
+#include "midge/kernels/elementwise/functions.h"
+#include "midge/kernels/elementwise/logic.h"
+#include "midge/kernels/elementwise/lookup.h"
+#include "midge/kernels/elementwise/quantize.h"
+#include "midge/kernels/elementwise/unary.h"
+#include "midge/kernels/movement/copy.h"
+#include "midge/kernels/movement/gather.h"
+#include "midge/kernels/movement/mirror_pad.h"
+#include "midge/kernels/movement/pad.h"
+#include "midge/kernels/movement/resize.h"
+#include "midge/kernels/movement/scatter.h"
+#include "midge/kernels/movement/slice.h"
+#include "midge/kernels/movement/strided_copy.h"
+#include "midge/kernels/recurrent/recurrent.h"
+#include "midge/kernels/recurrent/recurrent_fixed.h"
+#include "midge/kernels/recurrent/svdf.h"
+#include "midge/kernels/reduce/pool.h"
+#include "midge/kernels/reduce/reduce.h"
+#include "midge/kernels/reduce/reducers.h"
+#include "midge/kernels/reduce/softmax.h"
+#include "midge/kernels/reduce/softmax_int16.h"
+#include "midge/kernels/search/detection.h"
+#include "midge/kernels/search/ranking.h"
+#include "midge/kernels/signal/audio_features.h"
+#include "midge/kernels/signal/fourier.h"
+#include "midge/kernels/targets/armv6m/variants.h"
+#include "midge/kernels/targets/scalar/variants.h"
 #include "reports/code_sizes.h"
 
 // clang-format off
@@ -180,23 +180,23 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(armv6m::Depthwise3x3), {145, 1888, {5, 31}}},
   {MIDGE_KERNEL(scalar::Add<-1>), {115, 1416, {5, 11}}},
   {MIDGE_KERNEL(scalar::Add<1>), {116, 1416, {5, 11}}},
-  {MIDGE_KERNEL(scalar::AveragePool<scalar::Folder>), {91, 828, {5, 7, 26, 33}}},
+  {MIDGE_KERNEL(drivers::AveragePool<scalar::WindowReducer>), {91, 828, {5, 7, 26, 33}}},
   {MIDGE_KERNEL_IF(number(p.window.x.kernel) <= 1, scalar::Conv<ConvFloat32>), {156, 0, {0, 1, 2, 6, 34}}},
   {MIDGE_KERNEL(scalar::Conv<ConvFloat32>), {165, 1192, {0, 1, 2, 4, 6, 7, 32, 34}}},
   {MIDGE_KERNEL_IF(number(p.window.x.kernel) <= 1, scalar::Conv<ConvInt16>), {162, 0, {35}}},
   {MIDGE_KERNEL(scalar::Conv<ConvInt16>), {174, 1188, {7, 32, 35}}},
   {MIDGE_KERNEL(scalar::Conv<ConvUint8>), {168, 4600, {5, 7, 32}}},
-  {MIDGE_KERNEL(scalar::Dense<ConvFloat32, scalar::MatVec<ConvFloat32>>), {154, 304, {0, 1, 2, 6, 9, 36}}},
-  {MIDGE_KERNEL(scalar::Dense<ConvInt16, scalar::MatVec<ConvInt16>>), {156, 376, {23, 37}}},
-  {MIDGE_KERNEL(scalar::Dense<ConvInt8, armv6m::MatVec>), {157, 304, {8, 38}}},
-  {MIDGE_KERNEL(scalar::Depthwise<ConvFloat32, scalar::LineAdder<ConvFloat32, 4>>), {135, 1976, {0, 1, 2, 6, 7, 36}}},
-  {MIDGE_KERNEL(scalar::Depthwise<ConvInt16, scalar::LineAdder<ConvInt16, 4>>), {147, 1992, {7, 37}}},
-  {MIDGE_KERNEL(scalar::Depthwise<ConvInt8, armv6m::LineAdder>), {143, 1656, {7, 38}}},
-  {MIDGE_KERNEL(scalar::MaxPool<scalar::Folder>), {94, 1228, {7}}},
-  {MIDGE_KERNEL(scalar::Mean<scalar::Folder>), {110, 0, {33}}},
+  {MIDGE_KERNEL(drivers::Dense<ConvFloat32, scalar::MatVec<ConvFloat32>>), {154, 304, {0, 1, 2, 6, 9, 36}}},
+  {MIDGE_KERNEL(drivers::Dense<ConvInt16, scalar::MatVec<ConvInt16>>), {156, 376, {23, 37}}},
+  {MIDGE_KERNEL(drivers::Dense<ConvInt8, armv6m::MatVec>), {157, 304, {8, 38}}},
+  {MIDGE_KERNEL(drivers::Depthwise<ConvFloat32, scalar::LineAdder<ConvFloat32, 4>>), {135, 1976, {0, 1, 2, 6, 7, 36}}},
+  {MIDGE_KERNEL(drivers::Depthwise<ConvInt16, scalar::LineAdder<ConvInt16, 4>>), {147, 1992, {7, 37}}},
+  {MIDGE_KERNEL(drivers::Depthwise<ConvInt8, armv6m::LineAdder>), {143, 1656, {7, 38}}},
+  {MIDGE_KERNEL(drivers::MaxPool<scalar::WindowReducer>), {94, 1228, {7}}},
+  {MIDGE_KERNEL(drivers::Mean<scalar::WindowReducer>), {110, 0, {33}}},
   {MIDGE_KERNEL(scalar::Multiply), {103, 424, {5, 11}}},
-  {MIDGE_KERNEL(scalar::PackedDense<armv6m::DenseBlock, armv6m::MatVec>), {117, 772, {8, 14, 38}}},
-  {MIDGE_KERNEL(scalar::Softmax<int8_t, scalar::SoftmaxPasses>), {57, 1620, {0}}},
+  {MIDGE_KERNEL(drivers::PackedDense<armv6m::DenseBlock, armv6m::MatVec>), {117, 772, {8, 14, 38}}},
+  {MIDGE_KERNEL(drivers::Softmax<int8_t, scalar::SoftmaxPasses>), {57, 1620, {0}}},
 };
 
 // The interpreter has not been measured for this target.

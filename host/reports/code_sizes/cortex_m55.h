@@ -1,51 +1,51 @@
 // Written by scripts/code_sizes/fit.py. reports/code_sizes.h says how to read it.
 #pragma once
 
-#include "midge/kernels/activations.h"
-#include "midge/kernels/arithmetic.h"
-#include "midge/kernels/arm_dsp/variants.h"
-#include "midge/kernels/audio_features.h"
-#include "midge/kernels/batch_matmul.h"
-#include "midge/kernels/binary.h"
-#include "midge/kernels/bounded.h"
-#include "midge/kernels/cast.h"
-#include "midge/kernels/control_flow.h"
-#include "midge/kernels/conv.h"
-#include "midge/kernels/conv_contract.h"
-#include "midge/kernels/copy.h"
-#include "midge/kernels/curve.h"
-#include "midge/kernels/detection.h"
-#include "midge/kernels/division.h"
-#include "midge/kernels/fourier.h"
-#include "midge/kernels/functions.h"
-#include "midge/kernels/gather.h"
-#include "midge/kernels/helium/variants.h"
-#include "midge/kernels/kernel.h"
-#include "midge/kernels/logic.h"
-#include "midge/kernels/lookup.h"
-#include "midge/kernels/mat_vec.h"
-#include "midge/kernels/mat_vec_conv.h"
-#include "midge/kernels/mirror_pad.h"
-#include "midge/kernels/output_stage.h"
-#include "midge/kernels/pad.h"
-#include "midge/kernels/pool.h"
-#include "midge/kernels/quantize.h"
-#include "midge/kernels/quantize_rows.h"
-#include "midge/kernels/ranking.h"
-#include "midge/kernels/recurrent.h"
-#include "midge/kernels/recurrent_fixed.h"
-#include "midge/kernels/reduce.h"
-#include "midge/kernels/reducers.h"
-#include "midge/kernels/reject.h"
-#include "midge/kernels/resize.h"
-#include "midge/kernels/scalar/variants.h"
-#include "midge/kernels/scatter.h"
-#include "midge/kernels/slice.h"
-#include "midge/kernels/softmax.h"
-#include "midge/kernels/softmax_int16.h"
-#include "midge/kernels/strided_copy.h"
-#include "midge/kernels/svdf.h"
-#include "midge/kernels/unary.h"
+#include "midge/kernels/control/bounded.h"
+#include "midge/kernels/control/control_flow.h"
+#include "midge/kernels/control/reject.h"
+#include "midge/kernels/conv/batch_matmul.h"
+#include "midge/kernels/conv/conv.h"
+#include "midge/kernels/conv/conv_contract.h"
+#include "midge/kernels/conv/mat_vec.h"
+#include "midge/kernels/conv/mat_vec_conv.h"
+#include "midge/kernels/conv/output_stage.h"
+#include "midge/kernels/conv/quantize_rows.h"
+#include "midge/kernels/core/kernel.h"
+#include "midge/kernels/elementwise/activations.h"
+#include "midge/kernels/elementwise/arithmetic.h"
+#include "midge/kernels/elementwise/binary.h"
+#include "midge/kernels/elementwise/cast.h"
+#include "midge/kernels/elementwise/curve.h"
+#include "midge/kernels/elementwise/division.h"
+#include "midge/kernels/elementwise/functions.h"
+#include "midge/kernels/elementwise/logic.h"
+#include "midge/kernels/elementwise/lookup.h"
+#include "midge/kernels/elementwise/quantize.h"
+#include "midge/kernels/elementwise/unary.h"
+#include "midge/kernels/movement/copy.h"
+#include "midge/kernels/movement/gather.h"
+#include "midge/kernels/movement/mirror_pad.h"
+#include "midge/kernels/movement/pad.h"
+#include "midge/kernels/movement/resize.h"
+#include "midge/kernels/movement/scatter.h"
+#include "midge/kernels/movement/slice.h"
+#include "midge/kernels/movement/strided_copy.h"
+#include "midge/kernels/recurrent/recurrent.h"
+#include "midge/kernels/recurrent/recurrent_fixed.h"
+#include "midge/kernels/recurrent/svdf.h"
+#include "midge/kernels/reduce/pool.h"
+#include "midge/kernels/reduce/reduce.h"
+#include "midge/kernels/reduce/reducers.h"
+#include "midge/kernels/reduce/softmax.h"
+#include "midge/kernels/reduce/softmax_int16.h"
+#include "midge/kernels/search/detection.h"
+#include "midge/kernels/search/ranking.h"
+#include "midge/kernels/signal/audio_features.h"
+#include "midge/kernels/signal/fourier.h"
+#include "midge/kernels/targets/arm_dsp/variants.h"
+#include "midge/kernels/targets/helium/variants.h"
+#include "midge/kernels/targets/scalar/variants.h"
 #include "reports/code_sizes.h"
 
 // clang-format off
@@ -185,14 +185,14 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(helium::WideConv<ConvFloat32>), {163, 1248, {1, 17, 19, 22, 23}}},
   {MIDGE_KERNEL_IF(number(p.window.x.kernel) <= 1, helium::WideConv<ConvInt16>), {156, 0, {11, 24, 25}}},
   {MIDGE_KERNEL(helium::WideConv<ConvInt16>), {169, 1248, {11, 17, 19, 24, 25}}},
-  {MIDGE_KERNEL(scalar::AveragePool<helium::Folder>), {94, 796, {26}}},
-  {MIDGE_KERNEL(scalar::Depthwise<ConvFloat32, helium::LineAdder<ConvFloat32>>), {133, 1564, {23}}},
-  {MIDGE_KERNEL(scalar::Depthwise<ConvInt16, helium::LineAdder<ConvInt16>>), {139, 1660, {25}}},
-  {MIDGE_KERNEL(scalar::MaxPool<helium::Folder>), {94, 840, {}}},
-  {MIDGE_KERNEL(scalar::Mean<helium::Folder>), {113, 0, {26}}},
+  {MIDGE_KERNEL(drivers::AveragePool<helium::WindowReducer>), {94, 796, {26}}},
+  {MIDGE_KERNEL(drivers::Depthwise<ConvFloat32, helium::LineAdder<ConvFloat32>>), {133, 1564, {23}}},
+  {MIDGE_KERNEL(drivers::Depthwise<ConvInt16, helium::LineAdder<ConvInt16>>), {139, 1660, {25}}},
+  {MIDGE_KERNEL(drivers::MaxPool<helium::WindowReducer>), {94, 840, {}}},
+  {MIDGE_KERNEL(drivers::Mean<helium::WindowReducer>), {113, 0, {26}}},
   {MIDGE_KERNEL(scalar::Multiply), {101, 312, {0, 3}}},
-  {MIDGE_KERNEL(scalar::RowConv<ConvInt8, helium::MatVec<ConvInt8>, helium::Mover>), {156, 608, {2}}},
-  {MIDGE_KERNEL(scalar::Softmax<int8_t, helium::SoftmaxPasses>), {55, 1096, {}}},
+  {MIDGE_KERNEL(drivers::RowConv<ConvInt8, helium::MatVec<ConvInt8>, helium::Mover>), {156, 608, {2}}},
+  {MIDGE_KERNEL(drivers::Softmax<int8_t, helium::SoftmaxPasses>), {55, 1096, {}}},
 };
 
 // The interpreter has not been measured for this target.

@@ -1,52 +1,52 @@
 // Written by scripts/code_sizes/fit.py. reports/code_sizes.h says how to read it.
 #pragma once
 
-#include "midge/kernels/activations.h"
-#include "midge/kernels/arithmetic.h"
-#include "midge/kernels/audio_features.h"
-#include "midge/kernels/batch_matmul.h"
-#include "midge/kernels/binary.h"
-#include "midge/kernels/bounded.h"
-#include "midge/kernels/cast.h"
-#include "midge/kernels/control_flow.h"
-#include "midge/kernels/conv.h"
-#include "midge/kernels/conv_contract.h"
-#include "midge/kernels/copy.h"
-#include "midge/kernels/cumulative_sum.h"
-#include "midge/kernels/curve.h"
-#include "midge/kernels/detection.h"
-#include "midge/kernels/division.h"
-#include "midge/kernels/fourier.h"
-#include "midge/kernels/functions.h"
-#include "midge/kernels/gather.h"
-#include "midge/kernels/kernel.h"
-#include "midge/kernels/logic.h"
-#include "midge/kernels/lookup.h"
-#include "midge/kernels/mat_vec.h"
-#include "midge/kernels/mat_vec_conv.h"
-#include "midge/kernels/mirror_pad.h"
-#include "midge/kernels/normalize.h"
-#include "midge/kernels/output_stage.h"
-#include "midge/kernels/pad.h"
-#include "midge/kernels/pool.h"
-#include "midge/kernels/quantize.h"
-#include "midge/kernels/quantize_rows.h"
-#include "midge/kernels/ranking.h"
-#include "midge/kernels/recurrent.h"
-#include "midge/kernels/recurrent_fixed.h"
-#include "midge/kernels/reduce.h"
-#include "midge/kernels/reducers.h"
-#include "midge/kernels/reject.h"
-#include "midge/kernels/resize.h"
-#include "midge/kernels/scalar/variants.h"
-#include "midge/kernels/scatter.h"
-#include "midge/kernels/slice.h"
-#include "midge/kernels/softmax.h"
-#include "midge/kernels/softmax_int16.h"
-#include "midge/kernels/space_batch.h"
-#include "midge/kernels/strided_copy.h"
-#include "midge/kernels/svdf.h"
-#include "midge/kernels/unary.h"
+#include "midge/kernels/control/bounded.h"
+#include "midge/kernels/control/control_flow.h"
+#include "midge/kernels/control/reject.h"
+#include "midge/kernels/conv/batch_matmul.h"
+#include "midge/kernels/conv/conv.h"
+#include "midge/kernels/conv/conv_contract.h"
+#include "midge/kernels/conv/mat_vec.h"
+#include "midge/kernels/conv/mat_vec_conv.h"
+#include "midge/kernels/conv/output_stage.h"
+#include "midge/kernels/conv/quantize_rows.h"
+#include "midge/kernels/core/kernel.h"
+#include "midge/kernels/elementwise/activations.h"
+#include "midge/kernels/elementwise/arithmetic.h"
+#include "midge/kernels/elementwise/binary.h"
+#include "midge/kernels/elementwise/cast.h"
+#include "midge/kernels/elementwise/curve.h"
+#include "midge/kernels/elementwise/division.h"
+#include "midge/kernels/elementwise/functions.h"
+#include "midge/kernels/elementwise/logic.h"
+#include "midge/kernels/elementwise/lookup.h"
+#include "midge/kernels/elementwise/quantize.h"
+#include "midge/kernels/elementwise/unary.h"
+#include "midge/kernels/movement/copy.h"
+#include "midge/kernels/movement/gather.h"
+#include "midge/kernels/movement/mirror_pad.h"
+#include "midge/kernels/movement/pad.h"
+#include "midge/kernels/movement/resize.h"
+#include "midge/kernels/movement/scatter.h"
+#include "midge/kernels/movement/slice.h"
+#include "midge/kernels/movement/space_batch.h"
+#include "midge/kernels/movement/strided_copy.h"
+#include "midge/kernels/recurrent/recurrent.h"
+#include "midge/kernels/recurrent/recurrent_fixed.h"
+#include "midge/kernels/recurrent/svdf.h"
+#include "midge/kernels/reduce/cumulative_sum.h"
+#include "midge/kernels/reduce/normalize.h"
+#include "midge/kernels/reduce/pool.h"
+#include "midge/kernels/reduce/reduce.h"
+#include "midge/kernels/reduce/reducers.h"
+#include "midge/kernels/reduce/softmax.h"
+#include "midge/kernels/reduce/softmax_int16.h"
+#include "midge/kernels/search/detection.h"
+#include "midge/kernels/search/ranking.h"
+#include "midge/kernels/signal/audio_features.h"
+#include "midge/kernels/signal/fourier.h"
+#include "midge/kernels/targets/scalar/variants.h"
 #include "reports/code_sizes.h"
 
 // clang-format off
@@ -219,7 +219,7 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(WindowFrames), {67, 0, {}}},
   {MIDGE_KERNEL(scalar::Add<-1>), {115, 1084, {3, 7}}},
   {MIDGE_KERNEL(scalar::Add<1>), {114, 1080, {3, 7}}},
-  {MIDGE_KERNEL(scalar::AveragePool<scalar::Folder>), {95, 808, {28}}},
+  {MIDGE_KERNEL(drivers::AveragePool<scalar::WindowReducer>), {95, 808, {28}}},
   {MIDGE_KERNEL_IF(number(p.window.x.kernel) <= 1 && number(p.in_channels) <= 8, scalar::Conv<ConvFloat32>), {154, 0, {0, 1, 4, 29}}},
   {MIDGE_KERNEL_IF(number(p.window.x.kernel) <= 1, scalar::Conv<ConvFloat32>), {155, 0, {0, 1, 2, 29}}},
   {MIDGE_KERNEL_IF(number(p.window.y.kernel) <= 1, scalar::Conv<ConvFloat32>), {163, 0, {0, 1, 2, 29, 30, 31}}},
@@ -229,19 +229,19 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL_IF(number(p.window.x.kernel) <= 1, scalar::Conv<ConvInt8>), {156, 0, {33}}},
   {MIDGE_KERNEL(scalar::Conv<ConvInt8>), {169, 1236, {3, 31, 33}}},
   {MIDGE_KERNEL(scalar::Conv<ConvUint8>), {172, 3520, {3, 31}}},
-  {MIDGE_KERNEL(scalar::Dense<ConvFloat32, scalar::MatVec<ConvFloat32>>), {152, 268, {0, 1, 2, 5, 34}}},
-  {MIDGE_KERNEL(scalar::Dense<ConvInt16, scalar::MatVec<ConvInt16>>), {155, 324, {22, 35}}},
-  {MIDGE_KERNEL(scalar::Dense<ConvInt8, scalar::MatVec<ConvInt8>>), {155, 256, {6, 36}}},
+  {MIDGE_KERNEL(drivers::Dense<ConvFloat32, scalar::MatVec<ConvFloat32>>), {152, 268, {0, 1, 2, 5, 34}}},
+  {MIDGE_KERNEL(drivers::Dense<ConvInt16, scalar::MatVec<ConvInt16>>), {155, 324, {22, 35}}},
+  {MIDGE_KERNEL(drivers::Dense<ConvInt8, scalar::MatVec<ConvInt8>>), {155, 256, {6, 36}}},
   {MIDGE_KERNEL(scalar::Depthwise3x3<ConvInt8>), {143, 1908, {}}},
-  {MIDGE_KERNEL_IF(number(p.window.y.kernel) <= 1, scalar::Depthwise<ConvFloat32, scalar::LineAdder<ConvFloat32, 4>>), {131, 0, {0, 1, 2, 34, 37}}},
-  {MIDGE_KERNEL(scalar::Depthwise<ConvFloat32, scalar::LineAdder<ConvFloat32, 4>>), {134, 0, {0, 1, 4, 34, 37}}},
-  {MIDGE_KERNEL(scalar::Depthwise<ConvInt16, scalar::LineAdder<ConvInt16, 4>>), {139, 1832, {35}}},
+  {MIDGE_KERNEL_IF(number(p.window.y.kernel) <= 1, drivers::Depthwise<ConvFloat32, scalar::LineAdder<ConvFloat32, 4>>), {131, 0, {0, 1, 2, 34, 37}}},
+  {MIDGE_KERNEL(drivers::Depthwise<ConvFloat32, scalar::LineAdder<ConvFloat32, 4>>), {134, 0, {0, 1, 4, 34, 37}}},
+  {MIDGE_KERNEL(drivers::Depthwise<ConvInt16, scalar::LineAdder<ConvInt16, 4>>), {139, 1832, {35}}},
   {MIDGE_KERNEL(scalar::Depthwise<ConvInt8>), {139, 1764, {36}}},
-  {MIDGE_KERNEL(scalar::MaxPool<scalar::Folder>), {95, 1068, {}}},
-  {MIDGE_KERNEL(scalar::Mean<scalar::Folder>), {125, 0, {28}}},
+  {MIDGE_KERNEL(drivers::MaxPool<scalar::WindowReducer>), {95, 1068, {}}},
+  {MIDGE_KERNEL(drivers::Mean<scalar::WindowReducer>), {125, 0, {28}}},
   {MIDGE_KERNEL(scalar::Multiply), {100, 320, {3, 7}}},
-  {MIDGE_KERNEL(scalar::PackedDense<scalar::DenseBlock<8>, scalar::MatVec<ConvInt8>>), {112, 524, {6, 14, 36}}},
-  {MIDGE_KERNEL(scalar::Softmax<int8_t, scalar::SoftmaxPasses>), {56, 996, {}}},
+  {MIDGE_KERNEL(drivers::PackedDense<scalar::DenseBlock<8>, scalar::MatVec<ConvInt8>>), {112, 524, {6, 14, 36}}},
+  {MIDGE_KERNEL(drivers::Softmax<int8_t, scalar::SoftmaxPasses>), {56, 996, {}}},
 };
 
 // The interpreter has not been measured for this target.

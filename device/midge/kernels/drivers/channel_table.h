@@ -43,7 +43,9 @@ typename Types::Sum folded_bias(const ConvParams<typename Types::Value>& p,
                            wrapping_multiply<Sum>(p.input_zero, weight_sum));
 }
 
-// A folded bias for each output channel, then a MultiplierTable with as many entries.
+// A folded bias for each output channel, then a MultiplierTable with as many entries:
+//
+//   | Sum biases[channels] | int32_t mantissas[channels] | int8_t shifts[channels] |
 template <class Types>
 class ChannelTable {
  public:

@@ -10,6 +10,9 @@ namespace midge::arm_dsp {
 
 // Their table: for each channel, 2M and then s - 1 (requantize.h). One pointer to unaligned words
 // is cheaper than two. A lone multiplier is repeated for the widest tile.
+//
+//   | 2M, 4 bytes | s-1 | 2M, 4 bytes | s-1 | ...
+//     channel 0           channel 1
 struct ScaleTable {
   static constexpr int32_t kEntryBytes = 5;
   static constexpr int32_t kWidestTile = 4;

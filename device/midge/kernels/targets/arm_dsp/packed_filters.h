@@ -11,8 +11,15 @@
 //   uint32_t steps[steps][2];   channels 0 and 1, then 2 and 3
 //   BlockScales scales;         absent if all the blocks share one, which then ends the table
 //
-// Steps 2q and 2q + 1 hold the even and the odd weights of quad q (patches.h). Weights past the
-// depth are zero. If a group is not whole blocks, its last block overlaps the one before.
+// Steps 2q and 2q + 1 hold the even and the odd weights of quad q (patches.h). With wCK for weight
+// K of channel C, the four words of the first quad are, from the lowest byte up:
+//
+//   step 0   | w00 w10 w02 w12 | w20 w30 w22 w32 |
+//   step 1   | w01 w11 w03 w13 | w21 w31 w23 w33 |
+//              low high
+//
+// A high byte is one less than its weight where the low byte is negative. Weights past the depth
+// are zero. If a group is not whole blocks, its last block overlaps the one before.
 #pragma once
 
 #include <stdint.h>

@@ -1,8 +1,23 @@
 // Turns a convolution into a product of matrices, a few output pixels at a time.
 //
-// A pixel's patch is the input under its window, in the order of the weights. Patches are widened
-// in pairs (widen.h) into scratch, so that all the output channels share that work. If the depth is
-// not a multiple of 4, the rest of the last quad holds anything.
+// An output pixel's *patch* is the input under its window, in the order of a filter's weights. The
+// inner loops take two neighbouring pixels, a and b, at once. So their patches are widened to 16
+// bits and interleaved as a *pair* (widen.h), in scratch, where all the output channels share them.
+//
+// With a 3x3 window, each row of the window is one stretch of bytes in the image, called a *run*:
+//
+//   the image                              the pair in scratch
+//   . . . . . . . .
+//   . a0a0a0. . . .     . . b0b0b0. .      | run 0 of a and b | run 1 of a and b | run 2 ... |
+//   . a1a1a1. . . .     . . b1b1b1. .
+//   . a2a2a2. . . .     . . b2b2b2. .      b's runs start one stride after a's
+//
+// Widening takes four values, a *quad*, at a time. If the depth is not a multiple of 4, the rest of
+// the last quad holds anything. A pair gets into scratch by the first of these ways that suits it:
+//
+//   1. Both windows are inside the image, and runs are whole quads: widen straight from the image.
+//   2. The same at the border: widen the rows that exist, then zero what should have been padding.
+//   3. Anything else: copy the patches together at the end of scratch, and widen them from there.
 #pragma once
 
 #include <stdint.h>
@@ -13,8 +28,11 @@
 
 namespace midge::arm_dsp {
 
-// Scratch holds `pairs` widened pairs. Patches that cannot be read from the input in whole words
-// are first gathered at the end, where widening overwrites only what it has already read.
+// Scratch holds `pairs` widened pairs, which make one *batch*. Gathered patches are half the size
+// and lie at the end, so widening overwrites only what it has already read:
+//
+//   | pair 0          | pair 1          |      |
+//                          | a0 | b0 | a1 | b1 |
 struct PatchLayout {
   template <class Value>
   constexpr explicit PatchLayout(const ConvParams<Value>& p)
@@ -46,7 +64,7 @@ constexpr bool is_one_patch(const ConvParams<Value>& p) {
   return p.window.output_pixels() == 1 && p.groups == 1 && covers(p.window.y) && covers(p.window.x);
 }
 
-// All of a span's windows are read before its outputs are written, but for one group at a time.
+// All of a batch's windows are read before its outputs are written, but for one group at a time.
 template <class Value>
 constexpr int32_t patches_in_flight(const ConvParams<Value>& p) {
   return p.groups == 1 ? 1 : 2 * PatchLayout(p).pairs;
@@ -62,9 +80,9 @@ class Patches {
     int32_t x;
     int32_t y;
     Address image;
-    Address corner;     // Of its window.
-    Taps rows;          // Of its window.
-    int32_t inner_end;  // Pixels from inner_begin_ to here have windows of runs_ whole runs.
+    Address corner;     // Where its window starts, which may be outside the image.
+    Taps rows;          // The rows of its window that are inside.
+    int32_t inner_end;  // inner_end_, or 0 if this row's windows pass the top or the bottom.
   };
 
   MIDGE_NOINLINE Patches(const ConvParams<Value>& p, const Value* input, void* scratch)
@@ -85,7 +103,7 @@ class Patches {
     taps_touch_ = x_.kernel == 1 || (x_.dilation == 1 && p.groups == 1);
     run_bytes_ = x_.kernel * tap_bytes_;
     runs_ = y_.kernel;
-    if (run_bytes_ == line_step_) {
+    if (run_bytes_ == line_step_) {  // The window is as wide as the image, so its rows touch.
       run_bytes_ *= runs_;
       runs_ = 1;
     }
@@ -99,8 +117,8 @@ class Patches {
     inner_end_ = taps_touch_ && last_inner_origin >= 0
                      ? lesser(last_inner_origin / x_.stride + 1, x_.output)
                      : 0;
-    const bool pair_is_plain = most_pairs_ == 1 && run_bytes_ % kQuadBytes == 0;
-    plain_runs_ = runs_ == 1 ? most_pairs_ : pair_is_plain ? runs_ : 0;
+    const bool pair_is_simple = most_pairs_ == 1 && run_bytes_ % kQuadBytes == 0;
+    runs_in_simple_batch_ = runs_ == 1 ? most_pairs_ : pair_is_simple ? runs_ : 0;
     place_.y = -1;
     place_.image = input_;
     start_row();
@@ -130,21 +148,21 @@ class Patches {
     } while (pairs != 0);
   }
 
-  // Most of a layer is stretches of spans that are each one call of widen_runs(). If one starts
-  // here, this widens its spans and calls use() after each, with little else to do between them.
+  // A shortcut for the middle of a row, which is most of a layer. As long as each batch is a single
+  // call of widen_runs(), this makes that call and then use(), with little else between them.
   template <class Use>
-  MIDGE_ALWAYS_INLINE void widen_plain_spans(Use use) {
+  MIDGE_ALWAYS_INLINE void widen_simple_batches(Use use) {
     // A run that is not whole quads reads up to three values too many.
     const int32_t pixels = inner_pixels() - (run_bytes_ % kQuadBytes != 0 ? 3 : 0);
-    if (pixels < 2 * most_pairs_ || plain_runs_ == 0) return;
-    const int32_t spans = pixels / (2 * most_pairs_);
+    if (pixels < 2 * most_pairs_ || runs_in_simple_batch_ == 0) return;
+    const int32_t batches = pixels / (2 * most_pairs_);
     const int32_t step = 2 * most_pairs_ * direct_.gap;
-    const Address end = place_.corner + spans * step;
+    const Address end = place_.corner + batches * step;
     for (Address from = place_.corner; from != end; from += step) {
-      widen_runs<Value>(scratch_, from, plain_runs_, direct_);
+      widen_runs<Value>(scratch_, from, runs_in_simple_batch_, direct_);
       use();
     }
-    advance(spans * 2 * most_pairs_);
+    advance(batches * 2 * most_pairs_);
   }
 
   // The next patch, as it is.
@@ -162,6 +180,7 @@ class Patches {
   static constexpr int32_t kValueBytes = sizeof(Value);
   static constexpr int32_t kQuadBytes = 4 * kValueBytes;
 
+  // How many pixels, from this one on, have their whole window inside the image.
   int32_t inner_pixels() const {
     return place_.x >= inner_begin_ ? place_.inner_end - place_.x : 0;
   }
@@ -193,6 +212,7 @@ class Patches {
     if (place_.x == x_.output) start_row();
   }
 
+  // For pairs whose windows are inside the image.
   MIDGE_ALWAYS_INLINE void widen_inner(Address to, int32_t pairs) {
     Address from = place_.corner;
     const bool whole_quads = run_bytes_ % kQuadBytes == 0;
@@ -268,27 +288,38 @@ class Patches {
     advance(1);
   }
 
-  Place place_;
-  Runs direct_;    // In the input: the rows of a pair's windows or, if runs_ is 1, pair after pair.
-  Runs gathered_;  // In the gathering area.
+  Place place_;  // The next pixel. It is the only field that changes.
+
+  // What widen_runs() is told about its two sources.
+  Runs direct_;    // The image: the runs of one pair or, if runs_ is 1, pair after pair.
+  Runs gathered_;  // The end of scratch: pair after pair.
+
+  // The layer.
   WindowAxis y_;
   WindowAxis x_;
   Address input_;
   Address scratch_;
   int32_t input_bytes_;
-  int32_t most_pairs_;
-  int32_t patch_bytes_;  // In whole quads.
-  int32_t pair_bytes_;   // Once widened.
-  int32_t pixel_bytes_;
-  int32_t tap_bytes_;
-  int32_t line_step_;
-  int32_t run_bytes_;
-  int32_t runs_;
-  int32_t plain_runs_;  // In a plain span, or 0 if the layer has none.
+
+  // Scratch.
+  int32_t most_pairs_;   // In a batch.
+  int32_t patch_bytes_;  // Of a gathered patch, rounded up to whole quads.
+  int32_t pair_bytes_;   // Of a widened pair.
+
+  // A window in the image.
+  int32_t pixel_bytes_;           // All the channels of one pixel.
+  int32_t tap_bytes_;             // Those of them that one group reads.
+  int32_t line_step_;             // From one run to the next.
+  int32_t run_bytes_;             // The length of a run.
+  int32_t runs_;                  // In a patch.
+  int32_t runs_in_simple_batch_;  // For widen_simple_batches(), or 0 if this layer has none.
+
+  // The output columns whose windows pass neither the left edge nor the right.
   int32_t inner_begin_;
   int32_t inner_end_;
-  uint32_t padding_;
-  bool taps_touch_;  // Whether each row of a window is one run of the input.
+
+  uint32_t padding_;  // The input's zero point, in each byte.
+  bool taps_touch_;   // False if dilation or groups leave gaps within a row of the window.
 };
 
 // Runs a layer through the two products of `filters`, which write one group's channels:
@@ -306,7 +337,7 @@ MIDGE_ALWAYS_INLINE void multiply_patches(const ConvParams<Value>& p, const Valu
   typename Patches<Value>::Place start = {};
   for (int32_t left = p.window.output_pixels(); left > 0;) {
     if (groups == 1) {
-      patches.widen_plain_spans([&]() __attribute__((always_inline)) {
+      patches.widen_simple_batches([&]() __attribute__((always_inline)) {
         filters.multiply_pairs(0, most_pairs, output);
         left -= 2 * most_pairs;
         output += 2 * most_pairs * channels;

@@ -3,6 +3,11 @@
 //
 // A strip is a copy of three rows of up to eight channels, so that every offset is a constant and
 // padding is only data. Each output replaces the centre of its window, which is not needed again.
+//
+//              column 0          column 1          column 2
+//   top        c0 c1 ... c7      c0 c1 ... c7      c0 c1 ... c7      A column is 24 bytes: its top
+//   middle     c0 c1 ... c7     [c0]c1 ... c7      c0 c1 ... c7      row, then the other two.
+//   bottom     c0 c1 ... c7      c0 c1 ... c7      c0 c1 ... c7      [c0] gets the first output.
 #pragma once
 
 #include <stdint.h>

@@ -1,5 +1,10 @@
 // The taps of a depthwise window that are inside the image, listed in scratch, so that an inner
-// loop knows nothing of rows, dilation or padding.
+// loop knows nothing of rows, dilation or padding. At the top left corner of an image, a 3x3 window
+// has four:
+//
+//   . . .
+//   . 4 5      { input of tap 4, weights of tap 4 } { 5 } { 7 } { 8 }
+//   . 7 8
 #pragma once
 
 #include <stdint.h>

@@ -1,7 +1,9 @@
 // The constants of int8 filters, in fours: the lanes of one vector of sums.
 //
 // If the channels do not divide by four, the last quad starts early and repeats some channels of
-// the one before, so that no loop has a remainder.
+// the one before, so that no loop has a remainder. A Quad for channels 0 to 3 is 36 bytes:
+//
+//   | bias 0 | bias 2 | bias 1 | bias 3 | mantissa 0 | 1 | 2 | 3 | shifts 0 1 2 3 |
 #pragma once
 
 #include <stdint.h>
