@@ -8,7 +8,9 @@
 
 namespace {
 
-alignas(16) uint8_t arena[NET_ARENA_BYTES];
+// The test defines SKEW, to have the arena start on a cache line or half-way through one.
+alignas(32) uint8_t block[SKEW + NET_ARENA_BYTES];
+uint8_t* const arena = block + SKEW;
 
 struct Compiled {
   static void begin_turn() { memset(arena, 0xEE, NET_SHARED_BYTES); }  // As another model would.
@@ -22,7 +24,7 @@ struct Compiled {
 
 int main() {
   send_number("load", net_init(arena));
-  send_number("arena_bytes", sizeof(arena));
+  send_number("arena_bytes", NET_ARENA_BYTES);
   Compiled net;
   serve(net);
 }

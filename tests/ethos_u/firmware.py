@@ -58,6 +58,7 @@ class Npu:
         assert [len(base) for base in bases[1:]] == [x.size for x in in_area]
         assert [at - addresses[1] for at in addresses[1:]] == [x.offset for x in in_area]
         assert all(at % 16 == 0 for at in [int(call["stream_address"][0]), *addresses])
+        assert addresses[1] % 32 == 0, "the scratch must start on a cache line"
 
         old = bases[1]
         new = bytearray(self.rng.bytes(len(old)))

@@ -1,4 +1,5 @@
-// Usage: ethos_u_firmware MODEL ARENA_BYTES WAY, where WAY is one of those in main().
+// Usage: ethos_u_firmware MODEL ARENA_BYTES WAY SKEW, where WAY is one of those in main(), and the
+// arena starts SKEW bytes into a cache line.
 #include <string.h>
 
 #include <fstream>
@@ -112,8 +113,11 @@ int main(int /*count*/, char** arguments) {
   const size_t skew = way == "misaligned" ? 8 : 0;
   stored.insert(stored.begin(), skew, 0);
   const Bytes model = {stored.data() + skew, stored.size() - skew};
-  std::vector<uint8_t> memory(std::stoul(arguments[2]), 0xEE);
-  const Bytes arena = {memory.data(), memory.size()};
+  const size_t arena_bytes = std::stoul(arguments[2]);
+  std::vector<uint8_t> memory(arena_bytes + 32, 0xEE);
+  const size_t to_skew =
+      (std::stoul(arguments[4]) - reinterpret_cast<uintptr_t>(memory.data())) % 32;
+  const Bytes arena = {memory.data() + to_skew, arena_bytes};
   send_address("model_address", model.data());
   if (way.rfind("tflm", 0) == 0) run_tflm(model, arena, way);
 

@@ -35,11 +35,13 @@ class Subject:
         self.case, self.path = compile_network(getattr(networks, network), folder, FLAGS[flags])
         self.model = VelaModel(self.path)
 
-    def interpreted(self, way="native", arena=ENOUGH, path=None, program="ethos_u_firmware"):
-        command = [self.midge.parent / program, path or self.path, arena, way]
+    def interpreted(
+        self, way="native", arena=ENOUGH, path=None, program="ethos_u_firmware", skew=16
+    ):
+        command = [self.midge.parent / program, path or self.path, arena, way, skew]
         return Firmware(command, Npu(self.model))
 
-    def compiled(self, *flags, driver=(HERE / "recording_driver.cpp",)):
+    def compiled(self, *flags, driver=(HERE / "recording_driver.cpp",), skew=16):
         net, program = self.folder / "net", self.folder / "compiled"
         run(self.midge, "compile", self.path, "--target", "generic", "-o", net, *flags)
 
@@ -59,6 +61,7 @@ class Subject:
             "-I",
             net,
             *sides,
+            f"-DSKEW={skew}",
             "-xc++",
             *sources,
             "-o",
@@ -128,6 +131,15 @@ def test_compiled(subject, network, flags, goal):
     with model.compiled("--optimize", goal) as firmware:
         model.check(firmware)
     assert "? 64 : 16)" in (model.folder / "net/net_constants.c").read_text()
+
+
+@pytest.mark.parametrize("way", ["native", "tflm", "compiled"])
+def test_the_scratch_has_its_own_cache_lines_in_an_arena_that_starts_on_one(subject, way):
+    """The other tests have it start half-way through one. Npu checks each call."""
+    model = subject("variable", "u85")
+    firmware = model.compiled(skew=0) if way == "compiled" else model.interpreted(way, skew=0)
+    with firmware:
+        model.check(firmware)
 
 
 @pytest.mark.parametrize("way", ["native", "tflm", "compiled"])
@@ -226,7 +238,7 @@ def test_the_driver_s_failures(subject, way):
         assert list(map(int, absent["status"] + failed["status"])) == statuses
         if way != "compiled":
             _, first, second = firmware.messages().split("Layer 1 (ethos-u): ")
-            assert "Call ethosu_init()" in first
+            assert "ethosu_init() returned 0" in first
             assert "ethosu_invoke_v3() failed" in second
             assert "--accelerator-config" in second
         firmware.npu.result = 0

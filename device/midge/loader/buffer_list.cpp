@@ -158,6 +158,7 @@ int64_t BufferList::plan(bool apart) {
     buffer.heir = heir.buffer;
     buffer.lead += heir.offset;
   }
+  if (takes_cache_lines_) pad_to_cache_lines(buffers);
   if (apart) return plan_buffers_apart(buffers);
   auto* workspace = memory_.push<int32_t>(count_);
   return workspace != nullptr ? plan_buffers(buffers, Span<int32_t>(workspace, count_)) : 0;

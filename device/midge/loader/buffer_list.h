@@ -37,6 +37,10 @@ class BufferList {
   // Keeps a buffer from being embedded: it is written more than once, or the user sees it.
   void pin(Memory memory);
 
+  // Has the plan give each buffer whole cache lines, for an NPU whose driver invalidates them.
+  void take_cache_lines() { takes_cache_lines_ = true; }
+  bool takes_cache_lines() const { return takes_cache_lines_; }
+
   Place place_of(Memory memory) const;
   uint32_t bytes_of(int32_t buffer) const { return at(buffer).bytes; }
 
@@ -73,6 +77,7 @@ class BufferList {
   int32_t direction_ = -1;  // The list grows downwards, and plan() turns it round.
   int32_t count_ = 0;
   int32_t now_ = 0;
+  bool takes_cache_lines_ = false;
 };
 
 }  // namespace midge

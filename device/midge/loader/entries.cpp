@@ -157,6 +157,9 @@ MIDGE_NOINLINE Status Loader::plan() {
     if (const int64_t roomy = plan_buffers_by_size(buffers_.planned(), most)) planned = roomy;
   }
 #endif
+  // The arena is only known to be on kBufferAlignment, so the first cache line may start later.
+  const uint32_t slack = buffers_.takes_cache_lines() ? kNpuCacheLine - kBufferAlignment : 0;
+  planned += slack;
   const auto passing = greater<int64_t>(planned, memory_.temporary_bytes());
   MIDGE_REQUIRE(lasting + passing <= kMaxBytes, exceeds("bytes", kMaxBytes));
 
@@ -166,8 +169,9 @@ MIDGE_NOINLINE Status Loader::plan() {
   MIDGE_REQUIRE(!memory_.measuring() && loaded_.arena_bytes <= arena_.size() &&
                     loaded_.shared_arena_bytes <= shared_arena_.size(),
                 fail(Problem::kArenaTooSmall));
+  uint8_t* const start = shared ? shared_arena_.data() : arena_.data() + lasting;
   loaded_.addresses.starts[static_cast<int>(Region::kBuffer)] =
-      shared ? shared_arena_.data() : arena_.data() + lasting;
+      start + ((0 - reinterpret_cast<uintptr_t>(start)) & slack);
   return Status::kOk;
 }
 

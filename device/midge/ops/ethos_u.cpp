@@ -30,8 +30,8 @@ struct InterpretedEthosU {
               "vela's --accelerator-config and --memory-mode are this chip's, that ethosu_init() "
               "got enough fast memory, that the NPU can reach the model and the arena, and that "
               "its interrupt calls ethosu_irq_handler()."
-            : "The Ethos-U driver has no NPU to give: ethosu_reserve_driver() returned null. Call "
-              "ethosu_init() first, and check that it returns 0.";
+            : "The Ethos-U driver has no NPU to give: ethosu_reserve_driver() returned null. Check "
+              "that ethosu_init() returned 0.";
     return Outcome::kAcceleratorFailed;
   }
 };
@@ -118,6 +118,7 @@ Status emit_call(Node& node, const EthosUArea& area, const EthosUCaller& caller)
   const Memory stream = node.input(kStream);
   const Memory weights = params.bytes[0] != 0 ? node.input(kWeights).memory() : Memory();
   if (caller.emit != nullptr) return caller.emit(node, params, stream, weights, area.whole());
+  node.loader().buffers().take_cache_lines();  // The compiler sees to this in its own plan.
   return node.emit<InterpretedEthosU>({params, caller.user_argument, &node.loader().error()},
                                       stream, weights, area.whole());
 }

@@ -3,11 +3,14 @@
 
 #include <stdint.h>
 
+#include "midge/base/numeric.h"
 #include "midge/span.h"
 
 namespace midge {
 
 constexpr uint32_t kBufferAlignment = 16;
+// The line of the data cache in the Cortex-M processors that an NPU shares memory with.
+constexpr uint32_t kNpuCacheLine = 32;
 constexpr int32_t kNoBuffer = -1;
 
 struct Buffer {
@@ -28,6 +31,15 @@ struct Buffer {
 
   bool is_used() const { return first <= last; }
 };
+
+// An offset is made of other buffers' sizes and leads. After this, a plan therefore starts each
+// buffer on a cache line, and lets no two that are alive together share one.
+inline void pad_to_cache_lines(Span<Buffer> buffers) {
+  for (Buffer& buffer : buffers) {
+    buffer.bytes = round_up(buffer.bytes, kNpuCacheLine);
+    buffer.lead = round_up(buffer.lead, kNpuCacheLine);
+  }
+}
 
 // Sets the offset of every used buffer and returns the block's size, or a size above kMaxBytes if
 // they do not fit in that. `workspace` has an element for each buffer. The time is close to linear.

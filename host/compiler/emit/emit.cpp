@@ -14,6 +14,7 @@
 #include "io/text.h"
 #include "midge/error.h"
 #include "midge/kernels/npu/ethos_u.h"
+#include "midge/plan/planner.h"
 #include "sources/source_tree.h"
 
 namespace midge::host {
@@ -101,7 +102,7 @@ template <class T>
 T* at(void* block, int32_t offset) {{
   return reinterpret_cast<T*>(static_cast<uint8_t*>(block) + offset);
 }}
-{functions}
+{npu_functions}{functions}
 int run_steps(uint8_t* arena, uint8_t* state) {{
   (void)arena;
   (void)state;
@@ -116,7 +117,7 @@ int {name}_init_state(void* state) {{
 }}
 
 int {name}_invoke_shared(void* arena, void* state) {{
-  return midge::run_steps(static_cast<uint8_t*>(arena), static_cast<uint8_t*>(state));
+  return midge::run_steps(static_cast<uint8_t*>({buffers}), static_cast<uint8_t*>(state));
 }}
 
 int {name}_init(void* arena) {{
@@ -166,12 +167,25 @@ constexpr const char* kEthosUFaults = R"(
  * 7 ethosu_invoke_v3() failed. Its log says why. Check that vela's --accelerator-config and
  *   --memory-mode are this chip's, and that the NPU can reach the constants and the arena.
  * 8 Arm's Ethos-U core driver is not linked.
- * 9 ethosu_reserve_driver() returned null. Call ethosu_init() first.)";
+ * 9 ethosu_reserve_driver() returned null. Check that ethosu_init() returned 0.)";
 static_assert(static_cast<int>(Outcome::kAcceleratorFailed) == 7 &&
               static_cast<int>(Outcome::kNoDriver) == 8 &&
               static_cast<int>(Outcome::kNoDevice) == 9);
 
 std::string banner() { return mark_of(Maker::kCompile) + " " MIDGE_VERSION; }
+
+constexpr const char* kEthosUFunctions = R"(
+// The Ethos-U's driver invalidates whole lines of the data cache, so the tensors start on one.
+void* first_cache_line(void* arena) {
+  return static_cast<uint8_t*>(arena) + (0 - reinterpret_cast<uintptr_t>(arena)) % 32;
+}
+)";
+static_assert(kNpuCacheLine == 32);
+
+// The C++ for the address that the buffers' offsets count from.
+const char* start_of_buffers(const Program& program) {
+  return uses_npu(program) ? "midge::first_cache_line(arena)" : "arena";
+}
 
 struct EndpointsText {
   std::string declarations;
@@ -192,7 +206,8 @@ void print_endpoint(const Program& program, const ProgramTensor& tensor,
       upper_case(function), comment_text(tensor.name), type_name(tensor.type), tensor.shape.size(),
       tensor.shape.empty() ? "1" : fmt::format("{}", fmt::join(tensor.shape, ", ")), count,
       tensor.bytes, float_literal(tensor.scale, true), tensor.zero_point, signature);
-  text.definitions += fmt::format("{} {{ return midge::at<{}>(arena, {}); }}\n", signature, type,
+  text.definitions += fmt::format("{} {{ return midge::at<{}>({}, {}); }}\n", signature, type,
+                                  start_of_buffers(program),
                                   program.buffers[tensor.slot.id].offset + tensor.slot.offset);
   if (!tensor.is_bounded) return;
 
@@ -205,7 +220,7 @@ void print_endpoint(const Program& program, const ProgramTensor& tensor,
       "{};\n",
       rows);
   text.definitions +=
-      fmt::format("{} {{ return *midge::at<int32_t>(arena, {}); }}\n", rows,
+      fmt::format("{} {{ return *midge::at<int32_t>({}, {}); }}\n", rows, start_of_buffers(program),
                   program.buffers[tensor.slot.id].offset + tensor.row_count().offset);
 }
 
@@ -303,28 +318,30 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
   const StepsText steps = print_steps(program, macro, constants);
   const EndpointsText endpoints = print_endpoints(program, name);
   const uint32_t state_bytes = state_offsets(program).back();
-  const bool uses_npu = std::any_of(program.calls.begin(), program.calls.end(),
-                                    [](const Call& call) { return call.is<EthosU>(); });
 
   std::map<std::string, std::string> files;
   for (const std::string& path : tree.closure(headers)) {
     files[path] = fmt::format("// {}, as a copy of the runtime's header.\n", banner()) +
                   with_include_guard(path, tree.text(path));
   }
-  files[name + ".h"] = fmt::format(
-      fmt::runtime(kHeader), "banner"_a = banner(), "name"_a = name, "NAME"_a = macro,
-      "arena"_a = std::max<uint32_t>(program.arena_bytes, 16),
-      "shared"_a = program.arena_bytes - state_bytes, "state"_a = state_bytes,
-      "npu_faults"_a = uses_npu ? kEthosUFaults : "", "tensors"_a = endpoints.declarations);
+  files[name + ".h"] =
+      fmt::format(fmt::runtime(kHeader), "banner"_a = banner(), "name"_a = name, "NAME"_a = macro,
+                  "arena"_a = std::max<uint32_t>(program.arena_bytes, 16),
+                  "shared"_a = program.arena_bytes - state_bytes, "state"_a = state_bytes,
+                  "npu_faults"_a = uses_npu(program) ? kEthosUFaults : "",
+                  "tensors"_a = endpoints.declarations);
   files[name + ".cpp"] =
       fmt::format(fmt::runtime(kSource), "banner"_a = banner(), "name"_a = name, "NAME"_a = macro,
                   "includes"_a = includes, "requirements"_a = print_requirements(program),
                   "declarations"_a = constants.declarations(), "functions"_a = steps.functions,
                   "statements"_a = steps.statements, "resets"_a = print_resets(program),
+                  "buffers"_a = start_of_buffers(program),
+                  "npu_functions"_a = uses_npu(program) ? kEthosUFunctions : "",
                   "accessors"_a = endpoints.definitions);
-  files[name + "_constants.c"] = fmt::format(fmt::runtime(kConstants), "banner"_a = banner(),
-                                             "alignment"_a = uses_npu ? EthosU::kAlignment : 8,
-                                             "definitions"_a = constants.definitions());
+  files[name + "_constants.c"] =
+      fmt::format(fmt::runtime(kConstants), "banner"_a = banner(),
+                  "alignment"_a = uses_npu(program) ? EthosU::kAlignment : 8,
+                  "definitions"_a = constants.definitions());
   files["CMakeLists.txt"] = emit_cmake_lists({name});
   return files;
 }

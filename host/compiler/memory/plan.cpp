@@ -6,6 +6,7 @@
 #include <random>
 
 #include "compiler/memory/lifetimes.h"
+#include "midge/kernels/npu/ethos_u.h"
 #include "session/arena.h"
 
 namespace midge::host {
@@ -15,9 +16,16 @@ namespace {
 constexpr int64_t kSearchBudget = 8'000'000;
 constexpr int64_t kMostTries = 4000;
 
+std::vector<Buffer> planned_lifetimes(const Program& program) {
+  std::vector<Buffer> buffers = find_lifetimes(program);
+  if (uses_npu(program)) pad_to_cache_lines({buffers.data(), buffers.size()});
+  return buffers;
+}
+
 class PlacementSearch {
  public:
-  explicit PlacementSearch(const Program& program) : best_(find_lifetimes(program)), trial_(best_) {
+  explicit PlacementSearch(const Program& program)
+      : best_(planned_lifetimes(program)), trial_(best_) {
     std::vector<int32_t> workspace(best_.size());
     best_size_ = plan_buffers({best_.data(), best_.size()}, {workspace.data(), workspace.size()});
     const std::vector<int64_t> needs = needs_by_moment(program, trial_);
@@ -82,6 +90,11 @@ class PlacementSearch {
 
 }  // namespace
 
+bool uses_npu(const Program& program) {
+  return std::any_of(program.calls.begin(), program.calls.end(),
+                     [](const Call& call) { return call.is<EthosU>(); });
+}
+
 std::vector<uint32_t> state_offsets(const Program& program) {
   std::vector<uint32_t> offsets = {0};
   for (const StatePiece& piece : program.states)
@@ -93,7 +106,8 @@ std::vector<uint32_t> state_offsets(const Program& program) {
 void plan_memory(Program& program) {
   PlacementSearch search(program);
   search.run();
-  const int64_t size = search.best_size() + state_offsets(program).back();
+  const int64_t slack = uses_npu(program) ? kNpuCacheLine - kBufferAlignment : 0;
+  const int64_t size = slack + search.best_size() + state_offsets(program).back();
   if (size > kMaxBytes) throw arena_past_limit();
   for (size_t id = 0; id < program.buffers.size(); ++id) {
     ProgramBuffer& buffer = program.buffers[id];

@@ -13,4 +13,7 @@ void plan_memory(Program& program);
 // Where each piece of state starts within the block of all state, and then that block's size.
 std::vector<uint32_t> state_offsets(const Program& program);
 
+// The buffers of such a program take whole cache lines, from the first that starts in the arena.
+bool uses_npu(const Program& program);
+
 }  // namespace midge::host
