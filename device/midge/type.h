@@ -27,13 +27,15 @@ enum class Type : uint8_t {
   kBfloat16 = 18,
   kInt2 = 19,
   kUint4 = 20,
+  kFloat8E4m3fn = 21,
+  kFloat8E5m2 = 22,
   kUnknown = 255,
 };
 
 // The name that NumPy would use, such as "int8".
 const char* type_name(Type type);
 
-// Bits in one element; 0 for a type without a fixed size.
+// Bits in one element; 0 for a type without a fixed size, and for float8, which midge only names.
 int type_bits(Type type);
 
 // TypeOf<int8_t>::kValue is Type::kInt8.

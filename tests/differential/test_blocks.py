@@ -13,9 +13,9 @@ READERS = {
 }
 FAULTS = {
     "zero_points": (Blockwise(np.ones([2, 1]), 32, 1), "blocks have zero points"),
-    "few_scales": (Blockwise(np.ones([1, 1]), 32), "a scale or zero point"),
-    "many_scales": (Blockwise(np.ones([2, 2]), 32), "a scale or zero point"),
-    "blocks_across_rows": (Blockwise(np.ones([1, 1]), 64), "a scale or zero point"),
+    "few_scales": (Blockwise(np.ones([1, 1]), 32), "a scale for each block"),
+    "many_scales": (Blockwise(np.ones([2, 2]), 32), "a scale for each block"),
+    "blocks_across_rows": (Blockwise(np.ones([1, 1]), 64), "a scale for each block"),
 }
 
 

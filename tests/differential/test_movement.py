@@ -104,7 +104,7 @@ FAULTS = {
     ),
     "shape_of_bounded": (VARIABLE, lambda b: b.op("SHAPE", [found(b)], b.tensor("int32"))),
     "gather_from_bounded": (VARIABLE, lambda b: b.op("GATHER", [found(b), given(b, [0])])),
-    "growing_loop": (VARIABLE, growing_loop),
+    "growing_loop": ("from one turn of the loop to the next", growing_loop),
     "repeated_axis": ("holds 1", lambda b: b.op("TRANSPOSE", [floats(b, 2, 2), [1, 1]])),
     "wide_mirror": ("holds 3", lambda b: b.op("MIRROR_PAD", [floats(b, 3), [[0, 3]]])),
     "huge_tile": ("limit", lambda b: b.op("TILE", [floats(b, 2, 2), [1 << 30, 1 << 30]])),

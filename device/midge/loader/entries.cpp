@@ -4,6 +4,7 @@
 #include "midge/kernels/movement/copy.h"
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
+#include "midge/loader/schema_check.h"
 #include "midge/plan/by_size.h"
 
 namespace midge {
@@ -28,7 +29,9 @@ MIDGE_NOINLINE Status Loader::check_header() {
   MIDGE_REQUIRE(model_.version() == Model::kVersion,
                 fail(Problem::kVersion, -1, 0, model_.version()));
   MIDGE_REQUIRE(model_.subgraph_count() <= kMaxSubgraphs, exceeds("subgraphs", kMaxSubgraphs));
-  return Status::kOk;
+  MIDGE_TRY(check_fields(*this, model_.operator_codes(), known_fields::kOperatorCode));
+  MIDGE_TRY(check_fields(*this, model_.signatures(), known_fields::kSignature));
+  return check_fields(*this, model_.root(), known_fields::kModel);
 }
 
 MIDGE_NOINLINE Status Loader::allocate_records() {

@@ -21,22 +21,28 @@ enum class Problem : uint8_t {
   kShortData,        // tensor, wanted, found
   kInputCount,       // wanted, found
   kOutputCount,      // wanted, found
-  kRank,             // tensor, wanted, found
-  kShape,            // tensor
-  kQuantization,     // tensor
-  kValue,            // tensor, found
-  kRecursion,        // found
   kInconsistent,     // text
+  // A sound file can lead to these too, for instance with other input shapes.
+  kRank,       // tensor, wanted, found
+  kShape,      // tensor
+  kValue,      // tensor, found
+  kRecursion,  // found
 
   kMissingOperators,
 
-  kVersion,        // found
-  kLimit,          // text, wanted, perhaps tensor
-  kType,           // tensor
-  kOption,         // text, found
-  kNotConstant,    // tensor
-  kVariableShape,  // tensor
-  kUnsupported,    // text
+  kVersion,              // found
+  kLimit,                // text, wanted, perhaps tensor
+  kType,                 // tensor
+  kQuantization,         // tensor
+  kQuantizationDetails,  // tensor
+  kQuantSpec,
+  kExternalBuffer,  // tensor
+  kNewerField,      // wanted is the SchemaTable, found
+  kOption,          // text, found
+  kNotConstant,     // tensor
+  kVariableShape,   // tensor
+  kGrowingLoop,     // tensor
+  kUnsupported,     // text
 
   kArenaTooSmall,  // found
 

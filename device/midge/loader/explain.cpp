@@ -6,11 +6,13 @@
 #include "midge/loader/load.h"
 #include "midge/loader/missing.h"
 #include "midge/model/model.h"
+#include "midge/model/schema.h"
 
 namespace midge {
 namespace {
 
-// In these, %t is the tensor, %w and %f are Error::wanted and found, and %s is Error::text.
+// In these, %t is the tensor, %w and %f are Error::wanted and found, and %s is Error::text. %n
+// lists the signatures, %q says how the tensor is quantised, and %b is the table of a newer field.
 const char* message_for(Problem problem) {
   switch (problem) {
     case Problem::kNotTflite:
@@ -38,7 +40,21 @@ const char* message_for(Problem problem) {
     case Problem::kShape:
       return "%t has a shape that does not fit here. If you chose the input shapes, check them.";
     case Problem::kQuantization:
-      return "%t has a scale or zero point that is missing or that this operator cannot use.";
+      return "%t is quantised in a way that this operator cannot use: it has %q. Quantise the "
+             "layer "
+             "as the converter does by default, or leave it in float32.";
+    case Problem::kQuantizationDetails:
+      return "%t has %q, which midge cannot run. Give it one scale, or one for each channel.";
+    case Problem::kQuantSpec:
+      return "Its quant_spec option asks for a kind of quantised arithmetic that midge cannot run. "
+             "Quantise the layer with a recipe that does not set it.";
+    case Problem::kExternalBuffer:
+      return "%t has its values in an external buffer, which is another file. Export the model "
+             "with its weights inside the .tflite file.";
+    case Problem::kNewerField:
+      return "The model uses field %f of the format's %b table. That field is newer than this "
+             "midge, and "
+             "may change the results. Update midge, or convert with an older converter.";
     case Problem::kValue:
       return "%t holds %f, which is out of range here.";
     case Problem::kRecursion:
@@ -57,6 +73,9 @@ const char* message_for(Problem problem) {
     case Problem::kVariableShape:
       return "%t has a shape that depends on the input data, so its memory cannot be planned. Give "
              "it a fixed shape, for instance by padding or masking.";
+    case Problem::kGrowingLoop:
+      return "%t changes its shape from one turn of the loop to the next, so its memory cannot be "
+             "planned. Give it its final shape before the loop, and fill in a part at each turn.";
     case Problem::kInconsistent:
     case Problem::kUnsupported:
     case Problem::kAcceleratorFailed:
@@ -91,6 +110,23 @@ const char* message_for(Outcome outcome) {
   }
 }
 
+const char* name_of(SchemaTable table) {
+  static constexpr const char* kNames[] = {"Model",
+                                           "OperatorCode",
+                                           "SubGraph",
+                                           "SignatureDef",
+                                           "Tensor",
+                                           "Buffer",
+                                           "QuantizationParameters",
+                                           "BlockwiseQuantization",
+                                           "SparsityParameters",
+                                           "DimensionMetadata",
+                                           "Operator",
+                                           "options"};
+  static_assert(sizeof(kNames) / sizeof(*kNames) == static_cast<size_t>(SchemaTable::kOptions) + 1);
+  return kNames[static_cast<int>(table)];
+}
+
 class Explanation {
  public:
   Explanation(const LoadedModel& loaded, TextWriter out)
@@ -107,14 +143,18 @@ class Explanation {
     if (error_.layer >= 0 && error_.problem != Problem::kNone) write_layer();
     expand(error_.problem == Problem::kOutcome ? message_for(static_cast<Outcome>(error_.found))
                                                : message_for(error_.problem));
-    if (status_of(error_.problem) == Status::kMalformedModel &&
-        error_.problem > Problem::kDamaged) {
+    if (error_.problem > Problem::kDamaged && error_.problem <= Problem::kInconsistent) {
       out_ << " If the file was edited or damaged, convert the model again.";
     }
     out_ << "\n";
   }
 
  private:
+  StoredTensor tensor() const {
+    return error_.tensor >= 0 ? model_.subgraph(error_.subgraph).tensor(error_.tensor)
+                              : StoredTensor();
+  }
+
   void write_arena() {
     const auto needed = static_cast<int32_t>(loaded_.arena_bytes);
     if (needed == 0) {
@@ -146,9 +186,35 @@ class Explanation {
       out_ << (error_.problem == Problem::kLimit ? "The model" : "A tensor");
       return;
     }
-    const StoredTensor tensor = model_.subgraph(error_.subgraph).tensor(error_.tensor);
-    out_ << "Tensor " << error_.tensor << " (\"" << Untrusted{tensor.name()} << "\", "
-         << type_name(tensor.type()) << ")";
+    out_ << "Tensor " << error_.tensor << " (\"" << Untrusted{tensor().name()} << "\", "
+         << (tensor().type() == Type::kUnknown ? "of a type newer than this midge"
+                                               : type_name(tensor().type()))
+         << ")";
+  }
+
+  void write_quantization() {
+    const Quantization quantization = tensor().quantization();
+    const int32_t scales = quantization.scales().size();
+    switch (quantization.details()) {
+      case Quantization::kPlain:
+        if (scales > 1) {
+          out_ << scales << " scales along axis " << quantization.axis() << "";
+        } else {
+          out_ << (scales == 0 ? "no scale" : "an unsuitable scale or zero point");
+        }
+        break;
+      case Quantization::kCustom:
+        out_ << "custom quantisation";
+        break;
+      case Quantization::kBlockwise:
+        out_ << (scales == 0 ? "a scale for each block" : "both plain and blockwise scales");
+        break;
+      case Quantization::kMultiAxis:
+        out_ << "multi-axis quantisation";
+        break;
+      default:
+        out_ << "a newer kind of quantisation";
+    }
   }
 
   void write_signatures() {
@@ -160,6 +226,8 @@ class Explanation {
 
   void write_field(char letter) {
     if (letter == 't') write_tensor();
+    if (letter == 'q') write_quantization();
+    if (letter == 'b') out_ << name_of(static_cast<SchemaTable>(error_.wanted));
     if (letter == 'n') write_signatures();
     if (letter == 'w') out_ << error_.wanted;
     if (letter == 'f') out_ << error_.found;

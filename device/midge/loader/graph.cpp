@@ -4,6 +4,7 @@
 
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"
+#include "midge/loader/schema_check.h"
 #include "midge/model/builtin.h"
 #include "midge/placement.h"
 
@@ -49,33 +50,42 @@ Status Graph::open(int32_t subgraph, const Graph* caller) {
   caller_ = caller;
   index_ = subgraph;
   stored_ = loader_.model().subgraph(subgraph);
+  MIDGE_TRY(check_fields(loader_, stored_.table, known_fields::kSubGraph));
   tensors_ = stored_.tensors();
   MIDGE_TRY(loader_.count_work(1 + tensors_.size() / 64));
   records_ = loader_.records_of(subgraph);
   for (int32_t i = 0; i < tensors_.size(); ++i) records_[i] = kUndeclared;
-  for (int i = 0; i < input_count(); ++i) MIDGE_TRY(declare(stored_.inputs()[i]));
-  return Status::kOk;
+  inputs_ = stored_.inputs();
+  outputs_ = stored_.outputs();
+  return declare_each(inputs_);
 }
 
 Operand Graph::tensor(int32_t index) const {
-  return index >= 0 && index < tensors_.size() ? Operand(this, records_ + index, index) : Operand();
+  return tensors_.has(index) ? Operand(this, records_ + index, index) : Operand();
 }
 
-// Gives a tensor its type.
-Status Graph::declare(int32_t index) {
-  MIDGE_REQUIRE(tensor(index).present(), loader_.fail(Problem::kNoSuchTensor, -1, 0, index));
-  const Type type = stored_tensor(index).type();
+// Gives a tensor its type, and sets `stored` to its table in the file.
+Status Graph::declare(int32_t index, StoredTensor& stored) {
+  MIDGE_REQUIRE(tensors_.has(index), loader_.fail(Problem::kNoSuchTensor, -1, 0, index));
+  stored = stored_tensor(index);
+  const Type type = stored.type();
   records_[index].type = type;
   const bool has_size = type_bits(type) != 0 || type == Type::kResource;
-  return has_size ? Status::kOk : loader_.fail(Problem::kType, index);
+  return has_size ? check_tensor(loader_, stored, index) : loader_.fail(Problem::kType, index);
+}
+
+Status Graph::declare_each(Vector<int32_t> indices) {
+  StoredTensor unused;
+  for (int32_t i = 0; i < indices.size(); ++i) MIDGE_TRY(declare(indices[i], unused));
+  return Status::kOk;
 }
 
 // Makes sure that a tensor that is about to be read has a value.
 Status Graph::bind(int32_t index) {
   const Operand operand = tensor(index);
   if (operand.present() && records_[index].data) return Status::kOk;
-  MIDGE_TRY(declare(index));
-  const StoredTensor stored = stored_tensor(index);
+  StoredTensor stored;
+  MIDGE_TRY(declare(index, stored));
   const Vector<int32_t> dims = stored.shape();
   MIDGE_TRY(check_shape(operand, dims));
   records_[index].rank = static_cast<uint8_t>(dims.size());
@@ -88,7 +98,11 @@ Status Graph::bind(int32_t index) {
 }
 
 Status Graph::bind_constant(Operand operand, StoredTensor stored) {
-  const Vector<uint8_t> bytes = loader_.model().buffer(stored.buffer());
+  Table buffer;
+  const Vector<uint8_t> bytes = loader_.model().buffer(stored.buffer(), &buffer);
+  MIDGE_TRY(check_fields(loader_, buffer, known_fields::kBuffer));
+  MIDGE_REQUIRE(!bytes.empty() || !stored.is_external(),
+                loader_.fail(Problem::kExternalBuffer, operand.index()));
   TensorRecord& record = *operand.record_;
   const uint32_t needed = operand.memory().bytes;
   const auto given = static_cast<uint32_t>(bytes.size());
@@ -183,7 +197,7 @@ Status Graph::lower() {
   }
   loader_.move_to({index_, -1});
   for (int i = 0; i < output_count(); ++i) {
-    MIDGE_TRY(bind(stored_.outputs()[i]));
+    MIDGE_TRY(bind(outputs_[i]));
     MIDGE_REQUIRE(!output(i).is_encoded(), loader_.fail(Problem::kType, output(i).index()));
     MIDGE_REQUIRE(caller_ == nullptr || !output(i).is_bounded(),
                   loader_.fail(Problem::kVariableShape, output(i).index()));
@@ -196,11 +210,12 @@ Status Graph::lower() {
 Status Graph::lower_operator(int32_t index) {
   loader_.move_to({index_, index});
   Node node(*this, stored_.op(index));
-  const Requirement requirement = requirement_of(loader_.model(), stored_, node.stored_);
+  Requirement requirement = {loader_.model().operator_id(node.stored_), Scheme::kAny};
   bool decodes = false;
   // Vela's scratch tensors have no value, so that operator goes on with bind_planned_operands().
   const Status bound = bind_operands(node, decodes);
   if (bound != Status::kOk && !is_ethos_u(requirement.id)) return bound;
+  MIDGE_TRY(check_layer(node, requirement));
   if (requirement.id.code == builtin::kDensify) decodes = false;
   if (decodes) MIDGE_TRY(decode_inputs(node));
   MIDGE_TRY(prepare(node, requirement));
@@ -211,6 +226,15 @@ Status Graph::lower_operator(int32_t index) {
   return sequel != nullptr && !is_called() ? sequel(node) : Status::kOk;
 }
 
+// Completes `requirement` from the operands' records, which is quicker than from the file.
+MIDGE_NOINLINE Status Graph::check_layer(const Node& node, Requirement& requirement) {
+  requirement.scheme =
+      scheme_of(requirement.id.code, node.inputs_, node.outputs_, [this](int32_t index) {
+        return tensors_.has(index) ? records_[index].type : Type::kUnknown;
+      });
+  return check_operator(loader_, node.stored_, node.options_);
+}
+
 MIDGE_NOINLINE Status Graph::bind_operands(const Node& node, bool& has_encoded_input) {
   for (int i = 0; i < node.input_count(); ++i) {
     const int32_t index = node.inputs_[i];
@@ -218,8 +242,7 @@ MIDGE_NOINLINE Status Graph::bind_operands(const Node& node, bool& has_encoded_i
     MIDGE_TRY(bind(index));
     has_encoded_input = has_encoded_input || records_[index].encoded;
   }
-  for (int i = 0; i < node.output_count(); ++i) MIDGE_TRY(declare(node.outputs_[i]));
-  return Status::kOk;
+  return declare_each(node.outputs_);
 }
 
 Status Graph::bind_planned_operands(const Node& node) {
@@ -229,8 +252,7 @@ Status Graph::bind_planned_operands(const Node& node) {
       return status;
     MIDGE_REQUIRE(!node.input(i).is_encoded(), loader_.fail(Problem::kType, node.inputs_[i]));
   }
-  for (int i = 0; i < node.output_count(); ++i) MIDGE_TRY(declare(node.outputs_[i]));
-  return Status::kOk;
+  return declare_each(node.outputs_);
 }
 
 MIDGE_NOINLINE Status Graph::release_inputs(Node& node, bool has_decoded) {

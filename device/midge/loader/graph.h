@@ -28,10 +28,10 @@ class Graph {
   Status pass_input(int input, Operand value);
   Status lower();
 
-  int input_count() const { return stored_.inputs().size(); }
-  int output_count() const { return stored_.outputs().size(); }
-  Operand input(int index) const { return tensor(stored_.inputs()[index]); }
-  Operand output(int index) const { return tensor(stored_.outputs()[index]); }
+  int input_count() const { return inputs_.size(); }
+  int output_count() const { return outputs_.size(); }
+  Operand input(int index) const { return tensor(inputs_[index]); }
+  Operand output(int index) const { return tensor(outputs_[index]); }
 
   // Absent for an index that the subgraph does not have.
   Operand tensor(int32_t index) const;
@@ -54,12 +54,14 @@ class Graph {
  private:
   friend class Placement;
 
-  Status declare(int32_t index);
+  Status declare(int32_t index, StoredTensor& stored);
+  Status declare_each(Vector<int32_t> indices);
   Status bind(int32_t index);
   Status bind_constant(Operand operand, StoredTensor stored);
   Status check_shape(Operand tensor, Vector<int32_t> dims) const;
   bool is_stored_encoded(int32_t index, StoredTensor stored) const;
   Status bind_operands(const Node& node, bool& has_encoded_input);
+  Status check_layer(const Node& node, Requirement& requirement);
   Status release_inputs(Node& node, bool has_decoded);
   Status lower_operator(int32_t index);
   Status lower_partition(Accelerator& accelerator, const Partition& partition);  // In offload/.
@@ -72,6 +74,8 @@ class Graph {
   Subgraph stored_;
   TensorRecord* records_ = nullptr;
   Tables tensors_;
+  Vector<int32_t> inputs_;
+  Vector<int32_t> outputs_;
   int32_t index_ = 0;
 };
 

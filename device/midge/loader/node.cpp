@@ -81,11 +81,11 @@ Status Node::expect_each_quantized(Span<const Operand> operands) {
 
 Status Node::read_affine(Operand operand, Affine& affine) {
   affine = operand.affine();
-  const auto [scale, zero] = affine;
+  const auto [scale, zero, has_more] = affine;
   const int32_t half = int32_t{1} << (clamp(type_bits(operand.type()), 1, 16) - 1);
   const int32_t least = operand.type() == Type::kUint8 ? 0 : -half;
   const bool valid = scale > 0 && scale <= FLT_MAX && zero >= least && zero < least + 2 * half;
-  return valid ? Status::kOk : bad_quantization(operand);
+  return valid && !has_more ? Status::kOk : bad_quantization(operand);
 }
 
 Status Node::read_integers(Operand operand, Shape& values) {

@@ -45,7 +45,7 @@ class Node {
   MIDGE_AT_LOAD Operand input(int index) const;
   Operand output(int index) const;
   StoredTensor intermediate(int index) const;
-  Table options() const { return stored_.options(); }
+  Table options() const { return options_; }
   Vector<uint8_t> custom_options() const { return stored_.custom_options(); }
 
   // --- Checks. Each returns kOk, or records what is wrong and returns its status.
@@ -59,7 +59,7 @@ class Node {
     const Operand all[] = {operands...};
     return expect_type_of_each(type, all);
   }
-  // A finite scale above zero, and a zero point within the type.
+  // One finite scale above zero, and a zero point within the type.
   template <class... Operands>
   Status expect_quantized(Operands... operands) {
     const Operand all[] = {operands...};
@@ -156,7 +156,11 @@ class Node {
   friend class Graph;
 
   Node(Graph& graph, StoredOperator stored)
-      : graph_(graph), stored_(stored), inputs_(stored.inputs()), outputs_(stored.outputs()) {}
+      : graph_(graph),
+        stored_(stored),
+        options_(stored.options()),
+        inputs_(stored.inputs()),
+        outputs_(stored.outputs()) {}
 
   MIDGE_AT_LOAD Status expect_type_of_each(Type type, Span<const Operand> operands);
   MIDGE_AT_LOAD Status expect_each_quantized(Span<const Operand> operands);
@@ -167,6 +171,7 @@ class Node {
 
   Graph& graph_;
   StoredOperator stored_;
+  Table options_;
   Vector<int32_t> inputs_;
   Vector<int32_t> outputs_;
   const Operand* encoded_ = nullptr;

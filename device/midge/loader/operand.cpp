@@ -1,5 +1,7 @@
 #include "midge/loader/operand.h"
 
+#include <float.h>
+
 #include "midge/base/attributes.h"
 #include "midge/base/numeric.h"
 #include "midge/loader/graph.h"
@@ -32,7 +34,11 @@ int32_t Operand::count() const {
 
 MIDGE_NOINLINE Affine Operand::affine() const {
   const Quantization quantization = stored().quantization();
-  return {quantization.scales()[0], saturate<int32_t>(quantization.zero_points()[0])};
+  const Vector<float> scales = quantization.scales();
+  // By its bits, since a chip without an FPU is slow to compare floats.
+  const bool is_zero = !scales.empty() && load_unaligned<uint32_t>(scales.data()) == 0;
+  return {is_zero ? FLT_MIN : scales[0], saturate<int32_t>(quantization.zero_points()[0]),
+          scales.size() > 1};
 }
 
 float Operand::scale() const { return affine().scale; }

@@ -15,6 +15,7 @@ class Graph;
 struct Affine {
   float scale;
   int32_t zero_point;
+  bool has_more = false;  // These are only the first channel's.
 };
 
 // One of an operator's tensors, during the load. An input has its true shape; an output has only
@@ -33,7 +34,8 @@ class Operand {
   Shape shape() const;
   int32_t count() const;
 
-  // The first scale and zero point. Node::expect_quantized() checks them.
+  // The first scale and zero point. Node::expect_quantized() checks them. Converters give a
+  // tensor of zeros a scale of 0. That reads as FLT_MIN, which is as near and can be divided by.
   Affine affine() const;
   float scale() const;
   int32_t zero_point() const;

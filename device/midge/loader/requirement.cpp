@@ -6,29 +6,6 @@
 namespace midge {
 namespace {
 
-Type type_at(const Tables& tensors, Vector<int32_t> operands, int32_t position) {
-  const int32_t index = position < operands.size() ? operands[position] : -1;
-  return index >= 0 && index < tensors.size() ? StoredTensor{tensors[index]}.type()
-                                              : Type::kUnknown;
-}
-
-Scheme scheme_of(int32_t code, const Subgraph& graph, const StoredOperator& op) {
-  const Tables tensors = graph.tensors();
-  const Vector<int32_t> inputs = op.inputs();
-  // These two take the output's shape first.
-  const bool transposed = code == builtin::kTransposeConv || code == builtin::kConv3dTranspose;
-  const Type value = code == builtin::kQuantize ? type_at(tensors, op.outputs(), 0)
-                                                : type_at(tensors, inputs, transposed ? 2 : 0);
-  // An LSTM without an input gate leaves out its first weights.
-  const Type weights = type_at(tensors, inputs, inputs[1] == -1 ? 2 : 1);
-  if (value == Type::kFloat32 && weights != Type::kBool && type_bits(weights) != 0 &&
-      type_bits(weights) <= 8) {
-    return Scheme::kHybrid;
-  }
-  if (weights == Type::kInt4 || weights == Type::kInt2) return Scheme::kInt4;
-  return value == Type::kUnknown ? Scheme::kAny : static_cast<Scheme>(value);
-}
-
 bool is_before(Requirement a, Requirement b) {
   const int order = compare(a.id, b.id);
   return order != 0 ? order < 0 : a.scheme < b.scheme;
@@ -44,7 +21,10 @@ int compare(OperatorId a, OperatorId b) {
 
 Requirement requirement_of(const Model& model, const Subgraph& graph, const StoredOperator& op) {
   const OperatorId id = model.operator_id(op);
-  return {id, scheme_of(id.code, graph, op)};
+  const Tables tensors = graph.tensors();
+  return {id, scheme_of(id.code, op.inputs(), op.outputs(), [&tensors](int32_t index) {
+            return tensors.has(index) ? StoredTensor{tensors[index]}.type() : Type::kUnknown;
+          })};
 }
 
 const Operator* find_operator(Span<const Operator> operators, Requirement requirement) {

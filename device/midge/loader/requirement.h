@@ -19,6 +19,26 @@ struct Requirement {
 // Orders by number, then by custom name: negative, zero or positive.
 int compare(OperatorId a, OperatorId b);
 
+// `type_of(index)` is a tensor's type, or kUnknown if the subgraph has no such tensor.
+template <class TypeOfTensor>
+Scheme scheme_of(int32_t code, Vector<int32_t> inputs, Vector<int32_t> outputs,
+                 TypeOfTensor type_of) {
+  const auto type_at = [&](Vector<int32_t> operands, int32_t position) {
+    return type_of(operands.has(position) ? operands[position] : -1);
+  };
+  // These two take the output's shape first.
+  const bool transposed = code == builtin::kTransposeConv || code == builtin::kConv3dTranspose;
+  const Type value = type_at(code == builtin::kQuantize ? outputs : inputs, transposed ? 2 : 0);
+  // An LSTM without an input gate leaves out its first weights.
+  const Type weights = type_at(inputs, inputs[1] == -1 ? 2 : 1);
+  const int weight_bits = type_bits(weights);
+  if (value == Type::kFloat32 && weights != Type::kBool && weight_bits != 0 && weight_bits <= 8) {
+    return Scheme::kHybrid;
+  }
+  if (weights == Type::kInt4 || weights == Type::kInt2) return Scheme::kInt4;
+  return value == Type::kUnknown ? Scheme::kAny : static_cast<Scheme>(value);
+}
+
 Requirement requirement_of(const Model& model, const Subgraph& graph, const StoredOperator& op);
 
 // A sparse or compressed constant is expanded, for the operator that reads it, by one of these.

@@ -78,7 +78,8 @@ const char* Table::string(int field) const {
 }
 
 Table Table::table(int field) const {
-  const uint32_t slot = find(field, kOffsetBytes);
+  if (file_ == nullptr) return {};
+  const uint32_t slot = find_field(*file_, position_, field, kOffsetBytes);
   return slot != 0 ? Table(*file_, slot) : Table();
 }
 

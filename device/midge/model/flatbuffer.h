@@ -54,6 +54,14 @@ class Table {
 
   bool present() const { return file_ != nullptr; }
 
+  // No field from this number on is in the file. Those below it may or may not be.
+  MIDGE_ALWAYS_INLINE int field_count() const {
+    if (file_ == nullptr) return 0;
+    const uint32_t vtable = position_ - load_unaligned<uint32_t>(file_->data + position_);
+    return load_unaligned<uint16_t>(file_->data + vtable) / 2 - 2;
+  }
+  bool has(int field) const { return find(field, 1) != 0; }
+
   template <class T>
   T get(int field, T fallback = T()) const {
     const uint32_t position = find(field, sizeof(T));
@@ -96,6 +104,7 @@ class Tables {
   Tables(const File* file, Vector<uint32_t> offsets) : file_(file), offsets_(offsets) {}
 
   int32_t size() const { return offsets_.size(); }
+  bool has(int32_t index) const { return offsets_.has(index); }
   Table operator[](int32_t index) const;
 
  private:

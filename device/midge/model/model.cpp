@@ -7,7 +7,7 @@ namespace midge {
 
 Type StoredTensor::type() const {
   const auto type = static_cast<Type>(table.get<uint8_t>(1));
-  return type <= Type::kUint4 ? type : Type::kUnknown;
+  return type <= Type::kFloat8E5m2 ? type : Type::kUnknown;
 }
 
 Table StoredOperator::options() const {
@@ -34,16 +34,17 @@ int32_t Model::find_signature(const char* name) const {
 }
 
 OperatorId Model::operator_id(const StoredOperator& op) const {
-  const Table entry = root_.tables(1)[op.opcode()];
+  const Table entry = operator_codes()[op.opcode()];
   // Old files have only the 8-bit field, and new ones cap it at 127.
   const auto code = greater<int32_t>(entry.get<int8_t>(0), entry.get<int32_t>(3));
   if (code == OperatorId::kCustom) return entry.string(1);
   return static_cast<int>(code);
 }
 
-Vector<uint8_t> Model::buffer(int32_t index) const {
+Vector<uint8_t> Model::buffer(int32_t index, Table* stored) const {
   if (index == 0 && buffers_.size() == 0) return {};
   const Table entry = buffers_[index];
+  if (stored != nullptr) *stored = entry;
   const Vector<uint8_t> inline_bytes = entry.vector<uint8_t>(0);
   return inline_bytes.empty() ? entry.appended_bytes(1) : inline_bytes;
 }

@@ -10,14 +10,18 @@
 namespace midge {
 
 struct Quantization {
+  // The schema's QuantizationDetails. Any but kPlain takes the place of the scales.
+  enum Details : uint8_t { kPlain, kCustom, kBlockwise, kMultiAxis };
+
   Table table;
 
+  Details details() const { return table.get<Details>(4); }
   Vector<float> scales() const { return table.vector<float>(2); }
   Vector<int64_t> zero_points() const { return table.vector<int64_t>(3); }
   int32_t axis() const { return table.get<int32_t>(6); }
 
   // Present for blockwise weights: the tensors of their scales and zero points, and the block size.
-  Table blockwise() const { return table.get<uint8_t>(4) == 2 ? table.table(5) : Table(); }
+  Table blockwise() const { return details() == kBlockwise ? table.table(5) : Table(); }
 };
 
 struct StoredTensor {
@@ -31,6 +35,7 @@ struct StoredTensor {
   bool is_variable() const { return table.flag(5); }
   Table sparsity() const { return table.table(6); }
   Vector<int32_t> shape_signature() const { return table.vector<int32_t>(7); }  // -1 where open.
+  bool is_external() const { return table.get<uint32_t>(10) != 0; }  // Its data is in another file.
 };
 
 struct StoredOperator {
@@ -41,6 +46,9 @@ struct StoredOperator {
   Vector<int32_t> outputs() const { return table.vector<int32_t>(2); }
   Vector<int32_t> intermediates() const { return table.vector<int32_t>(8); }
   Table options() const;
+  // Which table that is, in each of the schema's two unions of them; 0 for none.
+  int first_options_type() const { return table.get<uint8_t>(3); }
+  int second_options_type() const { return table.get<uint8_t>(11); }
   Vector<uint8_t> custom_options() const;
 };
 
@@ -75,17 +83,21 @@ class Model {
 
   static bool has_identifier(const File& file);
 
+  Table root() const { return root_; }
+  Tables operator_codes() const { return root_.tables(1); }
   uint32_t version() const { return root_.get<uint32_t>(0); }
   int32_t subgraph_count() const { return root_.tables(2).size(); }
   Subgraph subgraph(int32_t index) const { return {root_.tables(2)[index]}; }
-  int32_t signature_count() const { return root_.tables(7).size(); }
-  Signature signature(int32_t index) const { return {root_.tables(7)[index]}; }
+  Tables signatures() const { return root_.tables(7); }
+  int32_t signature_count() const { return signatures().size(); }
+  Signature signature(int32_t index) const { return {signatures()[index]}; }
 
   // The subgraph of the signature with this name, or -1.
   int32_t find_signature(const char* name) const;
 
   OperatorId operator_id(const StoredOperator& op) const;
-  Vector<uint8_t> buffer(int32_t index) const;
+  // Also sets `stored`, if it is given, to the buffer's table.
+  Vector<uint8_t> buffer(int32_t index, Table* stored = nullptr) const;
   Vector<uint8_t> metadata(const char* name) const;
 
  private:

@@ -3,6 +3,7 @@
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"
+#include "midge/loader/schema_check.h"
 #include "midge/offload/schedule.h"
 
 namespace midge {
@@ -110,6 +111,11 @@ Status Placement::lower_graph(PlacementHooks& self, Graph& graph) {
     if (place.accelerator == nullptr) {
       MIDGE_TRY(graph.lower_operator(layers[0]));
       continue;
+    }
+    for (const int32_t layer : layers) {
+      loader.move_to({graph.index(), layer});
+      const StoredOperator stored = graph.stored().op(layer);
+      MIDGE_TRY(check_operator(loader, stored, stored.options()));
     }
     loader.move_to({graph.index(), layers[0]});
     const Partition partition = {

@@ -61,6 +61,7 @@ Status read_matmul(Node& node, MatMul& layer) {
   layer.output = node.output(0);
   layer.in_channels = s.depth;
   layer.out_channels = s.columns;
+  layer.channel_axis = right.rank() - (layer.right_by_columns ? 1 : 2);
   layer.rows = left.shape().product(0, left.rank() - 2) * s.rows;
   layer.window = column_of_pixels(layer.rows);
   layer.asymmetric = options.flag(kAsymmetric);

@@ -1,4 +1,5 @@
 // CONCATENATION and PACK.
+#include <float.h>
 #include <math.h>
 
 #include "midge/kernels/control/bounded.h"
@@ -44,9 +45,11 @@ Status emit_part(Node& node, Operand part, int axis, int32_t start, int32_t coun
 // Only uint8 parts differ in what converters write. TFLM refuses int8 parts that do, and copies
 // int16 ones as they are.
 bool needs_requantizing(Operand part, Operand output) {
+  // A part without a true scale is all zeros, which any scale leaves as they are.
   return (part.type() == Type::kUint8 || part.type() == Type::kInt8) && part.count() > 0 &&
          part.scale() != 0 && output.scale() != 0 &&
-         (part.scale() != output.scale() || part.zero_point() != output.zero_point());
+         ((part.scale() != output.scale() && part.scale() != FLT_MIN) ||
+          part.zero_point() != output.zero_point());
 }
 
 // In float32 as LiteRT has it. The products are volatile so that none is fused with the addition.

@@ -165,7 +165,9 @@ class Loop {
       if (is_invariant(i)) continue;
       const Operand result = graph_.output(i);
       const Operand variable = node_.output(i);
-      MIDGE_TRY(expect_mergeable(node_, result, variable));
+      MIDGE_REQUIRE(result.shape() == variable.shape(),
+                    node_.loader().fail(Problem::kGrowingLoop, variable.index()));
+      MIDGE_TRY(node_.expect_type(result.type(), variable));
       if (shares && node_.loader().buffers().compute_in_place(result, variable)) continue;
       MIDGE_TRY(node_.emit_copy(result, variable));
     }

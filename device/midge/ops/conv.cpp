@@ -36,7 +36,8 @@ Status read_convolution(Node& node, bool depthwise, ConvLayer& layer) {
   layer.output = node.output(0);
 
   layer.in_channels = input.dim(3);
-  layer.out_channels = weights.dim(depthwise ? 3 : 0);
+  layer.channel_axis = depthwise ? 3 : 0;
+  layer.out_channels = weights.dim(layer.channel_axis);
   layer.groups = depthwise ? layer.in_channels : layer.in_channels / weights.dim(3);
   MIDGE_REQUIRE(depthwise ? weights.dim(0) == 1 : layer.in_channels % weights.dim(3) == 0,
                 node.bad_shape(input));

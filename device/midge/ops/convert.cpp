@@ -76,8 +76,13 @@ Status emit_dequantize_channels(Node& node) {
 template <class T>
 Status emit_quantize(Node& node) {
   const Operand output = node.output(0);
-  if (!has_channels(output))
+  if (!has_channels(output)) {
+    MIDGE_TRY(node.expect_quantized(output));
+    // A scale of 0 is for a tensor of zeros. Here it would wipe out whatever values arrive.
+    MIDGE_REQUIRE(output.scale() != FLT_MIN || node.input(0).is_constant(),
+                  node.bad_quantization(output));
     return emit_unary(node, Quantize<T>{output.scale(), output.zero_point()});
+  }
   ChannelTables tables;
   MIDGE_TRY(read_channels(node, output, tables));
   return emit_channels<QuantizeChannels<T>>(node, tables);
@@ -87,9 +92,7 @@ template <class In, class Out>
 Status emit_rescale(Node& node) {
   const Operand input = node.input(0);
   const Operand output = node.output(0);
-  MIDGE_TRY(node.expect_quantized(input));
-  MIDGE_REQUIRE(!has_channels(input), node.bad_quantization(input));
-  MIDGE_REQUIRE(!has_channels(output), node.bad_quantization(output));
+  MIDGE_TRY(node.expect_quantized(input, output));
   const Multiplier factor = ratio(input.scale(), output.scale());
   if constexpr (kIsQuantized<Out>) {
     return emit_unary(node,
@@ -152,7 +155,6 @@ Status emit_cast_from(Node& node) {
 template <class T>
 Status prepare_quantize(Node& node) {
   MIDGE_TRY(define_like_input(node));
-  MIDGE_TRY(node.expect_quantized(node.output(0)));
   const Type from = node.input(0).type();
   if constexpr (kIsQuantized<T>) {
     if (from == Type::kFloat32) return emit_quantize<T>(node);

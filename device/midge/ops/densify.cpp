@@ -1,6 +1,7 @@
 // DENSIFY, which the loader also calls for a sparse constant that another operator reads.
 #include "midge/kernels/compressed/densify.h"
 #include "midge/loader/loader.h"
+#include "midge/loader/schema_check.h"
 #include "midge/ops/prepare.h"
 
 namespace midge {
@@ -8,6 +9,8 @@ namespace {
 
 enum SparsityField { kTraversalOrder, kBlockMap, kLevels };
 enum LevelField { kFormat, kDenseSize, kSegments, kIndices = 4 };
+enum LevelFormat { kDense, kCompressedRows };
+enum IndexType { kInt32Indices = 1, kUint16Indices, kUint8Indices };
 
 struct IndexArray {
   const uint8_t* data;
@@ -24,8 +27,9 @@ IndexArray index_array(Table level, int field) {
     return IndexArray{vector.data(), vector.size(), sizeof(vector[0])};
   };
   const auto kind = level.get<uint8_t>(field);
-  if (kind == 1) return array(holder.vector<int32_t>(0));
-  return kind == 2 ? array(holder.vector<uint16_t>(0)) : array(holder.vector<uint8_t>(0));
+  if (kind == kInt32Indices) return array(holder.vector<int32_t>(0));
+  return kind == kUint16Indices ? array(holder.vector<uint16_t>(0))
+                                : array(holder.vector<uint8_t>(0));
 }
 
 class SparseLayout {
@@ -34,6 +38,7 @@ class SparseLayout {
       : node_(node), input_(input), sparsity_(input.stored().sparsity()) {}
 
   Status emit(Operand output) {
+    MIDGE_TRY(check_fields(node_.loader(), sparsity_, known_fields::kSparsity));
     p_.depth = sparsity_.vector<int32_t>(kTraversalOrder).size();
     p_.leaf_bytes = type_bits(input_.type()) / 8;
     p_.output_bytes = static_cast<int32_t>(output.memory().bytes);
@@ -94,11 +99,16 @@ class SparseLayout {
   Status read_level(int32_t depth, int64_t& nodes) {
     Densify::Level& level = p_.levels[depth];
     const Table stored = sparsity_.tables(kLevels)[depth];
-    if (stored.get<uint8_t>(kFormat) == 0) {
+    MIDGE_TRY(check_fields(node_.loader(), stored, known_fields::kDimension));
+    const auto format = stored.get<uint8_t>(kFormat);
+    MIDGE_REQUIRE(format <= kCompressedRows, node_.bad_option("sparse format", format));
+    if (format == kDense) {
       nodes *= level.size;
       return Status::kOk;
     }
     MIDGE_REQUIRE(array_count_ < 2 * Densify::kMaxCompressed, too_complex());
+    const auto kind = greater(stored.get<uint8_t>(kSegments), stored.get<uint8_t>(kIndices));
+    MIDGE_REQUIRE(kind <= kUint8Indices, node_.bad_option("type of sparse index", kind));
     const IndexArray segments = index_array(stored, kSegments);
     const IndexArray indices = index_array(stored, kIndices);
     MIDGE_REQUIRE(segments.count > nodes, node_.bad_shape(input_));

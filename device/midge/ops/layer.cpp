@@ -25,7 +25,13 @@ Status expect_layer_types(Node& node, const WeightedLayer& layer, Type input, Ty
 
 Status expect_weight_scales(Node& node, const WeightedLayer& layer, float& largest) {
   const Vector<float> scales = layer.weights.scales;
-  bool valid = scales.size() == 1 || scales.size() == layer.out_channels;
+  bool valid = scales.size() == 1;
+  if (!valid && scales.size() == layer.out_channels) {
+    // Some files name a wrong axis, or none. That only matters if the scales fit that axis too.
+    const Operand weights = layer.weights.operand;
+    const int32_t axis = weights.stored().quantization().axis();
+    valid = axis == layer.channel_axis || weights.dim(axis) != scales.size();
+  }
   largest = 0;
   for (int32_t i = 0; i < scales.size(); ++i) {
     valid = valid && scales[i] >= 0 && scales[i] <= FLT_MAX;

@@ -39,6 +39,7 @@ struct WeightedLayer {
   LayerOperand bias;
   Operand output;
   int32_t out_channels = 0;
+  int32_t channel_axis = 0;  // Of the weights.
   int32_t weight_zero = 0;
   Activation activation = Activation::kNone;
   // A 16-bit layer that asks for 32-bit sums.
