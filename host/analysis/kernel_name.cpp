@@ -1,5 +1,6 @@
 #include "analysis/kernel_name.h"
 
+#include <algorithm>
 #include <cctype>
 #include <map>
 #include <set>
@@ -77,6 +78,23 @@ std::string kernel_name(const KernelInfo& kernel) {
   std::string name = type_from_signature(kernel.reflection->type_signature());
   for (const auto& [spelled_out, alias] : kAliases) replace_all(name, spelled_out, alias);
   return name;
+}
+
+std::vector<ProgramLayer> layers_with_kernels(const Program& program) {
+  std::map<LayerKey, std::vector<const KernelInfo*>> used;
+  for (const Call& call : program.calls) {
+    std::vector<const KernelInfo*>& kernels = used[key_of(call.layer)];
+    if (std::count(kernels.begin(), kernels.end(), call.kernel) == 0)
+      kernels.push_back(call.kernel);
+  }
+  std::vector<ProgramLayer> layers = program.layers;
+  for (ProgramLayer& layer : layers) {
+    for (const KernelInfo* kernel : used[key_of(layer.position)]) {
+      layer.kernels.push_back(kernel_name(*kernel));
+      layer.has_tuned_kernel = layer.has_tuned_kernel || is_tuned(*kernel);
+    }
+  }
+  return layers;
 }
 
 }  // namespace midge::host

@@ -18,30 +18,6 @@ namespace {
 // Doubling lets float16 weights be widened once, and keeps smaller ones compressed in flash.
 constexpr uint32_t kCompilerFoldGrowth = 2;
 
-ProgramTensor describe(StoredTensor stored, int index, std::vector<int32_t> shape) {
-  ProgramTensor tensor;
-  tensor.index = index;
-  tensor.name = stored.name();
-  tensor.type = stored.type();
-  tensor.shape = std::move(shape);
-  tensor.scale = stored.quantization().scales()[0];
-  tensor.scale_count = stored.quantization().scales().size();
-  tensor.zero_point = saturate<int32_t>(stored.quantization().zero_points()[0]);
-  uint64_t bits = type_bits(tensor.type);
-  for (const int32_t dim : tensor.shape) bits *= dim;
-  tensor.bytes = static_cast<uint32_t>((bits + 7) / 8);
-  return tensor;
-}
-
-ProgramTensor describe(Operand operand) {
-  if (!operand.present()) return {};
-  const Shape shape = operand.shape();
-  ProgramTensor tensor = describe(operand.stored(), operand.index(), {shape.begin(), shape.end()});
-  tensor.is_constant = operand.is_constant();
-  tensor.is_bounded = operand.is_bounded();
-  return tensor;
-}
-
 // Builds a Program from what one load reports.
 class Recorder final : public LoadListener {
  public:
@@ -56,12 +32,7 @@ class Recorder final : public LoadListener {
 
   void on_layer(Position position, const Node& node) override {
     if (loaded_.first_entry) return;  // The selected signature is complete.
-    const Model& model = node.loader().model();
-    ProgramLayer layer;
-    layer.position = {position.subgraph, position.layer};
-    layer.name = operator_name(model.operator_id(node.graph().stored().op(position.layer)));
-    for (int i = 0; i < node.input_count(); ++i) layer.inputs.push_back(describe(node.input(i)));
-    for (int i = 0; i < node.output_count(); ++i) layer.outputs.push_back(describe(node.output(i)));
+    ProgramLayer layer = describe_layer({position.subgraph, position.layer}, node);
     layer.macs = count_macs(node, layer.name);
     program_.layers.push_back(std::move(layer));
   }
@@ -88,7 +59,7 @@ class Recorder final : public LoadListener {
       shape[axis] = load_unaligned<int32_t>(loaded_.addresses.at<void>(point.record.shape), axis);
     }
     const StoredTensor stored = Model(loaded_.file).subgraph(entry.subgraph).tensor(point.tensor);
-    ProgramTensor tensor = describe(stored, point.tensor, std::move(shape));
+    ProgramTensor tensor = describe_tensor(stored, point.tensor, std::move(shape));
     tensor.is_bounded = point.record.bound != Bound::kExact;
     tensor.slot = slot_of({point.record.data, tensor.bytes});
     return tensor;

@@ -12,30 +12,9 @@
 
 #include "midge/interpreter.h"
 #include "midge/loader/step.h"
+#include "session/layer.h"
 
 namespace midge::host {
-
-// A Layer as the key of a map.
-using LayerKey = std::pair<int, int>;
-inline LayerKey key_of(Layer layer) { return {layer.subgraph, layer.index}; }
-
-enum class Storage : uint8_t { kAbsent, kConstant, kState, kBuffer };
-
-// Some bytes of one of a Program's constants, states or buffers.
-struct Slot {
-  Storage storage = Storage::kAbsent;
-  int id = 0;
-  uint32_t offset = 0;
-  uint32_t bytes = 0;
-
-  bool is_buffer() const { return storage == Storage::kBuffer; }
-  bool is_constant() const { return storage == Storage::kConstant; }
-  bool is_absent() const { return storage == Storage::kAbsent; }
-  bool operator==(const Slot& other) const {
-    return storage == other.storage && id == other.id && offset == other.offset &&
-           bytes == other.bytes;
-  }
-};
 
 // One step.
 class Call {
@@ -102,33 +81,6 @@ inline size_t first_output(const Call& call) {
   while (index < call.operands.size() && !call.writes(index)) ++index;
   return index;
 }
-
-struct ProgramTensor {
-  int index = -1;  // In the file. -1 for an absent input.
-  std::string name;
-  Type type = Type::kUnknown;
-  std::vector<int32_t> shape;
-  float scale = 0;  // The first, if there is one for each channel.
-  int32_t zero_point = 0;
-  int scale_count = 0;
-  bool is_constant = false;
-  uint32_t bytes = 0;
-  Slot slot;                // Only of a Program's own inputs and outputs.
-  bool is_bounded = false;  // shape[0] is only the most rows that there can be.
-
-  // Where a bounded output's true number of rows is, as an int32.
-  Slot row_count() const {
-    return {slot.storage, slot.id, slot.offset + row_count_offset(bytes), sizeof(int32_t)};
-  }
-};
-
-struct ProgramLayer {
-  Layer position;
-  std::string name;  // Such as "CONV_2D".
-  std::vector<ProgramTensor> inputs;
-  std::vector<ProgramTensor> outputs;
-  int64_t macs = 0;  // Multiply-accumulates in one pass.
-};
 
 struct StatePiece {
   uint32_t bytes;

@@ -57,12 +57,14 @@ std::string layer_table(const BenchReport& report) {
                                  report.emulated() ? "per MAC" : "", "kernel"}};
   for (const auto& [key, cost] : report.measured.layer_costs) {
     const auto [subgraph, index] = key;
-    const LayerOutline& layer = report.outline.layers.at(key);
+    const ProgramLayer& layer = report.outline.layers.at(key);
+    const std::vector<int32_t> shape = layer.output_shape();
     // The MACs are of one pass, and a layer of another subgraph may take many.
     const bool has_rate = report.emulated() && layer.macs != 0 && subgraph == 0;
     const double per_mac =
         static_cast<double>(cost) / std::max(static_cast<double>(layer.macs), 1.0);
-    rows.push_back({layer_number({subgraph, index}), layer.operation, dims_text(layer.output),
+    rows.push_back({layer_number({subgraph, index}), layer.name,
+                    dims_text({shape.begin(), shape.end()}),
                     layer.macs != 0 ? grouped(layer.macs) : "", report.cost_text(cost),
                     fmt::format("{:.1f}%", 100 * report.measured.share(cost)),
                     has_rate ? fmt::format("{:.2f}", per_mac) : "",
@@ -129,11 +131,11 @@ Json to_json(const BenchReport& report) {
   }
   Json& layers = json["layers"] = Json::array();
   for (const auto& [key, cost] : measured.layer_costs) {
-    const LayerOutline& layer = report.outline.layers.at(key);
+    const ProgramLayer& layer = report.outline.layers.at(key);
     layers.push_back({{"subgraph", key.first},
                       {"index", key.second},
-                      {"operator", layer.operation},
-                      {"output_shape", layer.output},
+                      {"operator", layer.name},
+                      {"output_shape", layer.output_shape()},
                       {"kernels", layer.kernels},
                       {"macs", layer.macs},
                       {unit, cost},

@@ -33,16 +33,17 @@ std::string endpoint_table(const Program& program) {
 std::string layer_table(const Program& program, const ProgramLayer* peak) {
   std::vector<TableRow> rows = {{"layer", "operator", "output", "scale", "zero", "weights", "MACs",
                                  "constant bytes", "live bytes"}};
-  for (const LayerSummary& summary : summarize_layers(program)) {
-    const ProgramLayer& layer = *summary.layer;
+  const std::vector<ProgramLayer> layers = summarize_layers(program);
+  for (size_t i = 0; i < layers.size(); ++i) {
+    const ProgramLayer& layer = layers[i];
     const ProgramTensor* output = layer.outputs.empty() ? nullptr : layer.outputs.data();
     const bool quantised = output != nullptr && !quantisation_text(*output).empty();
     rows.push_back({layer_number(layer.position), layer.name,
                     output != nullptr ? type_and_shape(*output) : "",
                     quantised ? fmt::format("{:.4g}", output->scale) : "",
                     quantised ? std::to_string(output->zero_point) : "", weights_text(layer),
-                    unless_zero(layer.macs), unless_zero(summary.constant_bytes),
-                    unless_zero(summary.live_bytes), &layer == peak ? "peak" : ""});
+                    unless_zero(layer.macs), unless_zero(layer.constant_bytes()),
+                    unless_zero(layer.live_bytes), &program.layers[i] == peak ? "peak" : ""});
   }
   return format_table("><<>><>>><", rows);
 }
@@ -89,17 +90,16 @@ Json to_json(const Program& program, const std::string& target, size_t model_byt
                {"outputs", to_json(program.outputs)},
                {"layers", Json::array()},
                {"buffers", Json::array()}};
-  for (const LayerSummary& summary : summarize_layers(program)) {
-    const ProgramLayer& layer = *summary.layer;
+  for (const ProgramLayer& layer : summarize_layers(program)) {
     json["layers"].push_back({{"subgraph", layer.position.subgraph},
                               {"index", layer.position.index},
                               {"operator", layer.name},
                               {"inputs", to_json(layer.inputs)},
                               {"outputs", to_json(layer.outputs)},
-                              {"kernels", summary.kernels},
+                              {"kernels", layer.kernels},
                               {"macs", layer.macs},
-                              {"constant_bytes", summary.constant_bytes},
-                              {"live_bytes", summary.live_bytes}});
+                              {"constant_bytes", layer.constant_bytes()},
+                              {"live_bytes", layer.live_bytes}});
   }
   for (const ArenaBlock& block : map.blocks) {
     json["buffers"].push_back({{"kind", kind_name(block.kind)},

@@ -1,6 +1,5 @@
 #include "execution/outline.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "analysis/kernel_name.h"
@@ -42,9 +41,9 @@ void merge_partitions(const PlacementReport& placement, Outline& outline) {
     partitions[{layer.subgraph, layer.partition}].emplace_back(layer.subgraph, layer.index);
   }
   for (const auto& [partition, layers] : partitions) {
-    LayerOutline whole = outline.layers[layers.front()];
-    whole.output = outline.layers[layers.back()].output;
-    if (layers.size() > 1) whole.operation += " and " + std::to_string(layers.size() - 1) + " more";
+    ProgramLayer whole = outline.layers[layers.front()];
+    whole.outputs = outline.layers[layers.back()].outputs;
+    if (layers.size() > 1) whole.name += " and " + std::to_string(layers.size() - 1) + " more";
     for (size_t i = 1; i < layers.size(); ++i) whole.macs += outline.layers[layers[i]].macs;
     for (const LayerKey& layer : layers) outline.layers[layer] = whole;
   }
@@ -59,14 +58,10 @@ Outline outline_with_delegate(const Job& job) {
   outline.arena_bytes = net.arena_bytes();
   const Survey& survey = *SessionState::of(session).survey;
   for (const LayerPlacement& layer : outline.placement.emplace(session.placement()).layers) {
-    const std::vector<int32_t>& shape =
-        survey.graphs.at(layer.subgraph).layers.at(layer.index).output_shape;
-    outline.layers[{layer.subgraph, layer.index}] = {
-        layer.operation,
-        {layer.accelerator.empty() ? "CPU" : layer.accelerator},
-        {shape.begin(), shape.end()},
-        layer.macs.value_or(0)};
-    outline.macs += layer.macs.value_or(0);
+    ProgramLayer& entry = outline.layers[{layer.subgraph, layer.index}];
+    entry = survey.graphs.at(layer.subgraph).layers.at(layer.index);
+    entry.kernels = {layer.accelerator.empty() ? "CPU" : layer.accelerator};
+    outline.macs += entry.macs;
   }
   merge_partitions(*outline.placement, outline);
   return outline;
@@ -91,21 +86,11 @@ Outline outline_of(const Job& job) {
   outline.outputs = describe(program.outputs);
   outline.arena_bytes = program.arena_bytes;
   outline.generated = std::move(files);
-  for (const ProgramLayer& layer : program.layers) {
-    LayerOutline& entry = outline.layers[key_of(layer.position)];
-    entry.operation = layer.name;
-    if (!layer.outputs.empty()) {
-      entry.output.assign(layer.outputs[0].shape.begin(), layer.outputs[0].shape.end());
-    }
-    entry.macs += layer.macs;
+  for (ProgramLayer& layer : layers_with_kernels(program)) {
     outline.macs += layer.macs;
-  }
-  for (const Call& call : program.calls) {
-    const auto layer = outline.layers.find(key_of(call.layer));
-    if (layer == outline.layers.end()) continue;
-    std::vector<std::string>& kernels = layer->second.kernels;
-    const std::string name = kernel_name(*call.kernel);
-    if (std::find(kernels.begin(), kernels.end(), name) == kernels.end()) kernels.push_back(name);
+    ProgramLayer& entry = outline.layers[key_of(layer.position)];
+    layer.macs += entry.macs;  // Its subgraph may be called from several places.
+    entry = std::move(layer);
   }
   return outline;
 }

@@ -10,21 +10,15 @@
 #include "execution/layer_clock.h"
 #include "execution/timed_session.h"
 #include "inputs/tensor_info.h"
+#include "session/layer.h"
 
 namespace midge::host {
-
-struct LayerOutline {
-  std::string operation;  // "CONV_2D"
-  std::vector<std::string> kernels;
-  Dims output;
-  uint64_t macs = 0;
-};
 
 // What a job comes to when it is planned for its target.
 struct Outline {
   std::vector<TensorInfo> inputs;
   std::vector<TensorInfo> outputs;
-  std::map<LayerKey, LayerOutline> layers;
+  std::map<LayerKey, ProgramLayer> layers;
   uint64_t macs = 0;
   size_t arena_bytes = 0;
   std::map<std::string, std::string> generated;  // The source files, if the job is compiled.

@@ -28,12 +28,11 @@ bool is_quantised(const ProgramTensor& tensor) {
   return tensor.scale != 0 && tensor.type != Type::kFloat32;
 }
 
-void warn_of_floats(const std::vector<LayerSummary>& working, Findings& findings) {
+void warn_of_floats(const std::vector<ProgramLayer>& working, Findings& findings) {
   Layers floats;
   bool has_quantised_weights = false;
   bool has_quantised_results = false;
-  for (const LayerSummary& summary : working) {
-    const ProgramLayer& layer = *summary.layer;
+  for (const ProgramLayer& layer : working) {
     if (layer.name == "QUANTIZE" || layer.name == "DEQUANTIZE") continue;
     if (layer.outputs[0].type == Type::kFloat32) floats.push_back(&layer);
     has_quantised_results = has_quantised_results || is_quantised(layer.outputs[0]);
@@ -56,17 +55,17 @@ void warn_of_floats(const std::vector<LayerSummary>& working, Findings& findings
   }
 }
 
-void warn_of_untuned(const std::vector<LayerSummary>& working, Findings& findings) {
+void warn_of_untuned(const std::vector<ProgramLayer>& working, Findings& findings) {
   constexpr uint64_t kLeastPercent = 1;
   const auto work_of = [](const ProgramLayer& layer) {
     return std::max<uint64_t>(layer.macs, element_count(layer.outputs[0]));
   };
   uint64_t total = 0;
-  for (const LayerSummary& summary : working) total += work_of(*summary.layer);
+  for (const ProgramLayer& layer : working) total += work_of(layer);
   Layers untuned;
-  for (const LayerSummary& summary : working) {
-    if (!summary.has_tuned_kernel && work_of(*summary.layer) > total * kLeastPercent / 100) {
-      untuned.push_back(summary.layer);
+  for (const ProgramLayer& layer : working) {
+    if (!layer.has_tuned_kernel && work_of(layer) > total * kLeastPercent / 100) {
+      untuned.push_back(&layer);
     }
   }
   if (untuned.empty()) return;
@@ -80,10 +79,10 @@ void warn_of_untuned(const std::vector<LayerSummary>& working, Findings& finding
 }  // namespace
 
 Findings warn_of_slow_layers(const Program& program) {
-  std::vector<LayerSummary> working;
-  for (LayerSummary& summary : summarize_layers(program)) {
-    if (summary.kernels.empty() || summary.layer->outputs.empty()) continue;
-    working.push_back(std::move(summary));
+  std::vector<ProgramLayer> working;
+  for (ProgramLayer& layer : summarize_layers(program)) {
+    if (layer.kernels.empty() || layer.outputs.empty()) continue;
+    working.push_back(std::move(layer));
   }
   Findings findings;
   warn_of_floats(working, findings);

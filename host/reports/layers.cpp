@@ -11,30 +11,16 @@
 
 namespace midge::host {
 
-std::vector<LayerSummary> summarize_layers(const Program& program) {
+std::vector<ProgramLayer> summarize_layers(const Program& program) {
   const std::vector<int64_t> needs = needs_by_moment(program, find_lifetimes(program));
-  std::map<LayerKey, LayerSummary> work;
+  std::map<LayerKey, int64_t> live_bytes;
   for (size_t i = 0; i < program.calls.size(); ++i) {
-    const Call& call = program.calls[i];
-    LayerSummary& summary = work[key_of(call.layer)];
-    const std::string name = kernel_name(*call.kernel);
-    if (std::count(summary.kernels.begin(), summary.kernels.end(), name) == 0) {
-      summary.kernels.push_back(name);
-    }
-    summary.has_tuned_kernel = summary.has_tuned_kernel || is_tuned(*call.kernel);
-    summary.live_bytes = std::max<uint64_t>(summary.live_bytes, needs[i + 1]);
+    int64_t& most = live_bytes[key_of(program.calls[i].layer)];
+    most = std::max(most, needs[i + 1]);
   }
-
-  std::vector<LayerSummary> summaries;
-  for (const ProgramLayer& layer : program.layers) {
-    LayerSummary summary = work[key_of(layer.position)];
-    summary.layer = &layer;
-    for (const ProgramTensor& input : layer.inputs) {
-      if (input.is_constant) summary.constant_bytes += input.bytes;
-    }
-    summaries.push_back(std::move(summary));
-  }
-  return summaries;
+  std::vector<ProgramLayer> layers = layers_with_kernels(program);
+  for (ProgramLayer& layer : layers) layer.live_bytes = live_bytes[key_of(layer.position)];
+  return layers;
 }
 
 uint64_t total_macs(const Program& program) {

@@ -9,16 +9,9 @@
 
 namespace midge::host {
 
-struct LayerSummary {
-  const ProgramLayer* layer = nullptr;
-  std::vector<std::string> kernels;  // Empty if it does no work at run time.
-  bool has_tuned_kernel = false;
-  uint64_t constant_bytes = 0;  // Of its weights, biases and other constant inputs.
-  uint64_t live_bytes = 0;      // The most that the buffers need while it runs.
-};
-
-// One for each layer of a program that was lowered for the interpreter. They point into it.
-std::vector<LayerSummary> summarize_layers(const Program& program);
+// The layers of a program that was lowered for the interpreter, in their order, with their kernels
+// and their live bytes.
+std::vector<ProgramLayer> summarize_layers(const Program& program);
 
 uint64_t total_macs(const Program& program);
 

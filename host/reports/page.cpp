@@ -110,25 +110,25 @@ std::string bar_cell(uint64_t value, uint64_t most) {
 }
 
 std::string layer_rows(const Program& program, const Moment& peak) {
-  const std::vector<LayerSummary> summaries = summarize_layers(program);
+  const std::vector<ProgramLayer> layers = summarize_layers(program);
   uint64_t most_macs = 0;
   uint64_t most_constant_bytes = 0;
-  for (const LayerSummary& summary : summaries) {
-    most_macs = std::max<uint64_t>(most_macs, summary.layer->macs);
-    most_constant_bytes = std::max(most_constant_bytes, summary.constant_bytes);
+  for (const ProgramLayer& layer : layers) {
+    most_macs = std::max<uint64_t>(most_macs, layer.macs);
+    most_constant_bytes = std::max(most_constant_bytes, layer.constant_bytes());
   }
   std::string rows;
-  for (const LayerSummary& summary : summaries) {
-    const ProgramLayer& layer = *summary.layer;
+  for (size_t i = 0; i < layers.size(); ++i) {
+    const ProgramLayer& layer = layers[i];
     rows += fmt::format(
         R"(<tr class="layer{}{}" title="{}"><td class="number">{}<td>{}<td>{}<td>{}{}{}{}<td>{})"
         "</tr>\n",
-        summary.kernels.empty() ? " idle" : "", &layer == peak.layer ? " peak" : "", tooltip(layer),
-        layer_number(layer.position), html_text(layer.name),
+        layer.kernels.empty() ? " idle" : "", &program.layers[i] == peak.layer ? " peak" : "",
+        tooltip(layer), layer_number(layer.position), html_text(layer.name),
         layer.outputs.empty() ? "" : type_and_shape(layer.outputs[0]), weights_text(layer),
-        bar_cell(layer.macs, most_macs), bar_cell(summary.constant_bytes, most_constant_bytes),
-        bar_cell(summary.live_bytes, peak.live_bytes),
-        html_text(fmt::to_string(fmt::join(summary.kernels, " + "))));
+        bar_cell(layer.macs, most_macs), bar_cell(layer.constant_bytes(), most_constant_bytes),
+        bar_cell(layer.live_bytes, peak.live_bytes),
+        html_text(fmt::to_string(fmt::join(layer.kernels, " + "))));
   }
   return rows;
 }

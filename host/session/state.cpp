@@ -81,12 +81,13 @@ PlacementReport SessionState::report() const {
   PlacementReport report;
   for (const auto& [subgraph, graph] : surveyed.graphs) {
     for (const auto& [index, layer] : graph.layers) {
-      LayerPlacement entry = {subgraph, index, layer.operation, "", -1, layer.macs, ""};
+      LayerPlacement entry = {subgraph, index, layer.name, "", -1, std::nullopt, ""};
+      if (graph.stand_ins.count(index) == 0) entry.macs = layer.macs;
       const LayerPlace place = placement.where({subgraph, index});
       if (place.accelerator != nullptr) {
         entry.accelerator = place.accelerator->name();
         entry.partition = place.partition;
-      } else if (layer.operation == "ethos-u") {
+      } else if (layer.name == "ethos-u") {
         // An operator, but one that only calls the driver.
         entry.accelerator = "Ethos-U";
       } else {

@@ -42,13 +42,16 @@ class Surveyor final : public LoadListener {
     const Requirement needed = requirement_of(model, stored, stored.op(position.layer));
     GraphSurvey& graph = survey.graphs[position.subgraph];
     const bool is_first_call = graph.layers.count(position.layer) == 0;
-    LayerSurvey& layer = graph.layers[position.layer];
-    layer.operation = operator_name(needed.id);
-    const Shape shape = node.output(0).shape();
-    layer.output_shape.assign(shape.begin(), shape.end());
-    if (!is_stand_in(*find_operator(node.loader().request().operators, needed)))
-      layer.macs = layer.macs.value_or(0) + count_macs(node, layer.operation);
+    ProgramLayer& layer = graph.layers[position.layer];
+    const int64_t earlier_macs = layer.macs;
+    layer = describe_layer({position.subgraph, position.layer}, node);
+    if (is_stand_in(*find_operator(node.loader().request().operators, needed))) {
+      graph.stand_ins.insert(position.layer);
+    } else {
+      layer.macs = earlier_macs + count_macs(node, layer.name);
+    }
 
+    const char* obstacle = nullptr;
     std::vector<Shape> shapes;
     for (int i = 0; i < node.input_count() + node.output_count(); ++i) {
       const bool is_output = i >= node.input_count();
@@ -59,27 +62,28 @@ class Surveyor final : public LoadListener {
       tensor.shape.assign(shapes.back().begin(), shapes.back().end());
       tensor.is_stored =
           operand.is_constant() && operand.data() == model.buffer(operand.stored().buffer()).data();
-      if (const char* obstacle = obstacle_in(node, operand)) layer.obstacle = obstacle;
-      if (is_output) note_folding(operand, is_first_call, layer, tensor);
+      if (const char* found = obstacle_in(node, operand)) obstacle = found;
+      if (is_output) note_folding(operand, is_first_call, obstacle, tensor);
     }
     const auto first = shapes_.try_emplace({position.subgraph, position.layer}, shapes).first;
-    if (first->second != shapes) layer.obstacle = "its subgraph is called with several shapes";
+    if (first->second != shapes) obstacle = "its subgraph is called with several shapes";
+    if (obstacle != nullptr) graph.obstacles[position.layer] = obstacle;
   }
 
   Survey survey;
 
  private:
   // Later layers need these values at load, when no accelerator has run.
-  static void note_folding(Operand output, bool is_first_call, LayerSurvey& layer,
+  static void note_folding(Operand output, bool is_first_call, const char*& obstacle,
                            TensorSurvey& tensor) {
     tensor.folded.clear();
     if (!is_shape_arithmetic(output)) return;
-    layer.obstacle = "the load computes it, once";
+    obstacle = "the load computes it, once";
     const auto* values = static_cast<const uint8_t*>(output.data());
     if (is_first_call) tensor.folded.assign(values, values + output.memory().bytes);
   }
 
-  std::map<std::pair<int32_t, int32_t>, std::vector<Shape>> shapes_;
+  std::map<LayerKey, std::vector<Shape>> shapes_;
 };
 
 }  // namespace

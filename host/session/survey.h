@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
-#include <string>
+#include <set>
 #include <vector>
 
+#include "layer.h"
 #include "midge/operator.h"
 #include "midge/options.h"
 #include "midge/span.h"
@@ -19,16 +19,11 @@ struct TensorSurvey {
   std::vector<uint8_t> folded;  // Its values, if it is arithmetic on shapes.
 };
 
-struct LayerSurvey {
-  std::string operation;
-  std::vector<int32_t> output_shape;
-  std::optional<uint64_t> macs;    // Not known of an operator that midge cannot run.
-  const char* obstacle = nullptr;  // Why no plugin can have it.
-};
-
 // Only what the load reaches is listed.
 struct GraphSurvey {
-  std::map<int32_t, LayerSurvey> layers;
+  std::map<int32_t, ProgramLayer> layers;
+  std::set<int32_t> stand_ins;  // The layers that midge cannot run, whose MACs are not known.
+  std::map<int32_t, const char*> obstacles;  // Why no plugin can have a layer.
   std::map<int32_t, TensorSurvey> tensors;
 };
 

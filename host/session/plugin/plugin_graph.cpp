@@ -120,9 +120,8 @@ void PluginGraph::connect_graph_callbacks() {
 }
 
 const char* PluginGraph::obstacle(int32_t layer) const {
-  const auto surveyed = survey_.layers.find(layer);
-  if (surveyed == survey_.layers.end()) return "it never runs";
-  if (surveyed->second.obstacle != nullptr) return surveyed->second.obstacle;
+  if (survey_.layers.count(layer) == 0) return "it never runs";
+  if (survey_.obstacles.count(layer) != 0) return survey_.obstacles.at(layer);
   const OperatorId id = Model(file_).operator_id(graph_.op(layer));
   const bool is_known = id.custom_name != nullptr || has_known_builtin_data(operator_name(id));
   return is_known ? nullptr : "midge cannot pass its options to a plugin";
