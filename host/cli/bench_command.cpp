@@ -11,6 +11,7 @@
 #include "cli/session_flags.h"
 #include "cli/table.h"
 #include "execution/measurement.h"
+#include "inputs/noise.h"
 #include "io/generated_file.h"
 #include "io/text.h"
 #include "reports/layers.h"
@@ -177,7 +178,7 @@ class BenchCommand final : public Command {
     std::vector<Array> inputs;
     if (!input_flags_.empty()) inputs = input_flags_.nonempty_feed(job).batch.inputs;
     const Outline outline = outline_of(job);
-    if (input_flags_.empty()) inputs = sample_inputs(outline.inputs);
+    if (input_flags_.empty()) inputs = noise_for(outline.inputs);
     const BenchReport report{job, outline, measure_with_progress(job, outline, std::move(inputs))};
     if (!firmware_.empty()) {
       // An ELF file says where its parts are, so its readers never look at what follows them.

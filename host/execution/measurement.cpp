@@ -1,7 +1,6 @@
 #include "execution/measurement.h"
 
 #include <algorithm>
-#include <random>
 #include <utility>
 
 #include "emulator/firmware/job.h"
@@ -96,23 +95,6 @@ Measurement measure(const Job& job, const Outline& outline, std::vector<Array> i
   batch.inputs = std::move(inputs);
   return !job.target->is_host() ? count_on_board(job, outline, *engine, std::move(batch))
                                 : time_on_host(*engine, std::move(batch));
-}
-
-std::vector<Array> sample_inputs(const std::vector<TensorInfo>& tensors) {
-  // The standard fixes this generator's output, but not that of its distributions.
-  std::mt19937 random;
-  std::vector<Array> inputs;
-  for (const TensorInfo& tensor : tensors) {
-    Array& input = inputs.emplace_back(tensor.zeros(1));
-    if (tensor.quantised() || (is_integer(tensor.type) && element_bytes(tensor.type) == 1)) {
-      for (uint8_t& byte : input.bytes) byte = static_cast<uint8_t>(random());
-    } else if (!is_integer(tensor.type)) {
-      for (size_t i = 0; i < input.component_count(); ++i) {
-        input.set_component(i, static_cast<double>(random() % 2001) / 1000 - 1);
-      }
-    }
-  }
-  return inputs;
 }
 
 }  // namespace midge::host

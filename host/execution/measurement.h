@@ -40,7 +40,4 @@ struct Measurement {
 // Measures an invocation on the first sample of `inputs`.
 Measurement measure(const Job& job, const Outline& outline, std::vector<Array> inputs);
 
-// One sample, always the same: noise where any value will do, and zeros where it may be an index.
-std::vector<Array> sample_inputs(const std::vector<TensorInfo>& tensors);
-
 }  // namespace midge::host

@@ -69,14 +69,6 @@ Outline outline_with_delegate(const Job& job) {
 
 }  // namespace
 
-TensorInfo info_of(const Tensor& tensor) {
-  Dims dims;
-  for (int axis = 0; axis < tensor.rank(); ++axis) dims.push_back(tensor.dim(axis));
-  TensorInfo info = {tensor.name(), tensor.type(), dims, {}, tensor.scale(), tensor.zero_point()};
-  info.is_bounded = tensor.is_bounded();
-  return info;
-}
-
 Outline outline_of(const Job& job) {
   if (job.delegate) return outline_with_delegate(job);
   auto [program, files] =

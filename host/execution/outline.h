@@ -27,8 +27,6 @@ struct Outline {
   std::optional<PlacementReport> placement;
 };
 
-TensorInfo info_of(const Tensor& tensor);
-
 // Throws Error if the model cannot run.
 Outline outline_of(const Job& job);
 

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <random>
 
 #include "analysis/lower.h"
 #include "extract/layer_reader.h"
+#include "inputs/noise.h"
 #include "midge/kernels/movement/copy.h"
 #include "midge/session.h"
 
@@ -66,28 +66,21 @@ bool only_reshapes(const ProgramLayer& layer, const Interpreter& finished) {
   return true;
 }
 
-// Narrow integers take their whole range and floats [-1, 1). Wider integers may be indices, so they
-// stay 0. The standard fixes the generator's sequence, but not what its distributions make of it.
-Array seeded_values(const Tensor& tensor, std::mt19937& random) {
-  Array array = values_of(tensor);
-  std::fill(array.bytes.begin(), array.bytes.end(), 0);
-  if (array.type == Type::kFloat32) {
-    for (size_t i = 0; i < array.count(); ++i) array.set_component(i, random() / 0x1p31 - 1);
-  } else if (is_integer(array.type) && type_bits(array.type) <= 16) {
-    for (uint8_t& byte : array.bytes) byte = static_cast<uint8_t>(random() >> 24);
-  }
-  return array;
-}
-
 std::vector<TensorValues> set_inputs(Session& session, const Program& program,
-                                     const std::vector<Array>& given) {
+                                     std::vector<Array> given) {
+  if (given.empty()) {
+    std::vector<TensorInfo> tensors;
+    tensors.reserve(program.inputs.size());
+    for (size_t i = 0; i < program.inputs.size(); ++i) {
+      tensors.push_back(info_of(session.input(static_cast<int>(i))));
+    }
+    given = noise_for(tensors);
+  }
   std::vector<TensorValues> inputs;
-  std::mt19937 random;
   for (size_t i = 0; i < program.inputs.size(); ++i) {
-    const Tensor tensor = session.interpreter().input(static_cast<int>(i));
-    Array values = given.empty() ? seeded_values(tensor, random) : given[i];
-    session.check(tensor.write(values.bytes.data(), values.bytes.size()));
-    inputs.push_back({program.inputs[i].index, std::move(values)});
+    const Tensor tensor = session.input(static_cast<int>(i));
+    session.check(tensor.write(given[i].bytes.data(), given[i].bytes.size()));
+    inputs.push_back({program.inputs[i].index, std::move(given[i])});
   }
   return inputs;
 }

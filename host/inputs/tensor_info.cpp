@@ -28,4 +28,12 @@ std::string TensorInfo::describe() const {
   return fmt::format("{} {}", type_name(type), dims_text(dims, is_bounded));
 }
 
+TensorInfo info_of(const Tensor& tensor) {
+  Dims dims;
+  for (int axis = 0; axis < tensor.rank(); ++axis) dims.push_back(tensor.dim(axis));
+  TensorInfo info = {tensor.name(), tensor.type(), dims, {}, tensor.scale(), tensor.zero_point()};
+  info.is_bounded = tensor.is_bounded();
+  return info;
+}
+
 }  // namespace midge::host

@@ -6,6 +6,7 @@
 
 #include "inputs/model_metadata.h"
 #include "io/array.h"
+#include "midge/tensor.h"
 
 namespace midge::host {
 
@@ -35,5 +36,7 @@ struct TensorInfo {
   // "int8 [1, 96, 96, 1]"
   std::string describe() const;
 };
+
+TensorInfo info_of(const Tensor& tensor);
 
 }  // namespace midge::host

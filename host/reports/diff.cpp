@@ -7,7 +7,7 @@
 
 #include "analysis/lower.h"
 #include "execution/input_shapes.h"
-#include "execution/measurement.h"
+#include "inputs/noise.h"
 #include "io/text.h"
 #include "midge/error.h"
 #include "reports/layers.h"
@@ -86,8 +86,8 @@ std::pair<Batch, Batch> share_inputs(const Job& a, Job& b, std::optional<Batch> 
                             list_shapes(of_a), list_shapes(of_b)));
   }
   const bool is_noise = !given;
-  Batch for_a = is_noise ? Batch{sample_inputs(of_a), {Request()}} : std::move(*given);
-  Batch for_b = {is_noise ? sample_inputs(of_b) : std::vector<Array>(of_b.size()), for_a.requests};
+  Batch for_a = is_noise ? Batch{noise_for(of_a), {Request()}} : std::move(*given);
+  Batch for_b = {is_noise ? noise_for(of_b) : std::vector<Array>(of_b.size()), for_a.requests};
   for (size_t i = 0; i < of_a.size(); ++i) {
     const size_t partner = partners[i];
     // Only a quantised input knows the range of values that the model was made for.

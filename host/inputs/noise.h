@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "inputs/tensor_info.h"
+#include "io/array.h"
+
+namespace midge::host {
+
+// One sample for each input, always the same: noise where any value will do, and zeros where a
+// value may be an index. Each array has a first axis of one invocation.
+std::vector<Array> noise_for(const std::vector<TensorInfo>& inputs);
+
+}  // namespace midge::host
