@@ -6,6 +6,10 @@ Array values_of(const Tensor& tensor) {
   const auto* bytes = static_cast<const uint8_t*>(tensor.raw());
   Array array = {tensor.type(), {}, {bytes, bytes + (bytes != nullptr ? tensor.bytes() : 0)}};
   for (int axis = 0; axis < tensor.rank(); ++axis) array.dims.push_back(tensor.dim(axis));
+  if (tensor.is_bounded()) {
+    array.dims[0] = tensor.rows();
+    array.bytes.resize(array.count() * element_bytes(array.type));
+  }
   return array;
 }
 

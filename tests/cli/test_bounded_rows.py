@@ -78,6 +78,12 @@ def test_diff_tells_no_match_from_a_match_at_0(shell, model):
     assert (places["differing"], places["count"]) == (1, 1)
 
 
+def test_extract_writes_the_true_rows_as_its_reference(shell, model):
+    x = shell.write("x.npy", THREE)
+    shell.start("extract", model, "-i", x, "--skip-unsupported", "-o", "out").communicate()
+    assert "[3] = {\n    0, 2, 3,\n}" in (shell.folder / "out/output_ref_data.h").read_text()
+
+
 def test_generated_code_gives_the_count(shell, model):
     shell.succeeds("compile", model, "--target", "generic", "--optimize", "ram", "-o", "net")
     sources = shell.write("main.c", PROGRAM), "net/net.cpp", "net/net_constants.c"
