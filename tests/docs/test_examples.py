@@ -1,6 +1,7 @@
 """The manual's commands run, its code compiles, and its links lead somewhere."""
 
 import doctest
+import os
 import re
 import shlex
 import shutil
@@ -10,6 +11,9 @@ import numpy as np
 import pytest
 
 from tests.cases import ROOT
+from tests.differential.builder import Builder, Quantization
+from tests.differential.serialize import serialize
+from tests.ethos_u.vela import U55, run_vela
 from tests.integration.commands import run
 
 PATTERNS = ["README.md", "docs/*.md", "benchmarks/README.md", "examples/**/README.md"]
@@ -40,11 +44,13 @@ def commands():
 
 @pytest.fixture
 def folder(midge, tmp_path):
-    """Has the files that the pages name, made from the digit classifier."""
+    """Has the files that the pages name, most of them made from the digit classifier."""
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     for name in ("model.tflite", "float.tflite", "int8.tflite"):
         shutil.copy(DIGITS / "model.tflite", tmp_path / name)
     shutil.copy(DIGITS / "seven.png", tmp_path / "picture.png")
+    (tmp_path / "model_edgetpu.tflite").write_bytes(edge_tpu_model())
+    shutil.copy(ROOT / "tests/cli/quarters.jpg", tmp_path / "cat.jpg")
     shutil.copy(DIGITS / "labels.txt", tmp_path)
     np.save(tmp_path / "samples.npy", np.random.default_rng(0).random((3, 8, 8, 1), np.float32))
     (tmp_path / "model.h").write_text(run(midge, "embed", DIGITS / "model.tflite"))
@@ -52,15 +58,34 @@ def folder(midge, tmp_path):
     return tmp_path
 
 
+def edge_tpu_model():
+    """A classifier of pictures as edgetpu_compiler writes one, but for the compiled code."""
+    b = Builder()
+    x = b.tensor("uint8", Quantization(1 / 255), [1, 8, 8, 3])
+    scores = b.custom("edgetpu-custom-op", [x], b.like(x, [1, 4]), b"package")
+    b.main.inputs, b.main.outputs = [x], [scores]
+    return serialize(b)
+
+
 @pytest.mark.parametrize("words", list(commands()))
 def test_a_command_runs(midge, folder, words):
-    done = subprocess.run([midge, *words], cwd=folder, capture_output=True, text=True)
-    needs = [word for word in words if word.endswith((".tflite", ".so", ".so.1"))]
-    if all((folder / name).exists() for name in needs) and "--accelerator" not in words:
-        assert done.returncode == 0, done.stdout + done.stderr
+    if "output/model_vela.tflite" in words:
+        run_vela(folder / "model.tflite", "--output-dir", folder / "output", *U55)
+    if (
+        "libedgetpu.so.1" in words
+    ):  # The tests' own plugin stands in for the library and its device.
+        (folder / "libedgetpu.so.1").symlink_to(midge.with_name("libtest_plugin.so"))
+        words = [*words, "--delegate-option", "device=edgetpu"]
+    environment = os.environ | {"LD_LIBRARY_PATH": str(folder)}
+    done = subprocess.run(
+        [midge, *words], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    if "--accelerator" in words and "model.tflite" in words:
+        # The pages show this as the way to learn how to compile the model.
+        assert (done.returncode, done.stderr) == (1, "")
+        assert done.stdout.startswith("No: nothing would run on the")
     else:
-        # It is about somebody else's model or device, so only its usage can be judged.
-        assert done.returncode == 1, done.stdout + done.stderr
+        assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize(
