@@ -140,13 +140,22 @@ Feed read_folder(const Job& job, const Path& folder, const TensorInfo& tensor,
 // Returns what was changed, for a message.
 std::string adopt_shapes(Job& job, const Batch& batch, const std::vector<TensorInfo>& tensors) {
   std::string changes;
+  std::vector<Dims> samples;
+  bool is_batched = false;
   for (size_t i = 0; i < tensors.size(); ++i) {
     const Dims shape(batch.inputs[i].dims.begin() + 1, batch.inputs[i].dims.end());
+    samples.push_back(shape);
     if (shape == tensors[i].dims) continue;
+    if (tensors[i].dims.size() > 1 && shape.size() > 1 && tensors[i].open_axes[0] && shape[0] > 1) {
+      samples.back()[0] = 1;
+      is_batched = true;
+    }
     job.input_shapes[static_cast<int>(i)].assign(shape.begin(), shape.end());
     changes += fmt::format("\nInput {} was given as {}, where the model has {}.", i,
                            dims_text(shape), dims_text(tensors[i].dims));
   }
+  // The converter leaves a batch open even if a recurrent layer has state for only one sample.
+  if (is_batched) changes += "\nTo run the samples one at a time, add" + shape_flags(samples) + ".";
   return changes;
 }
 

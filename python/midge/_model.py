@@ -92,7 +92,7 @@ class Model:
             inputs[position] = to_stored(inputs[position], tensor)
         engine = self._engine
         with engine.lock:
-            engine.load(self._subgraph, dict(enumerate(shapes)))
+            self._load(shapes)
             layouts = engine.endpoints(self._subgraph).outputs
             outputs = [
                 np.empty((samples, *shape) if are_steps else _repeated(shape, samples), dtype)
@@ -177,6 +177,20 @@ class Model:
                 f"{list(named)} by name."
             )
         return [np.asarray(value) for value in (*arrays, *(named[name] for name in rest))]
+
+    def _load(self, shapes: Sequence[Shape]) -> None:
+        try:
+            self._engine.load(self._subgraph, dict(enumerate(shapes)))
+        except RuntimeError as error:
+            # The converter leaves a batch open even if a recurrent layer has state for one sample.
+            singles = [
+                (1, *shape[1:]) if len(shape) > 1 and tensor.shape[0] == -1 else shape
+                for shape, tensor in zip(shapes, self.inputs, strict=True)
+            ]
+            if singles == list(shapes):
+                raise
+            fix = f"To run the samples one at a time, give load() shape={singles}."
+            raise RuntimeError(f"{error}\n{fix}") from None
 
     def _prepare_state(self, are_steps: bool) -> bool:
         """Says whether each invocation of this call needs a reset first."""

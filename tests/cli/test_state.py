@@ -10,10 +10,10 @@ from tests.differential.serialize import serialize
 AFRESH, CARRIED = [3, 3], [3, 6]
 
 
-def summing(steps, *, time_major=False, beside=None):
+def summing(steps, *, time_major=False, beside=None, **fields):
     """A recurrent layer that adds up its steps. `beside` adds a variable: "read" or "written"."""
     b = Builder()
-    x = b.tensor("float32", shape=[steps, 1, 1] if time_major else [1, steps, 1])
+    x = b.tensor("float32", shape=[steps, 1, 1] if time_major else [1, steps, 1], **fields)
     b.main.inputs = [x]
 
     def handle():
@@ -74,6 +74,11 @@ def test_a_model_of_both_kinds_needs_the_flag(shell):
     model = shell.write("both.tflite", summing(3, beside="written"))
     shell.write("x.npy", np.ones((2, 3, 1), "f4"))
     assert "--state carry" in shell.fails("run", model, "-i", "x.npy")
+
+
+def test_an_open_batch_with_state_for_one_sample_names_the_flag(shell):
+    assert totals(shell, summing(3, signature=(-1, 3, 1)), (2, 3, 1), "--shape", "1,3,1") == AFRESH
+    assert "add --shape 1,3,1." in shell.fails("run", "sum.tflite", "-i", "x.npy")
 
 
 def test_the_flag_carries_state_between_files(shell):

@@ -179,6 +179,13 @@ def test_a_whole_sequence_starts_afresh():
     assert midge.load(models.recurrent())(samples)[:, -1, 0].tolist() == [3, 3]
 
 
+def test_an_open_batch_with_state_for_one_sample_names_the_option():
+    content, samples = summing(3, signature=(-1, 3, 1)), np.ones((2, 3, 1))
+    with pytest.raises(RuntimeError, match=r"shape=\[\(1, 3, 1\)\]"):
+        midge.load(content)(samples)
+    assert midge.load(content, shape=[(1, 3, 1)])(samples)[:, -1, 0].tolist() == [3, 3]
+
+
 def test_a_model_of_both_kinds_needs_to_be_told():
     with pytest.raises(ValueError, match="stateful=True"):
         midge.load(summing(3, beside="written"))(np.ones((1, 3, 1)))
