@@ -3,7 +3,7 @@ include(libraries.cmake)
 # The command carries the runtime and the emulated boards' support as source, to cross-compile them
 # and to copy them into generated code.
 file(GLOB_RECURSE device_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/device/midge/*)
-file(GLOB firmware_files CONFIGURE_DEPENDS emulator/firmware/*)
+file(GLOB firmware_files CONFIGURE_DEPENDS runner/firmware/*)
 set(source_table ${CMAKE_CURRENT_BINARY_DIR}/source_table.cpp)
 # Rewritten when the list changes, since removing a file makes no other one newer.
 set(source_list ${CMAKE_CURRENT_BINARY_DIR}/source_list.txt)
@@ -14,22 +14,42 @@ add_custom_command(OUTPUT ${source_table}
   DEPENDS sources/embed.cmake ${source_list} ${device_files} ${firmware_files}
   COMMENT "Embedding the device sources" VERBATIM)
 
-file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER host_sources EXCLUDE REGEX "^(cli|emulator/firmware|session)/")
-add_library(midge_host STATIC ${host_sources} ${source_table})
-target_include_directories(midge_host PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_features(midge_host PUBLIC cxx_std_17)
-target_compile_definitions(midge_host PUBLIC MIDGE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(midge_host
-  PUBLIC midge_session lib::fmt nlohmann_json::nlohmann_json
-  PRIVATE midge_tflm lib::flac lib::gsm lib::opus lib::speexdsp lib::stb lib::turbojpeg lib::uv
-    lib::vorbis lib::xxhash)
-set_target_properties(midge_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
-midge_enable_warnings(midge_host)
+# Defines midge_FOLDER from a folder's sources. The other arguments are what it links.
+function(midge_host_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "^runner/firmware/")
+  add_library(midge_${folder} STATIC ${sources})
+  target_link_libraries(midge_${folder} ${ARGN})
+  set_target_properties(midge_${folder} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  midge_enable_warnings(midge_${folder})
+endfunction()
+
+# These check and compile a model. They link no decoder and start no process.
+midge_host_library(base PUBLIC midge_runtime lib::fmt)
+target_include_directories(midge_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} base/include)
+target_compile_features(midge_base PUBLIC cxx_std_17)
+target_compile_definitions(midge_base PUBLIC MIDGE_VERSION="${PROJECT_VERSION}")
+midge_host_library(targets PUBLIC midge_base)
+midge_host_library(sources PUBLIC midge_base)
+target_sources(midge_sources PRIVATE ${source_table})
+midge_host_library(program PUBLIC midge_load midge_base)
+midge_host_library(formats PUBLIC midge_load midge_base)
+midge_host_library(compiler PUBLIC midge_program midge_sources)
+target_compile_definitions(midge_compiler PRIVATE MIDGE_HAS_ONLY_OWN_KERNELS)
+midge_host_library(reports PUBLIC midge_compiler midge_formats midge_targets PRIVATE midge_tflm)
+
+# These run one.
+midge_host_library(inputs PUBLIC midge_formats
+  PRIVATE midge_tflm lib::flac lib::gsm lib::opus lib::speexdsp lib::stb lib::turbojpeg lib::vorbis)
+midge_host_library(runner PUBLIC midge_compiler midge_inputs midge_session midge_targets
+  PRIVATE lib::uv lib::xxhash)
+midge_host_library(extract PUBLIC midge_compiler midge_inputs midge_session)
+midge_host_library(diff PUBLIC midge_reports midge_runner)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(midge ${cli_sources})
-target_link_libraries(midge PRIVATE midge_host CLI11::CLI11 lib::uv)
+target_link_libraries(midge
+  PRIVATE midge_diff midge_extract CLI11::CLI11 nlohmann_json::nlohmann_json lib::uv)
 set_target_properties(midge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge)
 install(TARGETS midge)

@@ -32,7 +32,7 @@ function(midge_find_library name)
   target_link_libraries(lib::${name} INTERFACE ${archives})
 endfunction()
 
-# Headers only. io/fmt.cpp and io/stb.cpp compile the definitions of those two.
+# Headers only. base/fmt.cpp and inputs/decoders/stb.cpp compile the definitions of those two.
 midge_find_package(CLI11 PACKAGE libcli11-dev)
 midge_find_package(nlohmann_json PACKAGE nlohmann-json3-dev)
 midge_find_library(fmt HEADER fmt/format-inl.h PACKAGE libfmt-dev)

@@ -26,7 +26,7 @@ PROCESSORS = {
     "^(host|tests)/.*firmware/": f"{ARM} -mcpu=cortex-m55 -mfloat-abi=hard {BOARD}",
 }
 # For what the build does not compile itself.
-FOLDERS = ["device", "device/tflm/include", "host/emulator", "tests"]
+FOLDERS = ["device", "device/tflm/include", "host/runner", "tests"]
 DEVICE_FLAGS = ["-xc++", "-fno-exceptions", *(f"-I{folder}" for folder in FOLDERS)]
 
 

@@ -3,7 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(midge_tests ${unit_sources})
-target_link_libraries(midge_tests PRIVATE midge_host GTest::gmock_main)
+target_link_libraries(midge_tests PRIVATE midge_reports midge_runner GTest::gmock_main)
 target_include_directories(midge_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(midge_tests PRIVATE MIDGE_TEST_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/models")
 target_compile_features(midge_tests PRIVATE cxx_std_17)

@@ -12,7 +12,7 @@
 #include "graphs.h"
 #include "heap.h"
 #include "midge/operators.h"
-#include "reports/check.h"
+#include "reports/check/check.h"
 
 namespace midge::growth {
 namespace {

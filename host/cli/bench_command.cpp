@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/job_flags.h"
@@ -10,11 +11,10 @@
 #include "cli/progress_bar.h"
 #include "cli/session_flags.h"
 #include "cli/table.h"
-#include "execution/measurement.h"
+#include "formats/generated_file.h"
 #include "inputs/noise.h"
-#include "io/generated_file.h"
-#include "io/text.h"
 #include "reports/layers.h"
+#include "runner/measurement.h"
 
 namespace midge::host {
 namespace {

@@ -1,15 +1,15 @@
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
 #include "cli/table.h"
 #include "cli/values.h"
-#include "execution/input_shapes.h"
-#include "io/model_file.h"
-#include "io/text.h"
-#include "reports/check.h"
+#include "formats/model_file.h"
+#include "reports/check/check.h"
 #include "reports/layers.h"
+#include "runner/input_shapes.h"
 
 namespace midge::host {
 namespace {

@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
-#include "analysis/compiled_for.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
 #include "cli/values.h"
 #include "compiler/emit/emit.h"
-#include "execution/outline.h"
-#include "io/file.h"
-#include "io/generated_file.h"
-#include "io/text.h"
+#include "formats/generated_file.h"
 #include "midge/error.h"
+#include "program/compiled_for.h"
+#include "runner/outline.h"
 
 namespace midge::host {
 namespace {

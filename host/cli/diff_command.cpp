@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/job_flags.h"
@@ -9,10 +10,9 @@
 #include "cli/progress_bar.h"
 #include "cli/state_flag.h"
 #include "cli/table.h"
-#include "execution/input_shapes.h"
-#include "io/model_file.h"
-#include "io/text.h"
-#include "reports/diff.h"
+#include "diff/diff.h"
+#include "formats/model_file.h"
+#include "runner/input_shapes.h"
 
 namespace midge::host {
 namespace {

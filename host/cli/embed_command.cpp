@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
 #include "cli/values.h"
-#include "io/generated_file.h"
-#include "io/model_file.h"
-#include "io/text.h"
+#include "formats/generated_file.h"
+#include "formats/model_file.h"
 #include "reports/embed.h"
 
 namespace midge::host {

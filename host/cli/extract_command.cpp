@@ -2,15 +2,15 @@
 
 #include <cstdio>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/json.h"
 #include "cli/shape_flag.h"
 #include "extract/caller.h"
 #include "extract/headers.h"
-#include "io/generated_file.h"
-#include "io/model_file.h"
-#include "io/text.h"
+#include "formats/generated_file.h"
+#include "formats/model_file.h"
 #include "midge/error.h"
 
 namespace midge::host {

@@ -6,12 +6,12 @@
 #include <optional>
 #include <sstream>
 
+#include "base/text.h"
 #include "cli/progress_bar.h"
 #include "cli/values.h"
+#include "formats/model_file.h"
+#include "inputs/decoders/recording.h"
 #include "inputs/pixel_range.h"
-#include "io/model_file.h"
-#include "io/recording.h"
-#include "io/text.h"
 #include "midge/error.h"
 
 namespace midge::host {

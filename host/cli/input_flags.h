@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "execution/feed.h"
+#include "runner/feed.h"
 
 namespace midge::host {
 

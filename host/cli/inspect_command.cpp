@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
-#include "analysis/lower.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/job_flags.h"
 #include "cli/json.h"
 #include "cli/table.h"
-#include "io/generated_file.h"
-#include "io/model_file.h"
-#include "io/text.h"
+#include "formats/generated_file.h"
+#include "formats/model_file.h"
+#include "program/lower.h"
 #include "reports/arena_map.h"
+#include "reports/inspect/page.h"
 #include "reports/layers.h"
-#include "reports/page.h"
 
 namespace midge::host {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "cli/values.h"
-#include "io/model_file.h"
+#include "formats/model_file.h"
 
 namespace midge::host {
 namespace {

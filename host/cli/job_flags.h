@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/shape_flag.h"
-#include "execution/job.h"
+#include "runner/job.h"
 
 namespace midge::host {
 

@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <new>
 
+#include "base/interruption.h"
+#include "base/text.h"
 #include "cli/command.h"
-#include "io/interruption.h"
-#include "io/text.h"
 
 namespace midge::host {
 namespace {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/job_flags.h"
@@ -7,12 +8,11 @@
 #include "cli/run_report.h"
 #include "cli/session_flags.h"
 #include "cli/state_flag.h"
-#include "execution/outline.h"
-#include "io/generated_file.h"
-#include "io/labels.h"
-#include "io/npy.h"
-#include "io/text.h"
+#include "formats/generated_file.h"
+#include "formats/labels.h"
+#include "formats/npy.h"
 #include "midge/error.h"
+#include "runner/outline.h"
 
 namespace midge::host {
 namespace {

@@ -7,10 +7,10 @@
 #include <cstring>
 #include <numeric>
 
+#include "base/text.h"
 #include "cli/json.h"
 #include "cli/placement_json.h"
 #include "cli/table.h"
-#include "io/text.h"
 
 namespace midge::host {
 namespace {

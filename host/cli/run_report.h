@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "execution/feed.h"
 #include "inputs/tensor_info.h"
 #include "midge/placement_report.h"
+#include "runner/feed.h"
 
 namespace midge::host {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "cli/values.h"
-#include "io/text.h"
 #include "session/threads.h"
 
 namespace midge::host {

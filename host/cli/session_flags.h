@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "execution/job.h"
+#include "runner/job.h"
 
 namespace midge::host {
 

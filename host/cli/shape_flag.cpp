@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "cli/values.h"
-#include "execution/input_shapes.h"
+#include "runner/input_shapes.h"
 
 namespace midge::host {
 

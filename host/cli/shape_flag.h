@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "execution/job.h"
-#include "io/array.h"
+#include "formats/array.h"
+#include "runner/job.h"
 
 namespace midge::host {
 

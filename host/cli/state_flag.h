@@ -4,7 +4,7 @@
 #include <string>
 
 #include "cli/command.h"
-#include "execution/state_choice.h"
+#include "runner/state_choice.h"
 
 namespace midge::host {
 

@@ -9,9 +9,9 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "compiler/emit/emit.h"
-#include "io/text.h"
 #include "midge/error.h"
 
 namespace midge::host {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/array.h"
+#include "formats/array.h"
 
 // The forms that options' values take. Each throws UsageError, naming `option`, for anything else.
 namespace midge::host {

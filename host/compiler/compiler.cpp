@@ -4,14 +4,14 @@
 
 #include <stdexcept>
 
-#include "analysis/lower.h"
-#include "analysis/plan_check.h"
 #include "compiler/emit/emit.h"
 #include "compiler/fusion/search.h"
 #include "compiler/memory/plan.h"
 #include "compiler/memory/schedule.h"
 #include "compiler/passes/passes.h"
 #include "midge/error.h"
+#include "program/lower.h"
+#include "program/plan_check.h"
 
 namespace midge::host {
 namespace {

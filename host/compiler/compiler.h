@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
-#include "analysis/program.h"
+#include "load/interop.h"
 #include "midge/kernels/core/isa.h"
 #include "midge/options.h"
-#include "session/interop.h"
+#include "program/program.h"
 
 namespace midge::host {
 

@@ -6,10 +6,10 @@
 
 #include "compiler/emit/c_text.h"
 #include "extract/routines.h"
+#include "load/arena.h"
 #include "midge/base/limits.h"
 #include "midge/base/numeric.h"
 #include "midge/plan/planner.h"
-#include "session/arena.h"
 
 namespace midge::host {
 namespace {

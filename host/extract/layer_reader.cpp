@@ -13,7 +13,7 @@ Array values_of(const Tensor& tensor) {
   return array;
 }
 
-LayerReader::LayerReader(const Program& program, const ProgramLayer& layer, const Call* step,
+LayerReader::LayerReader(const Program& program, const ProgramLayer& layer, const ProgramStep* step,
                          const Interpreter& finished)
     : program_(program), layer_(layer), step_(step), finished_(finished) {
   result_.index = layer.position.index;
@@ -27,7 +27,7 @@ ProgramTensor LayerReader::input(size_t position) const {
   return position < layer_.inputs.size() ? layer_.inputs[position] : ProgramTensor();
 }
 
-const Call& LayerReader::step() const {
+const ProgramStep& LayerReader::step() const {
   require(step_ != nullptr, "it computes nothing");
   return *step_;
 }

@@ -4,9 +4,9 @@
 #include <initializer_list>
 #include <stdexcept>
 
-#include "analysis/program.h"
 #include "extract/network.h"
 #include "midge/kernels/core/window.h"
+#include "program/program.h"
 
 namespace midge::host {
 
@@ -29,7 +29,7 @@ class LayerReader {
  public:
   // `step` is null if the layer has none. `finished` has run the same model, and has kept every
   // tensor.
-  LayerReader(const Program& program, const ProgramLayer& layer, const Call* step,
+  LayerReader(const Program& program, const ProgramLayer& layer, const ProgramStep* step,
               const Interpreter& finished);
 
   const Program& program() const { return program_; }
@@ -37,7 +37,7 @@ class LayerReader {
   ProgramTensor input(size_t position) const;
   const ProgramTensor& output() const { return layer_.outputs[0]; }
   // The step that computes the output.
-  const Call& step() const;
+  const ProgramStep& step() const;
   Array constant(size_t position, const std::string& name) const;
 
   // Returns its type, which is int8 or int16.
@@ -46,7 +46,7 @@ class LayerReader {
   void add_array(const std::string& name, Array values) {
     result_.arrays[name] = std::move(values);
   }
-  // As `type`, and as zeros if the layer has none, so that every call can pass it.
+  // As `type`, and as zeros if the layer has none, so that every step can pass it.
   void add_bias(size_t position, Type type, int32_t count);
   void define(std::initializer_list<std::pair<std::string, int64_t>> macros);
   // The macros that convolutions, pools and dense layers have in common, but for the output's size.
@@ -58,7 +58,7 @@ class LayerReader {
  private:
   const Program& program_;
   const ProgramLayer& layer_;
-  const Call* step_;
+  const ProgramStep* step_;
   const Interpreter& finished_;
   ExtractedLayer result_;
 };

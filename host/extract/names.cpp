@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "io/generated_file.h"
-#include "io/text.h"
+#include "base/text.h"
+#include "formats/generated_file.h"
 
 namespace midge::host {
 namespace {

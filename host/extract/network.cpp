@@ -4,27 +4,27 @@
 
 #include <algorithm>
 
-#include "analysis/lower.h"
 #include "extract/layer_reader.h"
 #include "inputs/noise.h"
 #include "midge/kernels/movement/copy.h"
 #include "midge/session.h"
+#include "program/lower.h"
 
 namespace midge::host {
 namespace {
 
 // By the index of its layer in the main graph. Any step before it only converts operands, and any
 // after it only copies the result.
-std::map<int, const Call*> computing_steps(const Program& program) {
-  std::map<int, const Call*> steps;
-  for (const Call& call : program.calls) {
-    if (call.layer.subgraph == 0 && !call.is<Copy>()) steps[call.layer.index] = &call;
+std::map<int, const ProgramStep*> computing_steps(const Program& program) {
+  std::map<int, const ProgramStep*> steps;
+  for (const ProgramStep& step : program.steps) {
+    if (step.layer.subgraph == 0 && !step.is<Copy>()) steps[step.layer.index] = &step;
   }
   return steps;
 }
 
-ExtractedLayer read_layer(const Program& program, const ProgramLayer& layer, const Call* step,
-                          const Interpreter& finished) {
+ExtractedLayer read_layer(const Program& program, const ProgramLayer& layer,
+                          const ProgramStep* step, const Interpreter& finished) {
   static const std::map<std::string, ExtractedLayer (*)(LayerReader&)> kReaders = {
       {"ADD", read_add},
       {"AVERAGE_POOL_2D", read_average_pool},
@@ -125,7 +125,7 @@ Network extract_network(Bytes model, const Options& options, const std::vector<A
   session.invoke();
   const Interpreter& finished = session.interpreter();
 
-  std::map<int, const Call*> steps = computing_steps(program);
+  std::map<int, const ProgramStep*> steps = computing_steps(program);
   Wiring wiring;
   wiring.add(program.inputs);
   for (const ProgramLayer& layer : program.layers) {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/array.h"
+#include "formats/array.h"
 #include "midge/options.h"
 
 namespace midge::host {

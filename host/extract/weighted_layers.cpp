@@ -1,7 +1,7 @@
 // Convolutions, dense layers and SVDF.
 #include <algorithm>
 
-#include "compiler/conv_call.h"
+#include "compiler/queries/conv_step.h"
 #include "extract/layer_reader.h"
 #include "midge/kernels/conv/mat_vec_conv.h"
 #include "midge/kernels/recurrent/svdf.h"
@@ -64,7 +64,7 @@ Convolution from_mat_vec_step(const LayerReader& reader) {
 Convolution read_step(const LayerReader& reader) {
   using Narrow = MatVecKernel<ConvInt16, DirectTaps>;
   using Transposed = MatVecKernel<ConvInt8, TransposedTaps>;
-  const Call& step = reader.step();
+  const ProgramStep& step = reader.step();
   if (step.is<Conv<ConvInt8>>() || step.is<AsymmetricConv>() || step.is<Depthwise<ConvInt8>>()) {
     return from_conv_step<ConvInt8>(reader);
   }

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.h"
+#include "inputs/decoders/recording.h"
 #include "inputs/input.h"
 #include "inputs/row_order.h"
-#include "io/recording.h"
-#include "io/text.h"
 #include "midge/error.h"
 
 namespace midge::host {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "io/text.h"
+#include "base/text.h"
 
 namespace midge::host {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "io/sheet.h"
+#include "inputs/decoders/sheet.h"
 
 namespace midge::host {
 

@@ -7,8 +7,8 @@
 #include <numeric>
 #include <optional>
 
+#include "base/text.h"
 #include "inputs/column_roles.h"
-#include "io/text.h"
 #include "midge/error.h"
 
 namespace midge::host {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/sheet.h"
+#include "inputs/decoders/sheet.h"
 
 namespace midge::host {
 

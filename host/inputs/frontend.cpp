@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "inputs/mfcc.h"
 #include "inputs/micro_frontend.h"
 #include "inputs/row_order.h"
-#include "io/text.h"
 #include "midge/error.h"
 
 namespace midge::host {

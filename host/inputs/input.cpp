@@ -5,9 +5,9 @@
 #include <cmath>
 #include <utility>
 
-#include "io/file_kind.h"
-#include "io/npy.h"
-#include "io/text.h"
+#include "base/text.h"
+#include "formats/file_kind.h"
+#include "formats/npy.h"
 #include "midge/error.h"
 
 namespace midge::host {

@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/file.h"
+#include "formats/array.h"
 #include "inputs/frontend.h"
 #include "inputs/tensor_info.h"
-#include "io/array.h"
-#include "io/file.h"
 
 namespace midge::host {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "formats/array.h"
 #include "inputs/tensor_info.h"
-#include "io/array.h"
 
 namespace midge::host {
 

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <utility>
 
+#include "inputs/decoders/picture.h"
 #include "inputs/input.h"
 #include "inputs/pixel_range.h"
 #include "inputs/resize.h"
-#include "io/picture.h"
 #include "midge/error.h"
 
 namespace midge::host {

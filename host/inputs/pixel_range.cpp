@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/text.h"
+#include "base/text.h"
 #include "midge/error.h"
 
 namespace midge::host {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/picture.h"
+#include "inputs/decoders/picture.h"
 
 namespace midge::host {
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.h"
 #include "inputs/columns.h"
+#include "inputs/decoders/sheet.h"
 #include "inputs/input.h"
 #include "inputs/row_order.h"
-#include "io/sheet.h"
-#include "io/text.h"
 #include "midge/error.h"
 
 namespace midge::host {

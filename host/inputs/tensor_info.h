@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/array.h"
 #include "inputs/model_metadata.h"
-#include "io/array.h"
 #include "midge/tensor.h"
 
 namespace midge::host {

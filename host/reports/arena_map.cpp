@@ -16,14 +16,14 @@ std::vector<Moment> list_moments(const Program& program, const std::vector<Buffe
   }
   std::vector<Moment> moments(1);
   int pipeline = 0;
-  for (const Call& call : program.calls) {
-    const ProgramLayer* layer = layers[key_of(call.layer)];
-    if (call.pipeline == 0 || call.pipeline != pipeline) {
+  for (const ProgramStep& step : program.steps) {
+    const ProgramLayer* layer = layers[key_of(step.layer)];
+    if (step.pipeline == 0 || step.pipeline != pipeline) {
       moments.push_back({layer});
     } else if (layer != moments.back().layer) {
       moments.back().is_fused = true;
     }
-    pipeline = call.pipeline;
+    pipeline = step.pipeline;
   }
   moments.emplace_back();
   const std::vector<int64_t> needs = needs_by_moment(program, lifetimes);
@@ -39,7 +39,7 @@ std::map<int, Identity> identify_endpoints(const Program& program) {
   for (const auto& [kind, tensors] : {std::pair(BlockKind::kInput, &program.inputs),
                                       std::pair(BlockKind::kOutput, &program.outputs)}) {
     for (size_t i = 0; i < tensors->size(); ++i) {
-      endpoints.try_emplace((*tensors)[i].slot.id, kind,
+      endpoints.try_emplace((*tensors)[i].memory.id, kind,
                             std::string(kind_name(kind)) + ' ' + std::to_string(i));
     }
   }

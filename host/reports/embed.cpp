@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/compiled_for.h"
 #include "compiler/emit/c_text.h"
 #include "midge/error.h"
+#include "program/compiled_for.h"
 #include "reports/layers.h"
 
 namespace midge::host {

@@ -5,9 +5,9 @@
 #include <set>
 #include <string>
 
-#include "emulator/target.h"
+#include "load/interop.h"
 #include "reports/firmware_api.h"
-#include "session/interop.h"
+#include "targets/target.h"
 
 namespace midge::host {
 

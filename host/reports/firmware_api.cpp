@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "analysis/lower.h"
-#include "io/text.h"
+#include "base/text.h"
 #include "midge/base/numeric.h"
 #include "midge/loader/requirement.h"
+#include "program/lower.h"
 #include "tflm/footprint.h"
 
 namespace midge::host {

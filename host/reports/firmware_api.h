@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/needed_operators.h"
-#include "analysis/program.h"
-#include "emulator/target.h"
-#include "session/interop.h"
+#include "load/interop.h"
+#include "program/needed_operators.h"
+#include "program/program.h"
+#include "targets/target.h"
 
 namespace midge::host {
 

@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/kernel_name.h"
 #include "compiler/memory/lifetimes.h"
-#include "io/array.h"
+#include "formats/array.h"
+#include "program/kernel_name.h"
 
 namespace midge::host {
 
 std::vector<ProgramLayer> summarize_layers(const Program& program) {
   const std::vector<int64_t> needs = needs_by_moment(program, find_lifetimes(program));
   std::map<LayerKey, int64_t> live_bytes;
-  for (size_t i = 0; i < program.calls.size(); ++i) {
-    int64_t& most = live_bytes[key_of(program.calls[i].layer)];
+  for (size_t i = 0; i < program.steps.size(); ++i) {
+    int64_t& most = live_bytes[key_of(program.steps[i].layer)];
     most = std::max(most, needs[i + 1]);
   }
   std::vector<ProgramLayer> layers = layers_with_kernels(program);

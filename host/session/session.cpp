@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "midge/base/limits.h"
-#include "state.h"
+#include "session/state.h"
 
 namespace midge::host {
 namespace {

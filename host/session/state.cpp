@@ -1,4 +1,4 @@
-#include "state.h"
+#include "session/state.h"
 
 #include <algorithm>
 #include <string>
@@ -8,8 +8,8 @@
 #include "midge/kernels/core/cpu.h"
 #include "midge/loader/load.h"
 #include "midge/operators.h"
-#include "plugin/plugin_backend.h"
-#include "threads.h"
+#include "session/plugin/plugin_backend.h"
+#include "session/threads.h"
 
 namespace midge::host {
 

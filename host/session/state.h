@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "arena.h"
+#include "load/arena.h"
+#include "load/state_use.h"
+#include "load/survey.h"
 #include "midge/session.h"
-#include "state_use.h"
-#include "survey.h"
 
 namespace midge::host {
 

@@ -1,4 +1,4 @@
-#include "thread_pool.h"
+#include "session/thread_pool.h"
 
 #include <chrono>
 #include <exception>

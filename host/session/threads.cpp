@@ -1,9 +1,9 @@
-#include "threads.h"
+#include "session/threads.h"
 
 #include <algorithm>
 #include <new>
 
-#include "thread_pool.h"
+#include "session/thread_pool.h"
 
 namespace midge::host {
 namespace {

@@ -26,7 +26,7 @@ function(embed base pattern)
 endfunction()
 
 embed(${ROOT}/device "midge/*")
-embed(${ROOT}/host/emulator "firmware/*")
+embed(${ROOT}/host/runner "firmware/*")
 
 file(WRITE ${OUTPUT} "#include \"sources/embedded.h\"
 namespace midge::host {

@@ -5,7 +5,7 @@
 
 #include "sources/embedded.h"
 
-#include "io/text.h"
+#include "base/text.h"
 
 namespace midge::host {
 namespace {

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "io/model_file.h"
+#include "formats/model_file.h"
 #include "midge/base/limits.h"
 
 namespace midge::python {

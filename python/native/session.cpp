@@ -10,7 +10,7 @@
 #include <chrono>
 #include <utility>
 
-#include "io/text.h"
+#include "base/text.h"
 #include "midge/delegate.h"
 #include "model_file.h"
 #include "session/state.h"

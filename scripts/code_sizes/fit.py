@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns the results of measure.py into the tables in host/reports/code_sizes.
+"""Turns the results of measure.py into the tables in host/reports/check/code_sizes.
 
 It also prints how far off the tables are for models that they were not fitted to.
 """
@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-TABLES = Path(__file__).resolve().parents[2] / "host/reports/code_sizes"
+TABLES = Path(__file__).resolve().parents[2] / "host/reports/check/code_sizes"
 FOLDS = 5
 SLACK_BYTES = 600  # As kSlackBytes in flash_estimate.cpp.
 LEAST_ERROR_PERCENT = 5
@@ -37,7 +37,7 @@ Record = dict[str, Any]
 class Step:
     model: int
     kernel: str
-    numbers: dict[str, int]  # Its Params, and `calls`: how many steps of the model have its kernel.
+    numbers: dict[str, int]  # Its Params, and `steps`: how many steps of the model have its kernel.
     size: float
     routines: dict[str, int]
     weight: float  # A model's weight is divided among its steps of one kernel.
@@ -55,7 +55,7 @@ class Part:
 
 def steps_of(index: int, record: Record) -> list[Step]:
     steps, pieces = record["steps"], record["pieces"]
-    calls = Counter(step["kernel"] for step in steps)
+    uses = Counter(step["kernel"] for step in steps)
     called = {i for step in steps for i in step["pieces"]}
     # The rest is the function that calls the steps.
     rest = record["code_bytes"] - sum(step["bytes"] for step in steps)
@@ -68,10 +68,10 @@ def steps_of(index: int, record: Record) -> list[Step]:
         Step(
             index,
             step["kernel"],
-            {"calls": calls[step["kernel"]], **step["fields"]},
+            {"steps": uses[step["kernel"]], **step["fields"]},
             step["bytes"] + rest / len(steps),
             {without_clone_suffix(pieces[i]["name"]): pieces[i]["bytes"] for i in step["pieces"]},
-            weight / calls[step["kernel"]],
+            weight / uses[step["kernel"]],
         )
         for step in steps
     ]
@@ -213,7 +213,7 @@ def print_key(part: Part) -> str:
     if not part.limits:
         return f"MIDGE_KERNEL({part.name})"
     tests = [
-        f"{name if name == 'calls' else f'number(p.{name})'} <= {limit}"
+        f"{name if name == 'steps' else f'number(p.{name})'} <= {limit}"
         for name, limit in part.limits.items()
     ]
     return f"MIDGE_KERNEL_IF({' && '.join(tests)}, {part.name})"
@@ -259,9 +259,9 @@ def print_table(folder: Path) -> str:
     kernels, kernel_fields = print_compiled(folder, records, routines)
     entries, entry_fields = print_interpreter(folder, routines)
     headers = sorted({header for record in records for header in record["headers"]})
-    includes = "".join(f'#include "{header}"\n' for header in [*headers, "reports/code_sizes.h"])
+    includes = "".join(f'#include "{header}"\n' for header in [*headers, "reports/check/code_sizes/code_sizes.h"])
     lines = (", ".join(map(str, routines[i : i + 10])) for i in range(0, len(routines), 10))
-    return f"""// Written by scripts/code_sizes/fit.py. reports/code_sizes.h says how to read it.
+    return f"""// Written by scripts/code_sizes/fit.py. code_sizes.h says how to read it.
 #pragma once
 
 {includes}

@@ -1,6 +1,6 @@
 add_library(audit_execute STATIC execute.cpp)
 target_include_directories(audit_execute PUBLIC .)
-target_link_libraries(audit_execute PUBLIC midge_host)
+target_link_libraries(audit_execute PUBLIC midge_reports midge_runner)
 midge_enable_warnings(audit_execute)
 
 add_executable(model_audit main.cpp arena_sizes.cpp damage.cpp plans.cpp)

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "analysis/lower.h"
 #include "audit.h"
 #include "midge/kernels/core/cpu.h"
 #include "midge/operators.h"
+#include "program/lower.h"
 
 namespace midge::audit {
 namespace {

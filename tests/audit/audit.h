@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/program.h"
-#include "session/arena.h"
+#include "load/arena.h"
+#include "program/program.h"
 
 namespace midge::audit {
 

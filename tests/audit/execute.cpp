@@ -46,11 +46,12 @@ class Machine {
         store_unaligned(&state_[state_offsets_[i] + at], program.states[i].pattern);
       }
     }
-    for (size_t at = 0; at < program.calls.size(); ++at) {
-      const host::Call& call = program.calls[at];
-      if (call.is<Label>()) labels_[call.label] = at;
+    for (size_t at = 0; at < program.steps.size(); ++at) {
+      const host::ProgramStep& step = program.steps[at];
+      if (step.is<Label>()) labels_[step.label] = at;
       refs_.emplace_back();
-      for (const host::Slot& slot : call.operands) refs_.back().push_back(locate(slot));
+      for (const host::ProgramMemory& memory : step.operands)
+        refs_.back().push_back(locate(memory));
     }
     for ([[maybe_unused]] Blob* block : {&state_, &arena_, &constants_})
       ASAN_POISON_MEMORY_REGION(block->data(), block->size());
@@ -58,46 +59,49 @@ class Machine {
 
   Tensors invoke(const Tensors& inputs) {
     for (size_t i = 0; i < inputs.size(); ++i) {
-      uint8_t* const input = address(program_.inputs[i].slot);
+      uint8_t* const input = address(program_.inputs[i].memory);
       const Permit permit(input, inputs[i].size());
       std::copy(inputs[i].begin(), inputs[i].end(), input);
     }
-    for (size_t at = 0; at < program_.calls.size(); ++at) {
-      const Outcome outcome = run(program_.calls[at], refs_[at]);
-      if (outcome == Outcome::kJump) at = labels_.at(program_.calls[at].label);
+    for (size_t at = 0; at < program_.steps.size(); ++at) {
+      const Outcome outcome = run(program_.steps[at], refs_[at]);
+      if (outcome == Outcome::kJump) at = labels_.at(program_.steps[at].label);
       if (outcome > Outcome::kJump) return {};
     }
     Tensors outputs;
     for (const host::ProgramTensor& output : program_.outputs) {
-      const Permit permit(address(output.slot), output.bytes);
-      outputs.emplace_back(address(output.slot), address(output.slot) + output.bytes);
+      const Permit permit(address(output.memory), output.bytes);
+      outputs.emplace_back(address(output.memory), address(output.memory) + output.bytes);
     }
     return outputs;
   }
 
  private:
-  Outcome run(const host::Call& call, const std::vector<Ref>& refs) {
+  Outcome run(const host::ProgramStep& step, const std::vector<Ref>& refs) {
     const AddressMap addresses = {{nullptr, constants_.data(), state_.data(), arena_.data()}};
     std::list<Permit> permits;
     for (size_t i = 0; i < refs.size(); ++i) {
-      if (refs[i]) permits.emplace_back(addresses.at<uint8_t>(refs[i]), call.operands[i].bytes);
+      if (refs[i]) permits.emplace_back(addresses.at<uint8_t>(refs[i]), step.operands[i].bytes);
     }
-    return call.kernel->run(call.raw_params(), addresses, refs.data());
+    return step.kernel->run(step.raw_params(), addresses, refs.data());
   }
 
-  uint8_t* address(const host::Slot& buffer) { return arena_.data() + locate(buffer).offset(); }
+  uint8_t* address(const host::ProgramMemory& buffer) {
+    return arena_.data() + locate(buffer).offset();
+  }
 
-  Ref locate(const host::Slot& slot) {
-    if (slot.is_absent()) return {};
-    if (slot.is_buffer()) return {Region::kBuffer, program_.buffers[slot.id].offset + slot.offset};
-    if (!slot.is_constant()) return {Region::kState, state_offsets_[slot.id] + slot.offset};
-    const auto [place, is_new] = constant_offsets_.try_emplace(slot.id, constants_.size());
+  Ref locate(const host::ProgramMemory& memory) {
+    if (memory.is_absent()) return {};
+    if (memory.is_buffer())
+      return {Region::kBuffer, program_.buffers[memory.id].offset + memory.offset};
+    if (!memory.is_constant()) return {Region::kState, state_offsets_[memory.id] + memory.offset};
+    const auto [place, is_new] = constant_offsets_.try_emplace(memory.id, constants_.size());
     if (is_new) {
-      constants_.insert(constants_.end(), program_.constants[slot.id]->begin(),
-                        program_.constants[slot.id]->end());
+      constants_.insert(constants_.end(), program_.constants[memory.id]->begin(),
+                        program_.constants[memory.id]->end());
       constants_.resize(round_up(constants_.size() + 1, 8));
     }
-    return {Region::kTable, place->second + slot.offset};
+    return {Region::kTable, place->second + memory.offset};
   }
 
   const host::Program& program_;

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <random>
 
-#include "analysis/lower.h"
 #include "audit.h"
-#include "io/model_file.h"
+#include "formats/model_file.h"
 #include "midge/base/memory.h"
 #include "midge/session.h"
+#include "program/lower.h"
 
 namespace midge::audit {
 namespace {

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "analysis/lower.h"
-#include "analysis/plan_check.h"
 #include "audit.h"
 #include "compiler/compiler.h"
-#include "emulator/target.h"
 #include "midge/kernels/core/cpu.h"
+#include "program/lower.h"
+#include "program/plan_check.h"
+#include "targets/target.h"
 
 namespace midge::audit {
 namespace {

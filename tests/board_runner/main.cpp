@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "emulator/executable.h"
 #include "midge/error.h"
+#include "runner/emulator/executable.h"
 
 namespace midge::host {
 namespace {

@@ -1,5 +1,5 @@
 // Claims nodes as plugins of each age do, and exits with the number of claims that were misread.
-#include "plugin/replace_call.h"
+#include "session/plugin/replace_call.h"
 
 namespace {
 

@@ -115,7 +115,7 @@ def test_the_cpp_compiles(midge, tmp_path):
     run(midge, "embed", DIGITS / "model.tflite", "--name", "digits", "-o", tmp_path / "digits.h")
     includes, bodies = as_source(blocks("cpp"))
     scoped = [f"namespace page_{i} {{\n{body}\n}}" for i, body in enumerate(bodies)]
-    folders = [ROOT / "device", ROOT / "device/tflm/include", ROOT / "host/session/include"]
+    folders = [ROOT / "device", ROOT / "device/tflm/include", *ROOT.glob("host/*/include")]
     source = "\n".join([f'#include "{ROOT}/tests/docs/surroundings.h"', *includes, *scoped])
     flags = [f"-I{folder}" for folder in [*folders, tmp_path]]
     run("c++", "-std=c++17", "-fsyntax-only", "-w", *flags, "-xc++", "-", stdin=source)

@@ -19,8 +19,8 @@ endif()
 
 target_link_options(midge_fuzz PRIVATE -fsanitize=fuzzer)
 # What UBSan finds in stb is not ours to mend. ASan still watches it.
-set_source_files_properties(${PROJECT_SOURCE_DIR}/host/io/stb.cpp TARGET_DIRECTORY midge_host
-  PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/host/inputs/decoders/stb.cpp
+  TARGET_DIRECTORY midge_inputs PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
 # Instrumented, the mutator would take longer than the load that it feeds.
 set_source_files_properties(mutator.cpp record.cpp PROPERTIES COMPILE_OPTIONS
   "-O1;-fno-sanitize=all;-fno-sanitize-coverage=inline-8bit-counters,pc-table")

@@ -1,14 +1,14 @@
 // Gives a model to the compiler or to one of the reports, for any target.
-#include "analysis/lower.h"
 #include "compiler/compiler.h"
+#include "diff/diff.h"
 #include "extract/caller.h"
 #include "extract/headers.h"
 #include "midge/kernels/core/cpu.h"
 #include "midge/operators.h"
-#include "reports/check.h"
-#include "reports/diff.h"
+#include "program/lower.h"
+#include "reports/check/check.h"
 #include "reports/embed.h"
-#include "reports/page.h"
+#include "reports/inspect/page.h"
 #include "targets.h"
 
 namespace midge::fuzz {

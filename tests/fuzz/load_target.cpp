@@ -1,12 +1,12 @@
 // Loads and invokes a model as firmware does, with any options.
 #include <algorithm>
 
-#include "analysis/lower.h"
-#include "analysis/plan_check.h"
 #include "midge/kernels/core/cpu.h"
 #include "midge/model/model.h"
 #include "midge/operators.h"
 #include "midge/placement.h"
+#include "program/lower.h"
+#include "program/plan_check.h"
 #include "stand_ins.h"
 #include "targets.h"
 

@@ -3,19 +3,19 @@
 #include <cmath>
 #include <fstream>
 
-#include "emulator/trace_counter.h"
+#include "formats/c_array.h"
+#include "formats/file_kind.h"
+#include "formats/labels.h"
+#include "formats/model_file.h"
+#include "formats/npy.h"
+#include "inputs/decoders/exif.h"
+#include "inputs/decoders/picture.h"
 #include "inputs/input.h"
 #include "inputs/model_metadata.h"
 #include "inputs/pixel_range.h"
-#include "io/c_array.h"
-#include "io/exif.h"
-#include "io/file_kind.h"
-#include "io/labels.h"
-#include "io/model_file.h"
-#include "io/npy.h"
-#include "io/picture.h"
 #include "midge/model/flexbuffer.h"
-#include "reports/source_check.h"
+#include "reports/check/source_check.h"
+#include "runner/emulator/trace_counter.h"
 #include "targets.h"
 #include "tensorflow/lite/micro/flatbuffer_utils.h"
 

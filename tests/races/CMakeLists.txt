@@ -10,6 +10,7 @@ file(GLOB instrumented CONFIGURE_DEPENDS
   ${runtime}/loader/*.cpp ${runtime}/model/*.cpp ${runtime}/plan/*.cpp ${runtime}/ops/conv.cpp
   ${runtime}/ops/conv_*.cpp ${runtime}/interpreter.cpp ${session}/session.cpp ${session}/thread*.cpp)
 add_executable(race_check race_check.cpp ${instrumented})
+target_include_directories(race_check PRIVATE ${PROJECT_SOURCE_DIR}/host)
 target_compile_options(race_check PRIVATE -O0 -g1 -fsanitize=thread -ffp-contract=off)
 target_link_options(race_check PRIVATE -fsanitize=thread)
 target_link_libraries(race_check PRIVATE midge_session)

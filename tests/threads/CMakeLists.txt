@@ -1,5 +1,5 @@
 add_executable(thread_audit thread_audit.cpp)
 target_include_directories(thread_audit PRIVATE ${PROJECT_SOURCE_DIR}/host)
-target_link_libraries(thread_audit PRIVATE midge_host)
+target_link_libraries(thread_audit PRIVATE midge_runner)
 set_target_properties(thread_audit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(thread_audit)

@@ -9,15 +9,15 @@
 #include <string>
 #include <vector>
 
-#include "analysis/kernel_name.h"
-#include "io/model_file.h"
+#include "formats/model_file.h"
+#include "load/arena.h"
 #include "midge/base/memory.h"
 #include "midge/error.h"
 #include "midge/kernels/control/control_flow.h"
 #include "midge/kernels/core/cpu.h"
 #include "midge/loader/load.h"
 #include "midge/operators.h"
-#include "session/arena.h"
+#include "program/kernel_name.h"
 #include "session/threads.h"
 
 namespace midge::host {

@@ -1,4 +1,4 @@
-#include "analysis/needed_operators.h"
+#include "program/needed_operators.h"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // The checker has to find the faults that it is there to find.
-#include "analysis/plan_check.h"
+#include "program/plan_check.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -16,20 +16,20 @@ class PlanCheck : public testing::Test {
  protected:
   PlanCheck() { program.arena_bytes = 256; }
 
-  Slot buffer_at(uint32_t offset) {
-    const Slot slot = program.add_buffer(32);
+  ProgramMemory buffer_at(uint32_t offset) {
+    const ProgramMemory memory = program.add_buffer(32);
     program.buffers.back().offset = offset;
-    return slot;
+    return memory;
   }
-  Slot input_at(uint32_t offset) {
-    program.inputs.emplace_back().slot = buffer_at(offset);
-    return program.inputs.back().slot;
+  ProgramMemory input_at(uint32_t offset) {
+    program.inputs.emplace_back().memory = buffer_at(offset);
+    return program.inputs.back().memory;
   }
-  Slot copy(Slot from, Slot to) {
-    program.calls.push_back(Call::of<Copy>({from.bytes}, {from, to}, {0, 0}));
+  ProgramMemory copy(ProgramMemory from, ProgramMemory to) {
+    program.steps.push_back(ProgramStep::of<Copy>({from.bytes}, {from, to}, {0, 0}));
     return to;
   }
-  void add_output(Slot slot) { program.outputs.emplace_back().slot = slot; }
+  void add_output(ProgramMemory memory) { program.outputs.emplace_back().memory = memory; }
   std::string fault() const { return find_plan_fault(program).value_or("none"); }
 
   Program program;
@@ -46,18 +46,18 @@ TEST_F(PlanCheck, FindsAnOutputThatTrailsItsInput) {
 }
 
 TEST_F(PlanCheck, FindsAValueThatIsStillNeeded) {
-  const Slot input = input_at(16);
+  const ProgramMemory input = input_at(16);
   add_output(copy(input, buffer_at(0)));
   add_output(copy(input, buffer_at(64)));
   EXPECT_THAT(fault(), HasSubstr("at step 1, buffer 0 is read after it was overwritten"));
 }
 
 TEST_F(PlanCheck, FindsAValueThatOnlyTheNextTurnOfALoopNeeds) {
-  const Slot input = input_at(0);
-  program.calls.push_back(Call::of<Label>({}, {}, {0, 0}));
+  const ProgramMemory input = input_at(0);
+  program.steps.push_back(ProgramStep::of<Label>({}, {}, {0, 0}));
   add_output(copy(copy(input, buffer_at(64)), buffer_at(0)));
   EXPECT_EQ(fault(), "none");
-  program.calls.push_back(Call::of<Jump>({0, false}, {Slot()}, {0, 0}));
+  program.steps.push_back(ProgramStep::of<Jump>({0, false}, {ProgramMemory()}, {0, 0}));
   EXPECT_THAT(fault(), HasSubstr("read after it was overwritten"));
 }
 

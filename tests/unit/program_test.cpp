@@ -1,4 +1,4 @@
-#include "analysis/program.h"
+#include "program/program.h"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "io/file.h"
+#include "base/file.h"
 
 namespace midge::host {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "io/model_file.h"
+#include "formats/model_file.h"
+#include "load/arena.h"
 #include "midge/interpreter.h"
-#include "session/arena.h"
 
 namespace midge {
 

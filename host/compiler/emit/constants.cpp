@@ -6,7 +6,8 @@
 
 namespace midge::host {
 
-std::string ConstantPool::name_of(const Slot& constant, Type type, const std::string& user) {
+std::string ConstantPool::name_of(const ProgramMemory& constant, Type type,
+                                  const std::string& user) {
   const uint8_t* bytes = program_.data(constant);
   const std::string_view content(reinterpret_cast<const char*>(bytes), constant.bytes);
   const auto [entry, is_new] =

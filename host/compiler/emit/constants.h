@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "analysis/program.h"
+#include "program/program.h"
 
 namespace midge::host {
 
@@ -17,7 +17,7 @@ class ConstantPool {
       : program_(program), prefix_(std::move(prefix)) {}
 
   // The name of the array that holds a constant as elements of `type`.
-  std::string name_of(const Slot& constant, Type type, const std::string& user);
+  std::string name_of(const ProgramMemory& constant, Type type, const std::string& user);
 
   const std::string& declarations() const { return declarations_; }
   const std::string& definitions() const { return definitions_; }

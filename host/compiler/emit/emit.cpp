@@ -6,12 +6,12 @@
 #include <cctype>
 #include <set>
 
+#include "base/text.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/emit/kernel_headers.h"
 #include "compiler/emit/steps.h"
 #include "compiler/memory/plan.h"
-#include "io/generated_file.h"
-#include "io/text.h"
+#include "formats/generated_file.h"
 #include "midge/error.h"
 #include "midge/kernels/npu/ethos_u.h"
 #include "midge/plan/planner.h"
@@ -208,7 +208,7 @@ void print_endpoint(const Program& program, const ProgramTensor& tensor,
       tensor.bytes, float_literal(tensor.scale, true), tensor.zero_point, signature);
   text.definitions += fmt::format("{} {{ return midge::at<{}>({}, {}); }}\n", signature, type,
                                   start_of_buffers(program),
-                                  program.buffers[tensor.slot.id].offset + tensor.slot.offset);
+                                  program.buffers[tensor.memory.id].offset + tensor.memory.offset);
   if (!tensor.is_bounded) return;
 
   const std::string rows = fmt::format("int32_t {}_rows(void* arena)", function);
@@ -221,7 +221,7 @@ void print_endpoint(const Program& program, const ProgramTensor& tensor,
       rows);
   text.definitions +=
       fmt::format("{} {{ return *midge::at<int32_t>({}, {}); }}\n", rows, start_of_buffers(program),
-                  program.buffers[tensor.slot.id].offset + tensor.row_count().offset);
+                  program.buffers[tensor.memory.id].offset + tensor.row_count().offset);
 }
 
 EndpointsText print_endpoints(const Program& program, const std::string& name) {
@@ -238,7 +238,7 @@ EndpointsText print_endpoints(const Program& program, const std::string& name) {
 // Without these, a build for another chip would end in undefined symbols.
 std::string print_requirements(const Program& program) {
   std::set<Isa> isas;
-  for (const Call& call : program.calls) isas.insert(call.kernel->reflection->isa);
+  for (const ProgramStep& step : program.steps) isas.insert(step.kernel->reflection->isa);
   std::string text;
   for (const Isa isa : isas) {
     if (isa >= Isa::kScalar) continue;

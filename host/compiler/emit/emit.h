@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/program.h"
+#include "program/program.h"
 
 namespace midge::host {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "compiler/uses.h"
+#include "compiler/queries/uses.h"
 
 namespace midge::host {
 namespace {
@@ -25,8 +25,8 @@ void add_headers(const TypeSource& source, std::set<std::string>& headers) {
 
 std::vector<std::string> kernel_headers(const Program& program) {
   std::set<const KernelInfo*> kernels;
-  for (const Call& call : program.calls) {
-    if (!is_control_flow(call)) kernels.insert(call.kernel);
+  for (const ProgramStep& step : program.steps) {
+    if (!is_control_flow(step)) kernels.insert(step.kernel);
   }
   // The generated source itself uses the attributes, Outcome and kBuiltIsas.
   std::set<std::string> headers = {"midge/base/attributes.h", "midge/kernels/core/isa.h",

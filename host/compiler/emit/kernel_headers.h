@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/program.h"
+#include "program/program.h"
 
 namespace midge::host {
 

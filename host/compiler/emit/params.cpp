@@ -4,8 +4,8 @@
 
 #include <sstream>
 
-#include "analysis/kernel_name.h"
 #include "compiler/emit/c_text.h"
+#include "program/kernel_name.h"
 
 namespace midge::host {
 namespace {
@@ -82,9 +82,9 @@ class ParamsPrinter final : public FieldSink {
 
 }  // namespace
 
-PrintedParams print_params(const Call& call) {
+PrintedParams print_params(const ProgramStep& step) {
   ParamsPrinter printer;
-  call.kernel->reflection->describe(call.raw_params(), printer);
+  step.kernel->reflection->describe(step.raw_params(), printer);
   return printer.take();
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/program.h"
+#include "program/program.h"
 
 namespace midge::host {
 
@@ -18,6 +18,6 @@ struct PrintedParams {
   std::vector<Field> fields;
 };
 
-PrintedParams print_params(const Call& call);
+PrintedParams print_params(const ProgramStep& step);
 
 }  // namespace midge::host

@@ -5,24 +5,24 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/kernel_name.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/emit/params.h"
 #include "compiler/memory/plan.h"
 #include "midge/kernels/control/control_flow.h"
+#include "program/kernel_name.h"
 
 namespace midge::host {
 namespace {
 
-using Calls = std::vector<const Call*>;
+using Steps = std::vector<const ProgramStep*>;
 
-// The function for the calls of one stage. What differs between them becomes a column of numbers.
+// The function for the steps of one stage. What differs between them becomes a column of numbers.
 struct Function {
   std::string name;
   std::vector<std::string> arguments;
   std::vector<std::vector<int64_t>> columns;
 
-  std::string call() const { return fmt::format("{}({})", name, fmt::join(arguments, ", ")); }
+  std::string invocation() const { return fmt::format("{}({})", name, fmt::join(arguments, ", ")); }
 };
 
 class StepPrinter {
@@ -36,12 +36,12 @@ class StepPrinter {
   }
 
   StepsText run() {
-    const std::vector<Call>& calls = program_.calls;
-    for (size_t at = 0; at < calls.size();) {
-      Calls group = {&calls[at++]};
+    const std::vector<ProgramStep>& steps = program_.steps;
+    for (size_t at = 0; at < steps.size();) {
+      Steps group = {&steps[at++]};
       const int pipeline = group.front()->pipeline;
-      while (pipeline != 0 && at < calls.size() && calls[at].pipeline == pipeline)
-        group.push_back(&calls[at++]);
+      while (pipeline != 0 && at < steps.size() && steps[at].pipeline == pipeline)
+        group.push_back(&steps[at++]);
       if (pipeline != 0) {
         print_pipeline(group);
       } else {
@@ -52,47 +52,48 @@ class StepPrinter {
   }
 
  private:
-  void print_step(const Call& call) {
+  void print_step(const ProgramStep& step) {
     std::string& out = text_.statements;
-    if (call.is<Label>()) {
-      out += fmt::format("label_{}:\n", call.label);
-    } else if (call.is<Jump>()) {
+    if (step.is<Label>()) {
+      out += fmt::format("label_{}:\n", step.label);
+    } else if (step.is<Jump>()) {
       const std::string test =
-          call.operands[0].is_absent()
+          step.operands[0].is_absent()
               ? ""
               : fmt::format("if (*{} {} 0) ",
-                            pointer(call, 0, std::to_string(offset_of(call.operands[0]))),
-                            call.params<Jump::Params>().when ? "!=" : "==");
-      out += fmt::format("  {}goto label_{};\n", test, call.label);
-    } else if (call.kernel->reflection->returns_outcome) {
-      out += fmt::format("  if (const int fault = {}) return fault;\n", define({&call}).call());
+                            pointer(step, 0, std::to_string(offset_of(step.operands[0]))),
+                            step.params<Jump::Params>().when ? "!=" : "==");
+      out += fmt::format("  {}goto label_{};\n", test, step.label);
+    } else if (step.kernel->reflection->returns_outcome) {
+      out +=
+          fmt::format("  if (const int fault = {}) return fault;\n", define({&step}).invocation());
     } else {
-      out += fmt::format("  {};\n", define({&call}).call());
+      out += fmt::format("  {};\n", define({&step}).invocation());
     }
   }
 
-  void print_pipeline(const Calls& calls) {
-    std::map<int, Calls> calls_by_stage;
-    for (const Call* call : calls) calls_by_stage[call->stage].push_back(call);
+  void print_pipeline(const Steps& steps) {
+    std::map<int, Steps> steps_by_stage;
+    for (const ProgramStep* step : steps) steps_by_stage[step->stage].push_back(step);
     std::map<int, Function> stages;
     std::string cases;
-    for (const auto& [stage, members] : calls_by_stage) {
+    for (const auto& [stage, members] : steps_by_stage) {
       const Function& function = stages[stage] = define(members);
-      cases += fmt::format("      case {}: {}; band += {}; break;\n", stage, function.call(),
+      cases += fmt::format("      case {}: {}; band += {}; break;\n", stage, function.invocation(),
                            function.columns.size());
     }
 
     std::vector<std::string> rows;
     std::map<int, size_t> turns;
     int64_t largest = 0;
-    for (const Call* call : calls) {
-      std::vector<int64_t> row = {call->stage};
-      const size_t turn = turns[call->stage]++;
-      for (const auto& column : stages[call->stage].columns) row.push_back(column[turn]);
+    for (const ProgramStep* step : steps) {
+      std::vector<int64_t> row = {step->stage};
+      const size_t turn = turns[step->stage]++;
+      for (const auto& column : stages[step->stage].columns) row.push_back(column[turn]);
       largest = std::max(largest, *std::max_element(row.begin(), row.end()));
       rows.push_back(fmt::format("{}", fmt::join(row, ",")));
     }
-    const std::string name = fmt::format("pipeline_{}", calls.front()->pipeline);
+    const std::string name = fmt::format("pipeline_{}", steps.front()->pipeline);
     text_.functions += fmt::format(
         R"(
 // These layers take turns on bands of rows, so the tensors between them never exist whole. Each
@@ -110,22 +111,24 @@ MIDGE_NOINLINE void {0}(uint8_t* arena) {{
 }}
 )",
         name, largest <= UINT16_MAX ? "uint16_t" : "uint32_t", wrap_list(rows, "    "),
-        calls.size(), cases);
+        steps.size(), cases);
     text_.statements += fmt::format("  {}(arena);\n", name);
   }
 
-  Function define(const Calls& calls) {
-    const Call& first = *calls.front();
+  Function define(const Steps& steps) {
+    const ProgramStep& first = *steps.front();
     Function function = {unique_name(first.layer), {}, {}};
-    const std::string changes = vary_params(calls, function);
+    const std::string changes = vary_params(steps, function);
     std::vector<std::string> operands = {"params"};
     for (size_t i = 0; i < first.operands.size(); ++i)
-      operands.push_back(vary_operand(calls, i, function));
+      operands.push_back(vary_operand(steps, i, function));
 
     std::vector<std::string> parameters;
     for (const auto& [storage, block] :
          {std::pair(Storage::kBuffer, "arena"), std::pair(Storage::kState, "state")}) {
-      const auto is_there = [wanted = storage](const Slot& slot) { return slot.storage == wanted; };
+      const auto is_there = [wanted = storage](const ProgramMemory& memory) {
+        return memory.storage == wanted;
+      };
       if (std::none_of(first.operands.begin(), first.operands.end(), is_there)) continue;
       parameters.push_back(fmt::format("uint8_t* {}", block));
       function.arguments.emplace_back(block);
@@ -161,11 +164,11 @@ MIDGE_NOINLINE void {0}(uint8_t* arena) {{
     return fmt::format("n{}", column);
   }
 
-  // The statements that set the fields which differ between the calls. All of those are counts.
-  static std::string vary_params(const Calls& calls, Function& function) {
-    if (calls.size() == 1) return "";
+  // The statements that set the fields which differ between the steps. All of those are counts.
+  static std::string vary_params(const Steps& steps, Function& function) {
+    if (steps.size() == 1) return "";
     std::vector<std::vector<Field>> fields;
-    for (const Call* call : calls) fields.push_back(print_params(*call).fields);
+    for (const ProgramStep* step : steps) fields.push_back(print_params(*step).fields);
     std::string statements;
     for (size_t i = 0; i < fields.front().size(); ++i) {
       const Field& field = fields.front()[i];
@@ -182,23 +185,23 @@ MIDGE_NOINLINE void {0}(uint8_t* arena) {{
     return statements;
   }
 
-  std::string vary_operand(const Calls& calls, size_t operand, Function& function) {
+  std::string vary_operand(const Steps& steps, size_t operand, Function& function) {
     std::vector<int64_t> offsets;
-    for (const Call* call : calls) offsets.push_back(offset_of(call->operands[operand]));
-    return pointer(*calls.front(), operand, vary(std::move(offsets), function));
+    for (const ProgramStep* step : steps) offsets.push_back(offset_of(step->operands[operand]));
+    return pointer(*steps.front(), operand, vary(std::move(offsets), function));
   }
 
-  int64_t offset_of(const Slot& slot) const {
-    if (slot.is_buffer()) return int64_t{program_.buffers[slot.id].offset} + slot.offset;
-    return slot.storage == Storage::kState ? state_offsets_[slot.id] + slot.offset : 0;
+  int64_t offset_of(const ProgramMemory& memory) const {
+    if (memory.is_buffer()) return int64_t{program_.buffers[memory.id].offset} + memory.offset;
+    return memory.storage == Storage::kState ? state_offsets_[memory.id] + memory.offset : 0;
   }
 
-  std::string pointer(const Call& call, size_t operand, const std::string& offset) {
-    const Slot& slot = call.operands[operand];
-    const Type type = call.kernel->reflection->operand_types[operand];
-    if (slot.is_absent()) return "nullptr";
-    if (slot.is_constant()) return constants_.name_of(slot, type, describe(call.layer));
-    return fmt::format("at<{}>({}, {})", c_type(type), slot.is_buffer() ? "arena" : "state",
+  std::string pointer(const ProgramStep& step, size_t operand, const std::string& offset) {
+    const ProgramMemory& memory = step.operands[operand];
+    const Type type = step.kernel->reflection->operand_types[operand];
+    if (memory.is_absent()) return "nullptr";
+    if (memory.is_constant()) return constants_.name_of(memory, type, describe(step.layer));
+    return fmt::format("at<{}>({}, {})", c_type(type), memory.is_buffer() ? "arena" : "state",
                        offset);
   }
 

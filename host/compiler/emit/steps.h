@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "analysis/program.h"
 #include "compiler/emit/constants.h"
+#include "program/program.h"
 
 namespace midge::host {
 

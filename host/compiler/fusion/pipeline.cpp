@@ -38,7 +38,7 @@ class PipelineBuilder {
     for (int index = 0; index < static_cast<int>(members_.size()); ++index) {
       Member& member = members_[index];
       if (!connect_inputs(index, makers, touched)) return false;
-      const Slot& output = member.result();
+      const ProgramMemory& output = member.result();
       if (!output.is_buffer() || !touched.insert(output.id).second) return false;
       makers[output.id] = index;
       member.is_line = !member.stage->finish && uses.producer(output) && !uses.is_output(output) &&
@@ -49,10 +49,10 @@ class PipelineBuilder {
 
   Pipeline build(IsaSet isas) {
     for (int index = slowest_end(); index != kNoStage; index = slowest_end()) take_turn(index);
-    for (const Turn& turn : turns_) add_calls(turn);
+    for (const Turn& turn : turns_) add_steps(turn);
     keep_kernels_that_accept_every_band(isas);
     for (const Member& member : members_) pipeline_.extra_cycles += member.stage->extra_cycles;
-    pipeline_.extra_cycles += kCyclesPerTurn * static_cast<int64_t>(pipeline_.calls.size());
+    pipeline_.extra_cycles += kCyclesPerTurn * static_cast<int64_t>(pipeline_.steps.size());
     workspace_.lay_out(pipeline_);
     return std::move(pipeline_);
   }
@@ -70,8 +70,8 @@ class PipelineBuilder {
 
     int32_t rows() const { return stage->y.output; }
     Rows next() const { return {done, std::min(done + band, rows())}; }
-    const Slot& result() const {
-      const Call& last = stage->finish ? *stage->finish : stage->call;
+    const ProgramMemory& result() const {
+      const ProgramStep& last = stage->finish ? *stage->finish : stage->step;
       return last.operands[first_output(last)];
     }
   };
@@ -84,8 +84,8 @@ class PipelineBuilder {
   bool connect_inputs(int index, const std::map<int, int>& makers, std::set<int>& touched) {
     Member& member = members_[index];
     const Stage& stage = *member.stage;
-    for (size_t i = 0; i < first_output(stage.call); ++i) {
-      const Slot& input = stage.call.operands[i];
+    for (size_t i = 0; i < first_output(stage.step); ++i) {
+      const ProgramMemory& input = stage.step.operands[i];
       const bool is_streamed = std::count(stage.streamed.begin(), stage.streamed.end(), i) != 0;
       if (is_streamed && !input.is_buffer()) return false;
       const auto maker = input.is_buffer() ? makers.find(input.id) : makers.end();
@@ -99,8 +99,8 @@ class PipelineBuilder {
       feeder.readers.push_back(index);
     }
     if (!stage.finish) return true;
-    const auto is_made_here = [&](const Slot& slot) {
-      return slot.is_buffer() && makers.count(slot.id) != 0;
+    const auto is_made_here = [&](const ProgramMemory& memory) {
+      return memory.is_buffer() && makers.count(memory.id) != 0;
     };
     return std::none_of(stage.finish->operands.begin(), stage.finish->operands.end(), is_made_here);
   }
@@ -141,7 +141,7 @@ class PipelineBuilder {
   }
 
   // Some rows of a tensor of `total` rows, which `maker` may hold in a line buffer.
-  Slot rows_of(Slot tensor, int32_t total, Rows rows, int maker) const {
+  ProgramMemory rows_of(ProgramMemory tensor, int32_t total, Rows rows, int maker) const {
     const uint32_t row_bytes = tensor.bytes / total;
     const int32_t first_row = maker != kNoStage ? members_[maker].first_row : 0;
     tensor.offset += (rows.begin - first_row) * row_bytes;
@@ -149,45 +149,45 @@ class PipelineBuilder {
     return tensor;
   }
 
-  void add(Call call, int stage) {
-    call.stage = stage;
-    pipeline_.calls.push_back(std::move(call));
+  void add(ProgramStep step, int stage) {
+    step.stage = stage;
+    pipeline_.steps.push_back(std::move(step));
   }
 
   void make_room(const Turn& turn) {
     Member& member = members_[turn.member];
     const Rows kept = {turn.first_needed, turn.rows.begin};
     if (kept.count() > 0 && turn.rows.end - member.first_row <= member.capacity) return;
-    const Slot from = rows_of(member.result(), member.rows(), kept, turn.member);
+    const ProgramMemory from = rows_of(member.result(), member.rows(), kept, turn.member);
     member.first_row = kept.begin;
     if (kept.count() == 0) return;
-    const std::vector<Slot> slots = {from,
-                                     rows_of(member.result(), member.rows(), kept, turn.member)};
+    const std::vector<ProgramMemory> operands = {
+        from, rows_of(member.result(), member.rows(), kept, turn.member)};
     const auto bytes = static_cast<int32_t>(from.bytes);
-    const Layer layer = member.stage->call.layer;
+    const Layer layer = member.stage->step.layer;
     const bool in_words = member.result().bytes / member.rows() % 4 == 0;
-    add(in_words ? Call::of<ShiftRows<uint32_t>>({bytes / 4}, slots, layer)
-                 : Call::of<ShiftRows<uint8_t>>({bytes}, slots, layer),
+    add(in_words ? ProgramStep::of<ShiftRows<uint32_t>>({bytes / 4}, operands, layer)
+                 : ProgramStep::of<ShiftRows<uint8_t>>({bytes}, operands, layer),
         static_cast<int>(members_.size()) + turn.member);
     pipeline_.extra_cycles += in_words ? bytes : 3 * bytes;
   }
 
-  void add_calls(const Turn& turn) {
+  void add_steps(const Turn& turn) {
     const Member& member = members_[turn.member];
     const Stage& stage = *member.stage;
     if (member.is_line) make_room(turn);
-    const size_t now = pipeline_.calls.size();
-    Call call = stage.call;
-    stage.narrow(call, turn.rows);
+    const size_t now = pipeline_.steps.size();
+    ProgramStep step = stage.step;
+    stage.narrow(step, turn.rows);
     for (size_t i = 0; i < stage.streamed.size(); ++i) {
-      Slot& input = call.operands[stage.streamed[i]];
+      ProgramMemory& input = step.operands[stage.streamed[i]];
       const int feeder = member.feeders[i];
       input = rows_of(input, stage.y.input, input_rows(stage.y, turn.rows), feeder);
       if (feeder != kNoStage && members_[feeder].is_line) workspace_.hold(input.id, 0, now, true);
     }
 
-    const size_t output_index = first_output(call);
-    Slot& output = call.operands[output_index];
+    const size_t output_index = first_output(step);
+    ProgramMemory& output = step.operands[output_index];
     if (stage.finish) {
       workspace_.hold(output.id, output.bytes, now, turn.rows.begin > 0);
     } else {
@@ -196,11 +196,11 @@ class PipelineBuilder {
         workspace_.hold(output.id, line_bytes, now, turn.first_needed < turn.rows.begin);
       output = rows_of(output, member.rows(), turn.rows, turn.member);
     }
-    for (size_t i = output_index + 1; i < call.operands.size(); ++i) {
-      const Slot& scratch = call.operands[i];
+    for (size_t i = output_index + 1; i < step.operands.size(); ++i) {
+      const ProgramMemory& scratch = step.operands[i];
       if (scratch.is_buffer()) workspace_.hold(scratch.id, scratch.bytes, now, false);
     }
-    add(std::move(call), turn.member);
+    add(std::move(step), turn.member);
 
     if (!stage.finish || turn.rows.end < member.rows()) return;
     workspace_.hold(stage.finish->operands[0].id, 0, now + 1, true);
@@ -209,12 +209,12 @@ class PipelineBuilder {
 
   void keep_kernels_that_accept_every_band(IsaSet isas) {
     std::set<int> refused;
-    for (const Call& call : pipeline_.calls) {
-      if (call.tune != nullptr && &call.tune(isas, call.raw_params()) != call.kernel)
-        refused.insert(call.stage);
+    for (const ProgramStep& step : pipeline_.steps) {
+      if (step.tune != nullptr && &step.tune(isas, step.raw_params()) != step.kernel)
+        refused.insert(step.stage);
     }
-    for (Call& call : pipeline_.calls) {
-      if (refused.count(call.stage) != 0) call.kernel = call.portable->kernel;
+    for (ProgramStep& step : pipeline_.steps) {
+      if (refused.count(step.stage) != 0) step.kernel = step.portable->kernel;
     }
   }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compiler/fusion/stage.h"
-#include "compiler/uses.h"
+#include "compiler/queries/uses.h"
 
 namespace midge::host {
 
@@ -23,7 +23,7 @@ struct Pipeline {
   int64_t extra_cycles = 0;  // Roughly, beside the same steps on whole tensors.
 };
 
-// Fuses the calls in [begin, end), each of which has a stage, in bands of at least `band` rows.
+// Fuses the steps in [begin, end), each of which has a stage, in bands of at least `band` rows.
 // Nothing, if one of them needs all of what another makes.
 std::optional<Pipeline> make_pipeline(const std::vector<std::optional<Stage>>& stages,
                                       const Uses& uses, size_t begin, size_t end, int32_t band,

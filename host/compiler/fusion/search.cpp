@@ -20,7 +20,7 @@ constexpr int32_t kBands[] = {1, 2, 4};
 constexpr size_t kLimitsTried = 8;
 constexpr int64_t kNever = INT64_MAX / 2;
 
-// The calls in [begin, end), fused in bands of `band` rows, or one call as it is if that is 0.
+// The steps in [begin, end), fused in bands of `band` rows, or one step as it is if that is 0.
 struct Piece {
   size_t begin;
   size_t end;
@@ -75,9 +75,9 @@ class FusionSearch {
   bool is_enough(const Program& program) const { return program.arena_bytes <= enough_; }
 
   void find_pieces() {
-    const size_t count = program_.calls.size();
+    const size_t count = program_.steps.size();
     const std::vector<int64_t> needs = needs_by_moment(program_, lifetimes_);
-    // Call i runs at moment i + 1.
+    // ProgramStep i runs at moment i + 1.
     std::vector<int64_t> made(count + 3);
     std::vector<int64_t> freed(count + 3);
     for (const Buffer& buffer : lifetimes_) {
@@ -109,20 +109,20 @@ class FusionSearch {
     std::set<int> dying;
     std::set<int> born;
     for (size_t at = piece.begin; at < piece.end; ++at) {
-      for (const Slot& slot : program_.calls[at].operands) {
-        if (!slot.is_buffer() || pipeline.inner.count(slot.id) != 0) continue;
-        const Buffer& buffer = lifetimes_[slot.id];
+      for (const ProgramMemory& memory : program_.steps[at].operands) {
+        if (!memory.is_buffer() || pipeline.inner.count(memory.id) != 0) continue;
+        const Buffer& buffer = lifetimes_[memory.id];
         const bool is_older = static_cast<size_t>(buffer.first) <= piece.begin;
-        if (is_older && static_cast<size_t>(buffer.last) <= piece.end) dying.insert(slot.id);
-        if (!is_older && static_cast<size_t>(buffer.last) > piece.end) born.insert(slot.id);
+        if (is_older && static_cast<size_t>(buffer.last) <= piece.end) dying.insert(memory.id);
+        if (!is_older && static_cast<size_t>(buffer.last) > piece.end) born.insert(memory.id);
       }
     }
     piece.bytes_apart += planned_size(pipeline.workspace_bytes);
     for (const int output : born) piece.bytes_apart += planned_size(lifetimes_[output].bytes);
     int64_t shared = 0;
-    const Call* calls = pipeline.calls.data();
+    const ProgramStep* steps = pipeline.steps.data();
     for (const int input : dying) {
-      const Heir heir = best_heir(calls, calls + pipeline.calls.size(), input, born, lifetimes_);
+      const Heir heir = best_heir(steps, steps + pipeline.steps.size(), input, born, lifetimes_);
       shared = std::max(shared, heir.shared_bytes);
     }
     piece.bytes = piece.bytes_apart - shared;
@@ -130,7 +130,7 @@ class FusionSearch {
   }
 
   int64_t least_limit() const {
-    std::vector<int64_t> peaks(program_.calls.size() + 1, kNever);
+    std::vector<int64_t> peaks(program_.steps.size() + 1, kNever);
     peaks[0] = 0;
     for (const Piece& piece : pieces_)
       peaks[piece.end] = std::min(peaks[piece.end], std::max(peaks[piece.begin], piece.bytes));
@@ -141,7 +141,7 @@ class FusionSearch {
   // that only fit by overlapping are the last resort.
   Cut fastest_cut(int64_t limit, bool avoid_overlaps) const {
     constexpr int64_t kOverlapCost = int64_t{1} << 36;
-    std::vector<int64_t> costs(program_.calls.size() + 1, kNever);
+    std::vector<int64_t> costs(program_.steps.size() + 1, kNever);
     std::vector<const Piece*> last(costs.size());
     costs[0] = 0;
     for (const Piece& piece : pieces_) {
@@ -175,11 +175,11 @@ class FusionSearch {
 
   Program apply(const Cut& cut) const {
     Program fused = program_;
-    fused.calls.clear();
+    fused.steps.clear();
     int number = 0;
     for (const Piece& piece : cut) {
       if (piece.band == 0) {
-        fused.calls.push_back(program_.calls[piece.begin]);
+        fused.steps.push_back(program_.steps[piece.begin]);
         continue;
       }
       Pipeline pipeline = *make_pipeline(stages_, uses_, piece.begin, piece.end, piece.band, isas_);
@@ -187,9 +187,9 @@ class FusionSearch {
       for (const auto& [id, inner] : pipeline.inner)
         fused.buffers[id] = {inner.bytes, 0, workspace, inner.offset};
       ++number;
-      for (Call& call : pipeline.calls) {
-        call.pipeline = number;
-        fused.calls.push_back(std::move(call));
+      for (ProgramStep& step : pipeline.steps) {
+        step.pipeline = number;
+        fused.steps.push_back(std::move(step));
       }
     }
     return fused;

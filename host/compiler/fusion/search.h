@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "analysis/program.h"
 #include "midge/kernels/core/isa.h"
+#include "program/program.h"
 
 namespace midge::host {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "compiler/conv_call.h"
-#include "compiler/elementwise_call.h"
-#include "compiler/pool_call.h"
-#include "compiler/uses.h"
+#include "compiler/queries/conv_step.h"
+#include "compiler/queries/elementwise_step.h"
+#include "compiler/queries/pool_step.h"
+#include "compiler/queries/uses.h"
 #include "midge/kernels/fusion/row_pipeline.h"
 #include "midge/kernels/reduce/reducers.h"
 
@@ -26,16 +26,18 @@ bool covers_image(const Window& window) {
   return window.batches == 1 && covers(window.y) && covers(window.x);
 }
 
-Window& window_of(Call& call) { return call.kernel->reflection->window_of(call.raw_params()); }
+Window& window_of(ProgramStep& step) {
+  return step.kernel->reflection->window_of(step.raw_params());
+}
 
-std::optional<Stage> window_stage(Call call) {
-  const Window window = window_of(call);
+std::optional<Stage> window_stage(ProgramStep step) {
+  const Window window = window_of(step);
   const WindowAxis y = window.y;
   // A band must have some input.
   if (window.batches != 1 || y.origin(0) + y.extent() <= 0 || y.origin(y.output - 1) >= y.input)
     return std::nullopt;
-  Stage stage = {std::move(call), {0}, y, divide_up(kLeastPixels, window.x.output)};
-  stage.narrow = [y](Call& band, Rows rows) {
+  Stage stage = {std::move(step), {0}, y, divide_up(kLeastPixels, window.x.output)};
+  stage.narrow = [y](ProgramStep& band, Rows rows) {
     const Rows input = input_rows(y, rows);
     WindowAxis& axis = window_of(band).y;
     axis.input = input.count();
@@ -45,17 +47,17 @@ std::optional<Stage> window_stage(Call call) {
   return stage;
 }
 
-std::optional<Stage> elementwise_stage(const Call& call, int32_t rows) {
-  const int32_t size = outer_size(call);
+std::optional<Stage> elementwise_stage(const ProgramStep& step, int32_t rows) {
+  const int32_t size = outer_size(step);
   if (size == 0 || size % rows != 0) return std::nullopt;
-  Stage stage = {call, {}, one_to_one(rows)};
-  for (size_t i = 0; i < first_output(call); ++i) {
-    if (!follows_output(call, i)) continue;
+  Stage stage = {step, {}, one_to_one(rows)};
+  for (size_t i = 0; i < first_output(step); ++i) {
+    if (!follows_output(step, i)) continue;
     // Generated code cannot step through a constant.
-    if (!call.operands[i].is_buffer()) return std::nullopt;
+    if (!step.operands[i].is_buffer()) return std::nullopt;
     stage.streamed.push_back(i);
   }
-  stage.narrow = [per_row = size / rows](Call& band, Rows some) {
+  stage.narrow = [per_row = size / rows](ProgramStep& band, Rows some) {
     set_outer_size(band, per_row * some.count());
   };
   return stage;
@@ -63,12 +65,12 @@ std::optional<Stage> elementwise_stage(const Call& call, int32_t rows) {
 
 // The kernel's Params say where its band begins, and its count of elements.
 template <class Kernel>
-Stage reducing_stage(Call band, Call finish, int32_t elements, int32_t rows) {
+Stage reducing_stage(ProgramStep band, ProgramStep finish, int32_t elements, int32_t rows) {
   Stage stage = {std::move(band), {0}, one_to_one(rows)};
   stage.finish = std::move(finish);
-  stage.narrow = [per_row = elements / rows](Call& call, Rows some) {
-    call.params<typename Kernel::Params>().begin = per_row * some.begin;
-    call.params<typename Kernel::Params>().count = per_row * some.count();
+  stage.narrow = [per_row = elements / rows](ProgramStep& step, Rows some) {
+    step.params<typename Kernel::Params>().begin = per_row * some.begin;
+    step.params<typename Kernel::Params>().count = per_row * some.count();
   };
   return stage;
 }
@@ -76,42 +78,42 @@ Stage reducing_stage(Call band, Call finish, int32_t elements, int32_t rows) {
 class StageFinder {
  public:
   explicit StageFinder(Program& program)
-      : program_(program), uses_(program), stages_(program.calls.size()) {}
+      : program_(program), uses_(program), stages_(program.steps.size()) {}
 
   std::vector<std::optional<Stage>> run() {
-    for (size_t at = 0; at < stages_.size(); ++at) stages_[at] = stage_for(program_.calls[at]);
+    for (size_t at = 0; at < stages_.size(); ++at) stages_[at] = stage_for(program_.steps[at]);
     // An element-wise step with no rows before it, such as a QUANTIZE, takes those after it.
     for (size_t at = stages_.size(); at-- > 0;) {
-      const Call& call = program_.calls[at];
-      if (stages_[at] || !is_elementwise(call)) continue;
-      const Slot& output = call.operands[first_output(call)];
+      const ProgramStep& step = program_.steps[at];
+      if (stages_[at] || !is_elementwise(step)) continue;
+      const ProgramMemory& output = step.operands[first_output(step)];
       if (!uses_.producer(output) || uses_.readers(output).empty()) continue;
       const std::optional<Stage>& reader = stages_[uses_.readers(output).front()];
-      if (reader) stages_[at] = elementwise_stage(call, reader->y.input);
+      if (reader) stages_[at] = elementwise_stage(step, reader->y.input);
     }
     return std::move(stages_);
   }
 
  private:
-  // The rows in which one of the call's inputs is made, or 0.
-  int32_t rows_of_input(const Call& call) const {
-    for (size_t i = 0; i < first_output(call); ++i) {
-      const std::optional<size_t> producer = uses_.producer(call.operands[i]);
+  // The rows in which one of the step's inputs is made, or 0.
+  int32_t rows_of_input(const ProgramStep& step) const {
+    for (size_t i = 0; i < first_output(step); ++i) {
+      const std::optional<size_t> producer = uses_.producer(step.operands[i]);
       if (!producer || !stages_[*producer] || stages_[*producer]->finish) continue;
       if (stages_[*producer]->y.output > 1) return stages_[*producer]->y.output;
     }
     return 0;
   }
 
-  std::optional<Stage> stage_for(const Call& call) {
-    const Call& portable = *call.portable;
+  std::optional<Stage> stage_for(const ProgramStep& step) {
+    const ProgramStep& portable = *step.portable;
     const int32_t rows = rows_of_input(portable);
-    if (is_elementwise(call)) return rows > 0 ? elementwise_stage(call, rows) : std::nullopt;
+    if (is_elementwise(step)) return rows > 0 ? elementwise_stage(step, rows) : std::nullopt;
 
     std::optional<Stage> stage;
     visit_conv(portable, [&](auto /*kernel*/, auto types) {
       stage = dense_stage<typename decltype(types)::Is>(portable, rows);
-      if (!stage) stage = window_stage(call);
+      if (!stage) stage = window_stage(step);
     });
     visit_pool(portable, [&](auto kernel, auto value) {
       using Value = typename decltype(value)::Is;
@@ -119,7 +121,7 @@ class StageFinder {
       const WholeImage<typename decltype(kernel)::Is, Value> op = {p.window.taps(), p.clamp};
       if (covers_image(p.window))
         stage = partials_stage(portable, op, p.window.taps(), p.channels, rows);
-      if (!stage) stage = window_stage(call);
+      if (!stage) stage = window_stage(step);
     });
     if (!stage) stage = reduce_stage<QuantizedSum<int8_t>>(portable, rows);
     if (!stage) stage = reduce_stage<QuantizedSum<int16_t>>(portable, rows);
@@ -128,38 +130,40 @@ class StageFinder {
   }
 
   template <class Op>
-  std::optional<Stage> reduce_stage(const Call& call, int32_t rows) {
-    if (!call.is<Reduce<Op>>()) return std::nullopt;
-    const auto& p = call.params<typename Reduce<Op>::Params>();
+  std::optional<Stage> reduce_stage(const ProgramStep& step, int32_t rows) {
+    if (!step.is<Reduce<Op>>()) return std::nullopt;
+    const auto& p = step.params<typename Reduce<Op>::Params>();
     if (!p.shape.is_simple() || p.shape.outer(Reduction::kKept) != 1) return std::nullopt;
-    return partials_stage(call, p.op, p.shape.length(), p.shape.width(), rows);
+    return partials_stage(step, p.op, p.shape.length(), p.shape.width(), rows);
   }
 
   template <class Op>
-  std::optional<Stage> partials_stage(const Call& call, const Op& op, int32_t pixels,
+  std::optional<Stage> partials_stage(const ProgramStep& step, const Op& op, int32_t pixels,
                                       int32_t channels, int32_t rows) {
     if (rows == 0 || pixels % rows != 0) return std::nullopt;
-    const Slot partials = program_.add_buffer(channels * sizeof(typename Op::Partial));
+    const ProgramMemory partials = program_.add_buffer(channels * sizeof(typename Op::Partial));
     return reducing_stage<ReduceBand<Op>>(
-        Call::of<ReduceBand<Op>>({0, 0, channels, op}, {call.operands[0], partials}, call.layer),
-        Call::of<FinishReduce<Op>>({channels, op}, {partials, call.operands[1]}, call.layer),
+        ProgramStep::of<ReduceBand<Op>>({0, 0, channels, op}, {step.operands[0], partials},
+                                        step.layer),
+        ProgramStep::of<FinishReduce<Op>>({channels, op}, {partials, step.operands[1]}, step.layer),
         pixels * channels, rows);
   }
 
   template <class Types>
-  std::optional<Stage> dense_stage(const Call& call, int32_t rows) {
-    const auto& p = call.params<ConvParams<typename Types::Value>>();
-    if (!call.is<Conv<Types>>() || p.groups != 1 || !covers_image(p.window) || rows == 0 ||
+  std::optional<Stage> dense_stage(const ProgramStep& step, int32_t rows) {
+    const auto& p = step.params<ConvParams<typename Types::Value>>();
+    if (!step.is<Conv<Types>>() || p.groups != 1 || !covers_image(p.window) || rows == 0 ||
         p.depth() % rows != 0) {
       return std::nullopt;
     }
-    const std::vector<Slot>& slots = call.operands;
-    const Slot sums = program_.add_buffer(p.out_channels * sizeof(typename Types::Sum));
+    const std::vector<ProgramMemory>& operands = step.operands;
+    const ProgramMemory sums = program_.add_buffer(p.out_channels * sizeof(typename Types::Sum));
     Stage stage = reducing_stage<DenseBand<Types>>(
-        Call::of<DenseBand<Types>>({0, 0, p}, {slots[kConvInput], slots[kConvWeights], sums},
-                                   call.layer),
-        Call::of<FinishDense<Types>>(
-            p, {sums, slots[kConvBias], slots[kConvTable], slots[kConvOutput]}, call.layer),
+        ProgramStep::of<DenseBand<Types>>(
+            {0, 0, p}, {operands[kConvInput], operands[kConvWeights], sums}, step.layer),
+        ProgramStep::of<FinishDense<Types>>(
+            p, {sums, operands[kConvBias], operands[kConvTable], operands[kConvOutput]},
+            step.layer),
         p.depth(), rows);
     stage.extra_cycles = kExtraCyclesPerDenseMac * p.depth() * p.out_channels;
     return stage;

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/program.h"
 #include "midge/kernels/core/window.h"
+#include "program/program.h"
 
 namespace midge::host {
 
@@ -24,21 +24,21 @@ inline Rows input_rows(const WindowAxis& y, Rows rows) {
 
 // A step that can work on a band of rows at a time.
 struct Stage {
-  Call call;
+  ProgramStep step;
   std::vector<size_t> streamed;  // The inputs that are read row by row.
   WindowAxis y;                  // Which of their rows each of its own rows reads.
   int32_t least_band = 1;        // Fewer rows than this would leave the kernel's tile half empty.
 
-  // Sets the Params of `call` for some of its rows.
-  std::function<void(Call& call, Rows rows)> narrow = nullptr;
+  // Sets the Params of `step` for some of its rows.
+  std::function<void(ProgramStep& step, Rows rows)> narrow = nullptr;
 
-  // Set for a step that reduces all rows to one result. `call` then writes partial results, and
+  // Set for a step that reduces all rows to one result. `step` then writes partial results, and
   // this makes the output from them.
-  std::optional<Call> finish = std::nullopt;
+  std::optional<ProgramStep> finish = std::nullopt;
   int64_t extra_cycles = 0;  // Roughly, what it loses beside the step that it stands for.
 };
 
-// For each call, its Stage if it has one. Buffers for partial results are added to the program.
+// For each step, its Stage if it has one. Buffers for partial results are added to the program.
 std::vector<std::optional<Stage>> find_stages(Program& program);
 
 }  // namespace midge::host

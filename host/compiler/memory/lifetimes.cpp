@@ -3,21 +3,23 @@
 #include <algorithm>
 #include <map>
 
-#include "compiler/uses.h"
+#include "compiler/queries/uses.h"
 #include "midge/kernels/control/control_flow.h"
 
 namespace midge::host {
 namespace {
 
-bool is_in(const Slot& slot, int buffer) { return slot.is_buffer() && slot.id == buffer; }
+bool is_in(const ProgramMemory& memory, int buffer) {
+  return memory.is_buffer() && memory.id == buffer;
+}
 
-// What one call asks of the lead between the buffers of two of its operands.
-int64_t lead_within(const Call& call, size_t read, size_t written) {
-  const Slot& input = call.operands[read];
-  const Slot& output = call.operands[written];
-  const bool may_overlap = written == first_output(call) && call.kernel->output_lead != nullptr;
+// What one step asks of the lead between the buffers of two of its operands.
+int64_t lead_within(const ProgramStep& step, size_t read, size_t written) {
+  const ProgramMemory& input = step.operands[read];
+  const ProgramMemory& output = step.operands[written];
+  const bool may_overlap = written == first_output(step) && step.kernel->output_lead != nullptr;
   const int32_t own = may_overlap
-                          ? call.kernel->output_lead(call.raw_params(), static_cast<int>(read))
+                          ? step.kernel->output_lead(step.raw_params(), static_cast<int>(read))
                           : kNoOverlap;
   return (own == kNoOverlap ? int64_t{output.bytes} : own) + output.offset - input.offset;
 }
@@ -35,47 +37,47 @@ class LifetimeFinder {
   }
 
   std::vector<Buffer> run() {
-    for (const ProgramTensor& input : program_.inputs) touch(input.slot);
-    const Call* const end = program_.calls.data() + program_.calls.size();
-    for (const Call* begin = program_.calls.data(); begin != end;) {
-      const Call* next = begin + 1;
+    for (const ProgramTensor& input : program_.inputs) touch(input.memory);
+    const ProgramStep* const end = program_.steps.data() + program_.steps.size();
+    for (const ProgramStep* begin = program_.steps.data(); begin != end;) {
+      const ProgramStep* next = begin + 1;
       while (next != end && begin->pipeline != 0 && next->pipeline == begin->pipeline) ++next;
       add_moment(begin, next);
       begin = next;
     }
     ++now_;
-    for (const ProgramTensor& output : program_.outputs) touch(output.slot);
+    for (const ProgramTensor& output : program_.outputs) touch(output.memory);
     return std::move(buffers_);
   }
 
  private:
   struct LabelPlace {
-    const Call* call;
+    const ProgramStep* step;
     int32_t moment;
   };
 
-  Buffer& planned_buffer(const Slot& slot) {
-    const int workspace = program_.buffers[slot.id].workspace;
-    return buffers_[workspace >= 0 ? workspace : slot.id];
+  Buffer& planned_buffer(const ProgramMemory& memory) {
+    const int workspace = program_.buffers[memory.id].workspace;
+    return buffers_[workspace >= 0 ? workspace : memory.id];
   }
 
-  void touch(const Slot& slot) {
-    if (!slot.is_buffer()) return;
-    Buffer& buffer = planned_buffer(slot);
+  void touch(const ProgramMemory& memory) {
+    if (!memory.is_buffer()) return;
+    Buffer& buffer = planned_buffer(memory);
     buffer.first = std::min(buffer.first, now_);
     buffer.last = now_;
     buffer.heir = kNoBuffer;
   }
 
-  void add_moment(const Call* begin, const Call* end) {
+  void add_moment(const ProgramStep* begin, const ProgramStep* end) {
     ++now_;
     std::set<int> older;
     std::set<int> newer;
-    for (const Call* call = begin; call != end; ++call) {
-      for (const Slot& slot : call->operands) {
-        touch(slot);
-        if (!slot.is_buffer() || program_.buffers[slot.id].workspace >= 0) continue;
-        (buffers_[slot.id].first < now_ ? older : newer).insert(slot.id);
+    for (const ProgramStep* step = begin; step != end; ++step) {
+      for (const ProgramMemory& memory : step->operands) {
+        touch(memory);
+        if (!memory.is_buffer() || program_.buffers[memory.id].workspace >= 0) continue;
+        (buffers_[memory.id].first < now_ ? older : newer).insert(memory.id);
       }
     }
     for (const int input : older) {
@@ -90,10 +92,10 @@ class LifetimeFinder {
   }
 
   // What a loop takes from before it has to last through every turn.
-  void close_loop(const LabelPlace& top, const Call* end) {
-    for (const Call* call = top.call; call != end; ++call) {
-      for (const Slot& slot : call->operands) {
-        if (slot.is_buffer() && planned_buffer(slot).first < top.moment) touch(slot);
+  void close_loop(const LabelPlace& top, const ProgramStep* end) {
+    for (const ProgramStep* step = top.step; step != end; ++step) {
+      for (const ProgramMemory& memory : step->operands) {
+        if (memory.is_buffer() && planned_buffer(memory).first < top.moment) touch(memory);
       }
     }
   }
@@ -108,27 +110,28 @@ class LifetimeFinder {
 
 std::vector<Buffer> find_lifetimes(const Program& program) { return LifetimeFinder(program).run(); }
 
-Heir best_heir(const Call* begin, const Call* end, int input, const std::set<int>& outputs,
-               const std::vector<Buffer>& buffers) {
+Heir best_heir(const ProgramStep* begin, const ProgramStep* end, int input,
+               const std::set<int>& outputs, const std::vector<Buffer>& buffers) {
   std::map<int, int64_t> leads;
   for (const int output : outputs) leads[output] = 0;
   int64_t lowest_later_read = kMaxBytes;
   while (end != begin) {
-    const Call& call = *--end;
-    const std::vector<Slot>& slots = call.operands;
-    for (size_t written = first_output(call); written < slots.size(); ++written) {
-      const Slot& output = slots[written];
+    const ProgramStep& step = *--end;
+    const std::vector<ProgramMemory>& operands = step.operands;
+    for (size_t written = first_output(step); written < operands.size(); ++written) {
+      const ProgramMemory& output = operands[written];
       if (is_in(output, input)) return {};
       const auto known = output.is_buffer() ? leads.find(output.id) : leads.end();
       if (known == leads.end()) continue;
       int64_t& lead = known->second;
       lead = std::max(lead, int64_t{output.offset} + output.bytes - lowest_later_read);
       for (size_t read = 0; read < written; ++read) {
-        if (is_in(slots[read], input)) lead = std::max(lead, lead_within(call, read, written));
+        if (is_in(operands[read], input)) lead = std::max(lead, lead_within(step, read, written));
       }
     }
-    for (const Slot& slot : slots) {
-      if (is_in(slot, input)) lowest_later_read = std::min<int64_t>(lowest_later_read, slot.offset);
+    for (const ProgramMemory& memory : operands) {
+      if (is_in(memory, input))
+        lowest_later_read = std::min<int64_t>(lowest_later_read, memory.offset);
     }
   }
 
@@ -141,7 +144,7 @@ Heir best_heir(const Call* begin, const Call* end, int input, const std::set<int
 }
 
 std::vector<int64_t> needs_by_moment(const Program& program, const std::vector<Buffer>& lifetimes) {
-  std::vector<int64_t> needs(program.calls.size() + 3);
+  std::vector<int64_t> needs(program.steps.size() + 3);
   std::map<int32_t, int64_t> shared_with;
   for (const Buffer& buffer : lifetimes) {
     if (!buffer.is_used()) continue;

@@ -4,13 +4,13 @@
 #include <set>
 #include <vector>
 
-#include "analysis/program.h"
 #include "midge/plan/planner.h"
+#include "program/program.h"
 
 namespace midge::host {
 
-// A moment is one call, or all the calls of one pipeline. The inputs are written at moment 0, and
-// the outputs are read at the one after the last call's. Indexed as Program::buffers.
+// A moment is one step, or all the steps of one pipeline. The inputs are written at moment 0, and
+// the outputs are read at the one after the last step's. Indexed as Program::buffers.
 std::vector<Buffer> find_lifetimes(const Program& program);
 
 struct Heir {
@@ -19,10 +19,10 @@ struct Heir {
   int64_t shared_bytes = 0;
 };
 
-// Which of `outputs` can overlap most of buffer `input` while these calls run, if nothing needs
+// Which of `outputs` can overlap most of buffer `input` while these steps run, if nothing needs
 // `input` afterwards.
-Heir best_heir(const Call* begin, const Call* end, int input, const std::set<int>& outputs,
-               const std::vector<Buffer>& buffers);
+Heir best_heir(const ProgramStep* begin, const ProgramStep* end, int input,
+               const std::set<int>& outputs, const std::vector<Buffer>& buffers);
 
 // For each moment, the least memory that holds what is alive then. Pipelines leave some at the end
 // unused.

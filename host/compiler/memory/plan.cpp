@@ -6,8 +6,8 @@
 #include <random>
 
 #include "compiler/memory/lifetimes.h"
+#include "load/arena.h"
 #include "midge/kernels/npu/ethos_u.h"
-#include "session/arena.h"
 
 namespace midge::host {
 namespace {
@@ -91,8 +91,8 @@ class PlacementSearch {
 }  // namespace
 
 bool uses_npu(const Program& program) {
-  return std::any_of(program.calls.begin(), program.calls.end(),
-                     [](const Call& call) { return call.is<EthosU>(); });
+  return std::any_of(program.steps.begin(), program.steps.end(),
+                     [](const ProgramStep& step) { return step.is<EthosU>(); });
 }
 
 std::vector<uint32_t> state_offsets(const Program& program) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/program.h"
+#include "program/program.h"
 
 namespace midge::host {
 

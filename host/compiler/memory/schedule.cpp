@@ -9,7 +9,7 @@
 #include <tuple>
 
 #include "compiler/memory/lifetimes.h"
-#include "compiler/uses.h"
+#include "compiler/queries/uses.h"
 
 namespace midge::host {
 namespace {
@@ -19,28 +19,28 @@ constexpr size_t kBlockSteps = 64;
 constexpr size_t kBeamWidth = 24;
 using Order = std::array<uint8_t, kBlockSteps>;  // Positions within a block.
 
-StepSet only(size_t step) { return StepSet{1} << step; }
+StepSet only(size_t at) { return StepSet{1} << at; }
 
 class BlockSearch {
  public:
-  // The block is the calls in [begin, end); call i runs at moment i + 1.
+  // The block is the steps in [begin, end); step i runs at moment i + 1.
   BlockSearch(const Program& program, const std::vector<Buffer>& lifetimes, size_t begin,
               size_t end)
       : steps_(end - begin) {
     std::map<std::pair<Storage, int>, size_t> known;
     StepSet checks = 0;
-    for (size_t step = 0; step < steps_.size(); ++step) {
-      const Call& call = program.calls[begin + step];
+    for (size_t at = 0; at < steps_.size(); ++at) {
+      const ProgramStep& step = program.steps[begin + at];
       // A step that can fail may be what keeps a later one from dividing by zero.
-      steps_[step].after = checks;
-      if (call.kernel->reflection->returns_outcome) checks |= only(step);
-      for (size_t i = 0; i < call.operands.size(); ++i) {
-        const Slot& slot = call.operands[i];
-        if (slot.is_absent() || slot.is_constant()) continue;
+      steps_[at].after = checks;
+      if (step.kernel->reflection->returns_outcome) checks |= only(at);
+      for (size_t i = 0; i < step.operands.size(); ++i) {
+        const ProgramMemory& memory = step.operands[i];
+        if (memory.is_absent() || memory.is_constant()) continue;
         const auto [entry, is_new] =
-            known.emplace(std::pair(slot.storage, slot.id), values_.size());
-        if (is_new) values_.push_back(describe(slot, lifetimes, begin, end));
-        add_use(step, entry->second, call, i, lifetimes);
+            known.emplace(std::pair(memory.storage, memory.id), values_.size());
+        if (is_new) values_.push_back(describe(memory, lifetimes, begin, end));
+        add_use(at, entry->second, step, i, lifetimes);
       }
     }
   }
@@ -48,7 +48,7 @@ class BlockSearch {
   // Nothing if no order beats the present one.
   std::optional<Order> run() const {
     Partial present;
-    for (size_t step = 0; step < steps_.size(); ++step) present = extend(present, step);
+    for (size_t at = 0; at < steps_.size(); ++at) present = extend(present, at);
     std::vector<Partial> beam(1);
     for (size_t level = 0; level < steps_.size(); ++level) beam = widen(beam);
     return beam.front().peak < present.peak ? std::optional(beam.front().order) : std::nullopt;
@@ -79,42 +79,42 @@ class BlockSearch {
     Order order = {};
   };
 
-  static Value describe(const Slot& slot, const std::vector<Buffer>& lifetimes, size_t begin,
-                        size_t end) {
-    if (!slot.is_buffer()) return {};
-    const Buffer& buffer = lifetimes[slot.id];
+  static Value describe(const ProgramMemory& memory, const std::vector<Buffer>& lifetimes,
+                        size_t begin, size_t end) {
+    if (!memory.is_buffer()) return {};
+    const Buffer& buffer = lifetimes[memory.id];
     return {planned_size(buffer.bytes), static_cast<size_t>(buffer.first) > begin,
             static_cast<size_t>(buffer.last) <= end};
   }
 
-  void add_use(size_t step, size_t index, const Call& call, size_t operand,
+  void add_use(size_t at, size_t index, const ProgramStep& step, size_t operand,
                const std::vector<Buffer>& lifetimes) {
     Value& value = values_[index];
-    const bool writes = call.writes(operand);
-    steps_[step].after |= (writes ? value.users : value.writers) & ~only(step);
-    if (writes) value.writers |= only(step);
-    if ((value.users & only(step)) != 0) return;
-    value.users |= only(step);
+    const bool writes = step.writes(operand);
+    steps_[at].after |= (writes ? value.users : value.writers) & ~only(at);
+    if (writes) value.writers |= only(at);
+    if ((value.users & only(at)) != 0) return;
+    value.users |= only(at);
 
     int64_t shared = 0;
-    const size_t output = first_output(call);
-    const Slot& slot = call.operands[operand];
-    if (!writes && slot.is_buffer() && output < call.operands.size() &&
-        call.operands[output].is_buffer()) {
-      shared =
-          best_heir(&call, &call + 1, slot.id, {call.operands[output].id}, lifetimes).shared_bytes;
+    const size_t output = first_output(step);
+    const ProgramMemory& memory = step.operands[operand];
+    if (!writes && memory.is_buffer() && output < step.operands.size() &&
+        step.operands[output].is_buffer()) {
+      shared = best_heir(&step, &step + 1, memory.id, {step.operands[output].id}, lifetimes)
+                   .shared_bytes;
     }
-    steps_[step].uses.push_back({index, shared});
+    steps_[at].uses.push_back({index, shared});
   }
 
-  Partial extend(const Partial& from, size_t step) const {
+  Partial extend(const Partial& from, size_t at) const {
     Partial next = from;
-    next.done |= only(step);
-    next.order[next.length++] = static_cast<uint8_t>(step);
+    next.done |= only(at);
+    next.order[next.length++] = static_cast<uint8_t>(at);
     int64_t made = 0;
     int64_t freed = 0;
     int64_t shared = 0;
-    for (const Use& use : steps_[step].uses) {
+    for (const Use& use : steps_[at].uses) {
       const Value& value = values_[use.value];
       if (value.starts_here && (value.users & from.done) == 0) made += value.bytes;
       if (!value.ends_here || (value.users & ~next.done) != 0) continue;
@@ -129,9 +129,9 @@ class BlockSearch {
   std::vector<Partial> widen(const std::vector<Partial>& beam) const {
     std::vector<Partial> all;
     for (const Partial& from : beam) {
-      for (size_t step = 0; step < steps_.size(); ++step) {
-        if ((from.done & only(step)) == 0 && (steps_[step].after & ~from.done) == 0)
-          all.push_back(extend(from, step));
+      for (size_t at = 0; at < steps_.size(); ++at) {
+        if ((from.done & only(at)) == 0 && (steps_[at].after & ~from.done) == 0)
+          all.push_back(extend(from, at));
       }
     }
     // A heap, since only the first few of many are wanted.
@@ -160,15 +160,15 @@ class BlockSearch {
 
 std::optional<Program> ordered_for_low_peak(const Program& program) {
   const std::vector<Buffer> lifetimes = find_lifetimes(program);
-  const std::vector<Call>& calls = program.calls;
+  const std::vector<ProgramStep>& steps = program.steps;
   std::optional<Program> reordered;
-  for (size_t begin = 0; begin < calls.size();) {
+  for (size_t begin = 0; begin < steps.size();) {
     size_t end = begin;
-    while (end < calls.size() && end - begin < kBlockSteps && !is_control_flow(calls[end])) ++end;
+    while (end < steps.size() && end - begin < kBlockSteps && !is_control_flow(steps[end])) ++end;
     if (const std::optional<Order> order = BlockSearch(program, lifetimes, begin, end).run()) {
       if (!reordered) reordered = program;
       for (size_t i = 0; i < end - begin; ++i)
-        reordered->calls[begin + i] = calls[begin + (*order)[i]];
+        reordered->steps[begin + i] = steps[begin + (*order)[i]];
     }
     begin = std::max(end, begin + 1);
   }

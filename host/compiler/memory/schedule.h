@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "analysis/program.h"
+#include "program/program.h"
 
 namespace midge::host {
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "compiler/conv_call.h"
 #include "compiler/passes/passes.h"
-#include "compiler/uses.h"
+#include "compiler/queries/conv_step.h"
+#include "compiler/queries/uses.h"
 #include "midge/kernels/movement/pad.h"
 #include "midge/kernels/movement/space_batch.h"
 
@@ -24,11 +24,11 @@ struct ConvView {
   }
 };
 
-std::optional<ConvView> view_of(Call& call) {
+std::optional<ConvView> view_of(ProgramStep& step) {
   std::optional<ConvView> view;
-  visit_conv(call, [&](auto /*kernel*/, auto types) {
+  visit_conv(step, [&](auto /*kernel*/, auto types) {
     using Value = typename decltype(types)::Is::Value;
-    auto& p = call.params<ConvParams<Value>>();
+    auto& p = step.params<ConvParams<Value>>();
     const uint32_t mask = UINT32_MAX >> (32 - 8 * sizeof(Value));
     constexpr int32_t kSize = sizeof(Value);
     view = {&p.window, p.in_channels * kSize, static_cast<uint32_t>(p.input_zero) & mask, mask,
@@ -37,12 +37,12 @@ std::optional<ConvView> view_of(Call& call) {
   return view;
 }
 
-// The call of this kernel that makes all of a convolution's input from something it can read too.
+// The step of this kernel that makes all of a convolution's input from something it can read too.
 template <class Kernel>
-const Call* foldable_source(const Program& program, const Uses& uses, size_t conv) {
-  const std::optional<size_t> at = uses.producer(program.calls[conv].operands[kConvInput]);
-  if (!at || !program.calls[*at].template is<Kernel>()) return nullptr;
-  const Call& source = program.calls[*at];
+const ProgramStep* foldable_source(const Program& program, const Uses& uses, size_t conv) {
+  const std::optional<size_t> at = uses.producer(program.steps[conv].operands[kConvInput]);
+  if (!at || !program.steps[*at].template is<Kernel>()) return nullptr;
+  const ProgramStep& source = program.steps[*at];
   return source.operands[0].bytes > 0 && uses.is_unchanged(source.operands[0], *at, conv) ? &source
                                                                                           : nullptr;
 }
@@ -82,32 +82,32 @@ bool dilate(WindowAxis& axis, const BlockAxis& in, const BlockAxis& out) {
 
 void fold_padding_into_windows(Program& program) {
   const Uses uses(program);
-  for (size_t at = 0; at < program.calls.size(); ++at) {
-    const std::optional<ConvView> conv = view_of(program.calls[at]);
-    const Call* pad = conv ? foldable_source<Pad>(program, uses, at) : nullptr;
+  for (size_t at = 0; at < program.steps.size(); ++at) {
+    const std::optional<ConvView> conv = view_of(program.steps[at]);
+    const ProgramStep* pad = conv ? foldable_source<Pad>(program, uses, at) : nullptr;
     if (pad == nullptr || !pad->operands[1].is_absent()) continue;
     const auto& params = pad->params<Pad::Params>();
     Window window = *conv->window;
     if (!conv->is_padding(params.value, params.element_bytes) || !absorb(params, *conv, window))
       continue;
     *conv->window = window;
-    program.calls[at].operands[kConvInput] = pad->operands[0];
+    program.steps[at].operands[kConvInput] = pad->operands[0];
   }
 }
 
 void fold_block_shuffles_into_dilation(Program& program) {
   const Uses uses(program);
-  for (size_t at = 0; at < program.calls.size(); ++at) {
-    Call& back = program.calls[at];
+  for (size_t at = 0; at < program.steps.size(); ++at) {
+    ProgramStep& back = program.steps[at];
     const std::optional<size_t> conv_at =
         back.is<BatchToSpace>() ? uses.producer(back.operands[0]) : std::nullopt;
     if (!conv_at || uses.readers(back.operands[0]).size() != 1 || uses.is_output(back.operands[0]))
       continue;
-    Call dilated = program.calls[*conv_at];
+    ProgramStep dilated = program.steps[*conv_at];
     const std::optional<ConvView> conv = view_of(dilated);
-    const Call* forth = conv && has_constant_filter(dilated)
-                            ? foldable_source<SpaceToBatch>(program, uses, *conv_at)
-                            : nullptr;
+    const ProgramStep* forth = conv && has_constant_filter(dilated)
+                                   ? foldable_source<SpaceToBatch>(program, uses, *conv_at)
+                                   : nullptr;
     if (forth == nullptr || !uses.is_unchanged(forth->operands[0], *conv_at, at)) continue;
 
     const auto& in = forth->params<SpaceBatchParams>();
@@ -115,7 +115,7 @@ void fold_block_shuffles_into_dilation(Program& program) {
     Window& window = *conv->window;
     // A 1-D convolution runs along x, and a 3-D shuffle along y.
     const bool is_turned = is_trivial(window.y) && in.x.blocks == 1 && in.x.block == 1;
-    const Slot result = back.operands[first_output(back)];
+    const ProgramMemory result = back.operands[first_output(back)];
     if (!conv->is_padding(in.value, in.element_bytes) ||
         in.channels * in.element_bytes != conv->pixel_bytes || in.batches != out.batches ||
         result.bytes == 0 || !dilate(is_turned ? window.x : window.y, in.y, out.y) ||

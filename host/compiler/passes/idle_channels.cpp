@@ -5,10 +5,10 @@
 #include <functional>
 #include <map>
 
-#include "compiler/conv_call.h"
 #include "compiler/passes/passes.h"
-#include "compiler/pool_call.h"
-#include "compiler/uses.h"
+#include "compiler/queries/conv_step.h"
+#include "compiler/queries/pool_step.h"
+#include "compiler/queries/uses.h"
 
 namespace midge::host {
 namespace {
@@ -25,24 +25,24 @@ struct Bounds {
   bool is_constant() const { return low == high; }
 };
 
-bool is_full_conv(const Call& call) {
-  return call.is<Conv<ConvInt8>>() && call.params<Params>().groups == 1 &&
-         has_constant_filter(call);
+bool is_full_conv(const ProgramStep& step) {
+  return step.is<Conv<ConvInt8>>() && step.params<Params>().groups == 1 &&
+         has_constant_filter(step);
 }
-bool is_depthwise(const Call& call) {
-  return call.is<Depthwise<ConvInt8>>() && has_constant_filter(call) &&
-         call.params<Params>().in_channels == call.params<Params>().out_channels;
+bool is_depthwise(const ProgramStep& step) {
+  return step.is<Depthwise<ConvInt8>>() && has_constant_filter(step) &&
+         step.params<Params>().in_channels == step.params<Params>().out_channels;
 }
-bool is_pool(const Call& call) {
-  return call.is<AveragePool<int8_t>>() || call.is<MaxPool<int8_t>>();
-}
-
-int32_t input_channels(const Call& call) {
-  return is_pool(call) ? call.params<PoolParams<int8_t>>().channels
-                       : call.params<Params>().in_channels;
+bool is_pool(const ProgramStep& step) {
+  return step.is<AveragePool<int8_t>>() || step.is<MaxPool<int8_t>>();
 }
 
-std::vector<int32_t> bias_of(const Program& program, const Call& conv) {
+int32_t input_channels(const ProgramStep& step) {
+  return is_pool(step) ? step.params<PoolParams<int8_t>>().channels
+                       : step.params<Params>().in_channels;
+}
+
+std::vector<int32_t> bias_of(const Program& program, const ProgramStep& conv) {
   std::vector<int32_t> bias = program.values<int32_t>(conv.operands[kConvBias]);
   bias.resize(conv.params<Params>().out_channels);
   return bias;
@@ -63,56 +63,56 @@ class ChannelRemover {
   explicit ChannelRemover(Program& program) : program_(program), uses_(program) {}
 
   void run() {
-    for (Call& call : program_.calls) {
-      if (is_full_conv(call) || is_depthwise(call)) bound_conv(call);
-      if (is_pool(call)) bound_pool(call);
+    for (ProgramStep& step : program_.steps) {
+      if (is_full_conv(step) || is_depthwise(step)) bound_conv(step);
+      if (is_pool(step)) bound_pool(step);
     }
-    for (auto call = program_.calls.rbegin(); call != program_.calls.rend(); ++call) {
-      if (is_full_conv(*call)) trim(*call);
+    for (auto step = program_.steps.rbegin(); step != program_.steps.rend(); ++step) {
+      if (is_full_conv(*step)) trim(*step);
     }
   }
 
  private:
   // The steps that a convolution's channels pass through, and those in which they end.
   struct Reach {
-    std::vector<Call*> through;
-    std::vector<Call*> ends;
+    std::vector<ProgramStep*> through;
+    std::vector<ProgramStep*> ends;
   };
 
-  std::vector<Bounds> input_bounds(const Call& call) const {
-    const Slot& input = call.operands[0];
+  std::vector<Bounds> input_bounds(const ProgramStep& step) const {
+    const ProgramMemory& input = step.operands[0];
     const auto known = uses_.producer(input) ? bounds_.find(input.id) : bounds_.end();
-    const auto channels = static_cast<size_t>(input_channels(call));
+    const auto channels = static_cast<size_t>(input_channels(step));
     return known != bounds_.end() && known->second.size() == channels
                ? known->second
                : std::vector<Bounds>(channels);
   }
 
-  void record(const Call& call, std::vector<Bounds> bounds) {
-    const Slot& output = call.operands[first_output(call)];
+  void record(const ProgramStep& step, std::vector<Bounds> bounds) {
+    const ProgramMemory& output = step.operands[first_output(step)];
     if (uses_.producer(output)) bounds_[output.id] = std::move(bounds);
   }
 
-  void bound_pool(const Call& call) {
-    std::vector<Bounds> bounds = input_bounds(call);
-    const Clamp<int8_t>& clamp = call.params<PoolParams<int8_t>>().clamp;
+  void bound_pool(const ProgramStep& step) {
+    std::vector<Bounds> bounds = input_bounds(step);
+    const Clamp<int8_t>& clamp = step.params<PoolParams<int8_t>>().clamp;
     for (Bounds& channel : bounds) channel = {clamp(channel.low), clamp(channel.high)};
-    record(call, std::move(bounds));
+    record(step, std::move(bounds));
   }
 
   // Also clears the weights of each channel that turns out constant, so that it uses no input.
-  void bound_conv(Call& call) {
-    const Params& p = call.params<Params>();
-    std::vector<Bounds> inputs = input_bounds(call);
+  void bound_conv(ProgramStep& step) {
+    const Params& p = step.params<Params>();
+    std::vector<Bounds> inputs = input_bounds(step);
     for (Bounds& input : inputs) {
       input = {input.low - p.input_zero, input.high - p.input_zero};
       if (reads_padding(p.window)) input = {std::min(input.low, 0), std::max(input.high, 0)};
     }
-    auto weights = program_.values<int8_t>(call.operands[kConvWeights]);
-    std::vector<int32_t> bias = bias_of(program_, call);
-    const MultiplierTable multipliers(program_.data(call.operands[kConvTable]),
+    auto weights = program_.values<int8_t>(step.operands[kConvWeights]);
+    std::vector<int32_t> bias = bias_of(program_, step);
+    const MultiplierTable multipliers(program_.data(step.operands[kConvTable]),
                                       p.multiplier_count());
-    const bool depthwise = is_depthwise(call);
+    const bool depthwise = is_depthwise(step);
     const size_t depth = p.depth();
 
     std::vector<Bounds> outputs;
@@ -133,10 +133,10 @@ class ChannelRemover {
       bias[channel] = saturate<int32_t>(low);
     }
     if (std::any_of(outputs.begin(), outputs.end(), std::mem_fn(&Bounds::is_constant))) {
-      call.operands[kConvWeights] = program_.add_constant(weights);
-      call.operands[kConvBias] = program_.add_constant(bias);
+      step.operands[kConvWeights] = program_.add_constant(weights);
+      step.operands[kConvBias] = program_.add_constant(bias);
     }
-    record(call, std::move(outputs));
+    record(step, std::move(outputs));
   }
 
   // Rescaling never decreases, so the ends of the sum give the ends of the result.
@@ -149,15 +149,15 @@ class ChannelRemover {
     return {finish(low), finish(high)};
   }
 
-  bool follow(const Call& producer, Reach& reach) {
+  bool follow(const ProgramStep& producer, Reach& reach) {
     const int32_t channels = producer.params<Params>().out_channels;
-    std::vector<Slot> pending = {producer.operands[kConvOutput]};
+    std::vector<ProgramMemory> pending = {producer.operands[kConvOutput]};
     while (!pending.empty()) {
-      const Slot tensor = pending.back();
+      const ProgramMemory tensor = pending.back();
       pending.pop_back();
       if (!uses_.producer(tensor) || uses_.is_output(tensor)) return false;
       for (const size_t at : uses_.readers(tensor)) {
-        Call& reader = program_.calls[at];
+        ProgramStep& reader = program_.steps[at];
         const bool passes = is_depthwise(reader) || is_pool(reader);
         if (!passes && !is_full_conv(reader)) return false;
         if (!(reader.operands[0] == tensor) || input_channels(reader) != channels) return false;
@@ -168,7 +168,7 @@ class ChannelRemover {
     return true;
   }
 
-  void keep_what_is_needed(const Call& end, std::vector<bool>& keep) const {
+  void keep_what_is_needed(const ProgramStep& end, std::vector<bool>& keep) const {
     const Params& p = end.params<Params>();
     const std::vector<Bounds> inputs = input_bounds(end);
     const auto weights = program_.values<int8_t>(end.operands[kConvWeights]);
@@ -181,12 +181,12 @@ class ChannelRemover {
     }
   }
 
-  void trim(Call& producer) {
+  void trim(ProgramStep& producer) {
     Reach reach;
     if (!follow(producer, reach)) return;
     const int32_t channels = producer.params<Params>().out_channels;
     std::vector<bool> keep(channels);
-    for (const Call* end : reach.ends) keep_what_is_needed(*end, keep);
+    for (const ProgramStep* end : reach.ends) keep_what_is_needed(*end, keep);
     auto count = static_cast<int32_t>(std::count(keep.begin(), keep.end(), true));
     for (size_t i = 0; i < keep.size() && (count == 0 || count % kChannelMultiple != 0); ++i) {
       if (!keep[i]) ++count;
@@ -194,22 +194,24 @@ class ChannelRemover {
     }
     if (count == channels) return;
 
-    const auto shrink = [&](Slot& slot) { slot.bytes = slot.bytes / channels * count; };
-    for (Call* end : reach.ends) {
+    const auto shrink = [&](ProgramMemory& memory) {
+      memory.bytes = memory.bytes / channels * count;
+    };
+    for (ProgramStep* end : reach.ends) {
       drop_inputs(*end, keep, count);
       shrink(end->operands[0]);
     }
-    for (Call* step : reach.through) shrink(step->operands[0]);
+    for (ProgramStep* step : reach.through) shrink(step->operands[0]);
     reach.through.push_back(&producer);
-    for (Call* step : reach.through) {
+    for (ProgramStep* step : reach.through) {
       drop_outputs(*step, keep, count);
-      Slot& output = step->operands[first_output(*step)];
+      ProgramMemory& output = step->operands[first_output(*step)];
       shrink(output);
       program_.buffers[output.id].bytes = output.bytes;
     }
   }
 
-  void drop_inputs(Call& end, const std::vector<bool>& keep, int32_t count) {
+  void drop_inputs(ProgramStep& end, const std::vector<bool>& keep, int32_t count) {
     auto& p = end.params<Params>();
     const std::vector<Bounds> inputs = input_bounds(end);
     const auto weights = program_.values<int8_t>(end.operands[kConvWeights]);
@@ -224,7 +226,7 @@ class ChannelRemover {
     p.in_channels = count;
   }
 
-  void drop_outputs(Call& step, const std::vector<bool>& keep, int32_t count) {
+  void drop_outputs(ProgramStep& step, const std::vector<bool>& keep, int32_t count) {
     if (is_pool(step)) {
       step.params<PoolParams<int8_t>>().channels = count;
       return;

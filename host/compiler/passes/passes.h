@@ -2,8 +2,8 @@
 // All but choose_kernels() expect steps on their portable kernels.
 #pragma once
 
-#include "analysis/program.h"
 #include "midge/kernels/core/isa.h"
+#include "program/program.h"
 
 namespace midge::host {
 

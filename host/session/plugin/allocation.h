@@ -5,7 +5,7 @@
 #include <memory>
 #include <new>
 
-#include "abi.h"
+#include "session/plugin/abi.h"
 
 namespace midge::host::abi {
 

@@ -1,11 +1,11 @@
-#include "builtin_data.h"
+#include "session/plugin/builtin_data.h"
 
 #include <algorithm>
 #include <cstring>
 #include <map>
 
 #include "midge/base/numeric.h"
-#include "tensor_table.h"
+#include "session/plugin/tensor_table.h"
 
 namespace midge::host {
 namespace {

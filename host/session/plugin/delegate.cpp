@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "abi.h"
+#include "session/plugin/abi.h"
 
 #if __has_include(<dlfcn.h>)
 #include <dlfcn.h>

@@ -1,9 +1,9 @@
-#include "node_record.h"
+#include "session/plugin/node_record.h"
 
 #include <utility>
 
-#include "../interop.h"
-#include "builtin_data.h"
+#include "load/interop.h"
+#include "session/plugin/builtin_data.h"
 
 namespace midge::host {
 namespace {

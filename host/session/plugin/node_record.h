@@ -4,9 +4,9 @@
 #include <memory>
 #include <vector>
 
-#include "allocation.h"
 #include "midge/model/model.h"
 #include "midge/offload/schedule.h"
+#include "session/plugin/allocation.h"
 
 namespace midge::host {
 

@@ -1,10 +1,10 @@
-#include "plugin_backend.h"
+#include "session/plugin/plugin_backend.h"
 
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
-#include "../interop.h"
+#include "load/interop.h"
 #include "midge/loader/node.h"
 
 namespace midge::host {

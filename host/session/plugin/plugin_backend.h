@@ -5,10 +5,10 @@
 #include <set>
 #include <string>
 
-#include "../survey.h"
+#include "load/survey.h"
 #include "midge/accelerator.h"
 #include "midge/delegate.h"
-#include "plugin_graph.h"
+#include "session/plugin/plugin_graph.h"
 
 namespace midge::host {
 

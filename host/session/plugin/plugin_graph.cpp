@@ -1,9 +1,9 @@
-#include "plugin_graph.h"
+#include "session/plugin/plugin_graph.h"
 
 #include <cstdarg>
 #include <cstdio>
 
-#include "builtin_data.h"
+#include "session/plugin/builtin_data.h"
 
 namespace midge::host {
 namespace {

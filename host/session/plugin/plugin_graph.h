@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "../survey.h"
-#include "abi.h"
+#include "load/survey.h"
 #include "midge/accelerator.h"
-#include "node_record.h"
-#include "replace_call.h"
-#include "tensor_table.h"
+#include "session/plugin/abi.h"
+#include "session/plugin/node_record.h"
+#include "session/plugin/replace_call.h"
+#include "session/plugin/tensor_table.h"
 
 namespace midge::host {
 

@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "abi.h"
+#include "session/plugin/abi.h"
 
 namespace midge::host::abi {
 

@@ -1,12 +1,12 @@
-#include "tensor_table.h"
+#include "session/plugin/tensor_table.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <optional>
 
-#include "allocation.h"
 #include "midge/base/limits.h"
+#include "session/plugin/allocation.h"
 
 namespace midge::host {
 namespace {

@@ -4,9 +4,9 @@
 #include <map>
 #include <vector>
 
-#include "../survey.h"
-#include "abi.h"
+#include "load/survey.h"
 #include "midge/model/model.h"
+#include "session/plugin/abi.h"
 
 namespace midge::host {
 

@@ -16,7 +16,7 @@
 #include <string>
 #include <vector>
 
-#include "plugin/allocation.h"
+#include "session/plugin/allocation.h"
 
 namespace test_plugin {
 

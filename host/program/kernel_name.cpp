@@ -1,0 +1,100 @@
+#include "program/kernel_name.h"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "midge/kernels/conv/conv_contract.h"
+
+namespace midge::host {
+namespace {
+
+bool is_word_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+// GCC and Clang end with "T = ...]", and MSVC with "type_signature<...>(void)".
+std::string template_argument(const std::string& signature) {
+  const size_t equals = signature.find("T = ");
+  const size_t begin = equals != std::string::npos ? equals + 4 : signature.find('<') + 1;
+  const size_t end = signature.rfind(equals != std::string::npos ? ']' : '>');
+  return signature.substr(begin, end - begin);
+}
+
+// The fixed-width name of the integer type that these keywords mean on this machine.
+std::string fixed_width_name(const std::multiset<std::string>& words) {
+  size_t bytes = sizeof(int);
+  if (words.count("char") != 0) bytes = 1;
+  if (words.count("short") != 0) bytes = sizeof(short);
+  if (words.count("long") == 1) bytes = sizeof(long);
+  if (words.count("long") == 2 || words.count("__int64") != 0) bytes = 8;
+  return (words.count("unsigned") != 0 ? "uint" : "int") + std::to_string(8 * bytes) + "_t";
+}
+
+void replace_all(std::string& text, const std::string& from, const std::string& to) {
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+}  // namespace
+
+std::string type_from_signature(const std::string& signature) {
+  static const std::set<std::string> kIntegerWords = {"signed", "unsigned", "char",   "short",
+                                                      "int",    "long",     "__int64"};
+  static const std::set<std::string> kDroppedWords = {"struct", "class", "enum"};
+  std::string text = template_argument(signature) + ";";
+  replace_all(text, "midge::", "");
+
+  std::string result;
+  std::multiset<std::string> integer;
+  for (size_t at = 0; at < text.size();) {
+    size_t end = at + 1;
+    while (is_word_letter(text[at]) && is_word_letter(text[end])) ++end;
+    const std::string token = text.substr(at, end - at);
+    at = end;
+    if (token == " " || kDroppedWords.count(token) != 0) continue;
+    if (kIntegerWords.count(token) != 0) {
+      integer.insert(token);
+      continue;
+    }
+    if (!integer.empty()) result += fixed_width_name(integer);
+    integer.clear();
+    if (token != ";") result += token == "," ? ", " : token;
+  }
+  return result;
+}
+
+// A type as it is spelled out, and its shorter name.
+#define MIDGE_ALIAS(Name) \
+  { type_from_signature(type_signature<Name>()), #Name }
+
+std::string kernel_name(const KernelInfo& kernel) {
+  static const std::map<std::string, std::string> kAliases = {
+      MIDGE_ALIAS(ConvFloat32), MIDGE_ALIAS(ConvInt8), MIDGE_ALIAS(ConvUint8),
+      MIDGE_ALIAS(ConvInt16)};
+  std::string name = type_from_signature(kernel.reflection->type_signature());
+  for (const auto& [spelled_out, alias] : kAliases) replace_all(name, spelled_out, alias);
+  return name;
+}
+
+std::vector<ProgramLayer> layers_with_kernels(const Program& program) {
+  std::map<LayerKey, std::vector<const KernelInfo*>> used;
+  for (const ProgramStep& step : program.steps) {
+    std::vector<const KernelInfo*>& kernels = used[key_of(step.layer)];
+    if (std::count(kernels.begin(), kernels.end(), step.kernel) == 0)
+      kernels.push_back(step.kernel);
+  }
+  std::vector<ProgramLayer> layers = program.layers;
+  for (ProgramLayer& layer : layers) {
+    for (const KernelInfo* kernel : used[key_of(layer.position)]) {
+      layer.kernels.push_back(kernel_name(*kernel));
+      layer.has_tuned_kernel = layer.has_tuned_kernel || is_tuned(*kernel);
+    }
+  }
+  return layers;
+}
+
+}  // namespace midge::host

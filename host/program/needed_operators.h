@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "load/interop.h"
+#include "sources/source_tree.h"
+
+namespace midge::host {
+
+struct NeededOperator {
+  std::string name;    // Such as "CONV_2D", or a custom operator's own.
+  std::string stem;    // Such as "conv_2d". Empty if midge has no entry for it.
+  std::string entry;   // Its name in midge::ops, such as "conv_2d_int8". Empty likewise.
+  std::string advice;  // If midge has no entry: a line that says so, and what to do.
+};
+
+// Each entry that the model needs, once. The model need not load.
+std::vector<NeededOperator> needed_operators(Bytes bytes);
+
+// The files of `tree` that define these entries.
+std::vector<std::string> sources_of(const std::vector<NeededOperator>& operators,
+                                    const SourceTree& tree);
+
+}  // namespace midge::host

@@ -1,0 +1,53 @@
+// Whether a model will run on a target and fit, worked out without building anything.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "load/interop.h"
+#include "reports/check/finding.h"
+#include "reports/check/flash_estimate.h"
+#include "reports/check/npu_check.h"
+#include "targets/target.h"
+
+namespace midge::host {
+
+inline constexpr const char* kTooClose = "too_close";
+
+struct CheckRequest {
+  const Target* target = nullptr;
+  std::optional<uint64_t> ram;  // For the arena.
+  std::optional<uint64_t> flash;
+  std::vector<std::string> sources;  // The paths of the firmware's files.
+  const Npu* npu = nullptr;
+  std::string model_path;   // For the commands that the report advises.
+  std::string shape_flags;  // Those commands need these too, such as " --shape 1,96,96,1".
+};
+
+// What one way of running the model takes.
+struct Needs {
+  std::string key;    // For scripts: "interpreter", "compiled" or "compiled_for_ram".
+  std::string title;  // For people.
+  uint64_t arena_bytes = 0;
+  FlashEstimate flash;
+};
+
+struct CheckReport {
+  std::vector<Needs> needs;  // The interpreter's first. Empty if the model is not the one to run.
+  std::string peak;          // Where the interpreter's buffers need the most, and how much.
+  uint64_t peak_bytes = 0;
+  std::optional<NpuReport> npu;  // If one was asked about, or the model needs one.
+  Findings findings;             // The most severe first.
+
+  size_t count(Severity severity) const;
+  bool passed() const { return count(Severity::kWarning) == findings.size(); }
+};
+
+// The limits are held against the interpreter, and compiled code is offered where that would fit.
+// A limit that lies within the error of an estimate gives a finding of the kind kTooClose.
+// Throws Error if the model's file is damaged or a source cannot be read.
+CheckReport check_model(Bytes model, const CheckRequest& request);
+
+}  // namespace midge::host

@@ -1,0 +1,216 @@
+#include "runner/emulator/executable.h"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <sstream>
+#include <utility>
+
+#include "midge/error.h"
+#include "runner/emulator/object_cache.h"
+
+namespace midge::host {
+namespace {
+
+constexpr const char* kProgramName = "firmware.elf";
+constexpr const char* kLinkerScript = "firmware/bare_metal.ld";
+constexpr const char* kFaultFile = "fault.txt";  // Written by board::fault().
+
+void append(Words& words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
+
+Words compile_flags(const Unit& unit) {
+  // -ffp-contract: a fused multiply-add would make float results differ by chip.
+  Words flags = {"-c",
+                 "-I.",
+                 "-Wall",
+                 "-Wextra",
+                 "-ffp-contract=off",
+                 "-ffunction-sections",
+                 "-fdata-sections"};
+  if (Path(unit.path).extension() == ".cpp") {
+    append(flags, {"-std=c++17", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"});
+  }
+  append(flags, unit.flags);
+  flags.push_back(unit.path);
+  return flags;
+}
+
+std::string memory_command(const MemoryMap& memory) {
+  const auto line = [](const char* name, const AddressRange& region) {
+    return fmt::format("  {} : ORIGIN = {:#x}, LENGTH = {:#x}\n", name, region.origin,
+                       region.bytes);
+  };
+  return "MEMORY {\n" + line("CODE", memory.code) + line("STACK", memory.stack) +
+         line("DATA", memory.data) + "}\n";
+}
+
+}  // namespace
+
+Executable::Executable(const Target& target, const SourceTree& sources, std::vector<Unit> units)
+    : target_(target) {
+  for (const std::string& path : target.board().sources) {
+    units.push_back({path, target.board().defines});
+    units.back().flags.emplace_back("-Os");
+  }
+  link(sources, compile(sources, units));
+}
+
+Path Executable::path() const { return folder() / kProgramName; }
+
+Process Executable::tool(const std::string& name, const Words& arguments) const {
+  Process process;
+  process.arguments = {name};
+  append(process.arguments, arguments);
+  process.folder = folder();
+  return process;
+}
+
+Process Executable::compiler(const Words& arguments) const {
+  Process process = tool(target_.toolchain.compiler(), target_.toolchain.flags);
+  append(process.arguments, target_.cpu_flags);
+  append(process.arguments, arguments);
+  return process;
+}
+
+// Returns what identifies the compiler and its C library.
+std::string Executable::check_tools() const {
+  write_file(folder() / "probe.cpp", "#include <string.h>\n");
+  std::vector<Process> probes = {compiler({"-E", "-dM", "probe.cpp"})};
+  if (!target_.is_host()) probes.push_back(tool(target_.board().emulator[0], {"--version"}));
+  const std::vector<ProcessResult> results = run_processes(probes);
+
+  Words missing;
+  Words packages;
+  if (!results[0].succeeded()) {
+    missing.push_back(target_.toolchain.compiler() + " with its C library");
+    packages.push_back(target_.toolchain.packages);
+  }
+  if (!target_.is_host() && !results[1].succeeded()) {
+    missing.push_back(target_.board().emulator[0]);
+    packages.push_back(target_.board().packages);
+  }
+  if (!missing.empty()) {
+    throw Error(fmt::format(
+        "building for {} needs {} on the PATH. On Debian or Ubuntu:\n  sudo apt install {}",
+        target_.name, fmt::join(missing, " and "), fmt::join(packages, " ")));
+  }
+  // The predefined macros hold both versions, but come in no fixed order.
+  std::istringstream text(results[0].output);
+  std::set<std::string> macros;
+  for (std::string line; std::getline(text, line);) macros.insert(line);
+  return fmt::to_string(fmt::join(macros, "\n"));
+}
+
+// Returns the names of the object files.
+Words Executable::compile(const SourceTree& sources, const std::vector<Unit>& units) {
+  const std::string toolchain = check_tools();
+  const ObjectCache cache;
+  Words objects;
+  Words missing_keys;
+  std::vector<Process> jobs;
+  std::set<std::string> needed;
+  for (const Unit& unit : units) {
+    Process job = compiler(compile_flags(unit));
+    const std::set<std::string> files = sources.closure({unit.path});
+    std::string ingredients = fmt::format("{}\n{}\n", toolchain, fmt::join(job.arguments, "\n"));
+    for (const std::string& file : files) {
+      const std::string& text = sources.text(file);
+      ingredients += fmt::format("{} {}\n{}", file, text.size(), text);
+    }
+    const std::string key = ObjectCache::key(ingredients);
+    objects.push_back(key + ".o");
+    if (cache.fetch(key, folder() / objects.back())) continue;
+    append(job.arguments, {"-o", objects.back()});
+    jobs.push_back(std::move(job));
+    missing_keys.push_back(key);
+    needed.insert(files.begin(), files.end());
+  }
+  if (jobs.empty()) return objects;
+
+  for (const std::string& file : needed) write_file(folder() / file, sources.text(file));
+  const std::vector<ProcessResult> results = run_processes(jobs);
+  std::string failures;
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    if (results[i].succeeded()) {
+      cache.store(missing_keys[i], folder() / (missing_keys[i] + ".o"));
+      warnings_ += results[i].errors;
+    } else {
+      failures += fmt::format("\n{}\n{}", fmt::join(jobs[i].arguments, " "), results[i].errors);
+    }
+  }
+  if (!failures.empty()) throw Error("compiling for " + target_.name + " failed:" + failures);
+  cache.trim();
+  return objects;
+}
+
+void Executable::link(const SourceTree& sources, Words arguments) const {
+  const EmulatedBoard& board = target_.board();
+  append(arguments, {"-lm", "-o", kProgramName});
+  if (!target_.is_host()) arguments.emplace_back("-Wl,--gc-sections");
+  if (board.bare_metal()) {
+    write_file(folder() / "board.ld", memory_command(board.memory) + sources.text(kLinkerScript));
+    // The C library's debug records for discarded code point at address 0, where ours starts.
+    append(arguments, {"-nostartfiles", "-T", "board.ld", "-Wl,--strip-debug"});
+  }
+  const ProcessResult result = run_process(compiler(arguments));
+  if (result.succeeded()) return;
+  if (result.errors.find("will not fit in region") != std::string::npos) {
+    throw Error(fmt::format(
+        "the model is too big for the emulated {} board, which has {} KiB for code and {} MiB for "
+        "the weights and the arena together. It can still run with --target host.",
+        target_.name, board.memory.code.bytes >> 10, board.memory.data.bytes >> 20));
+  }
+  throw Error(fmt::format("linking for {} failed:\n{}", target_.name, result.errors));
+}
+
+SectionSizes Executable::sizes() const {
+  const std::string size = target_.toolchain.prefix + "size";
+  const ProcessResult result = run_process(tool(size, {kProgramName}));
+  std::istringstream table(result.output);
+  std::string heading;
+  SectionSizes sizes;
+  if (!(std::getline(table, heading) >> sizes.text >> sizes.data >> sizes.bss)) {
+    throw Error(fmt::format("{} failed: {}", size, result.errors));
+  }
+  return sizes;
+}
+
+std::string Executable::describe_fault() const {
+  std::istringstream report(read_file(folder() / kFaultFile));
+  std::string cause;
+  std::string pc;
+  std::getline(std::getline(report, cause), pc);
+  const ProcessResult lookup =
+      run_process(tool(target_.toolchain.prefix + "addr2line", {"-fC", "-e", kProgramName, pc}));
+  return fmt::format("{} at {} in {}", cause, pc,
+                     lookup.output.substr(0, lookup.output.find('\n')));
+}
+
+ProcessResult Executable::run(Process how) const {
+  Words command = target_.board().emulator;
+  if (!target_.is_host()) {
+    command.insert(command.begin() + 1, how.arguments.begin(), how.arguments.end());
+  }
+  command.push_back(path().string());
+  how.arguments = std::move(command);
+  how.folder = folder();
+  ProcessResult result = run_process(how);
+
+  std::string problem;
+  if (std::filesystem::exists(folder() / kFaultFile)) {
+    problem = "faulted: " + describe_fault();
+  } else if (result.end == ProcessResult::End::kTimedOut) {
+    problem = fmt::format("had not finished after {} s, and was stopped", how.time_limit.count());
+  } else if (result.end == ProcessResult::End::kSignalled) {
+    problem = fmt::format("was ended by signal {}\n{}", result.status, result.errors);
+  } else if (result.end == ProcessResult::End::kNotStarted) {
+    problem = "could not be started: " + result.errors;
+  } else {
+    return result;
+  }
+  throw Error(fmt::format("the program for {} {}", target_.name, problem));
+}
+
+}  // namespace midge::host

@@ -1,0 +1,184 @@
+#include "runner/firmware.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "program/compiled_for.h"
+#include "program/needed_operators.h"
+
+#include "base/text.h"
+
+namespace midge::host {
+namespace {
+
+// Any bytes as a string literal, which compiles far faster than a list of numbers. All are escaped,
+// so none can end the literal.
+std::string literal(std::string_view bytes) {
+  constexpr size_t kBytesInLine = 4096;
+  std::string text = "\"";
+  text.reserve(4 * bytes.size());
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    const auto digit = [&](int shift) {
+      return static_cast<char>('0' + (static_cast<uint8_t>(bytes[i]) >> shift & 7));
+    };
+    text += {'\\', digit(6), digit(3), digit(0)};
+    if (i % kBytesInLine == kBytesInLine - 1) text += "\"\n\"";
+  }
+  return text + '"';
+}
+
+// Defines NAME as a span of the items. C++ has no empty arrays.
+template <class Items>
+std::string define_span(std::string_view type, std::string_view name, const Items& items) {
+  if (items.empty()) return fmt::format("constexpr midge::Span<const {}> {};\n", type, name);
+  return fmt::format(
+      "constexpr {0} {1}Items[] = {{{2}}};\nconstexpr midge::Span<const {0}> {1} = {1}Items;\n",
+      type, name, fmt::join(items, ", "));
+}
+
+std::string define_sizes(std::string_view name, const std::vector<TensorInfo>& tensors) {
+  std::vector<size_t> sizes(tensors.size());
+  std::transform(tensors.begin(), tensors.end(), sizes.begin(), std::mem_fn(&TensorInfo::bytes));
+  return define_span("size_t", name, sizes);
+}
+
+std::string define_options(const Job& job) {
+  std::string text;
+  Words shapes;
+  for (const auto& [input, dims] : job.input_shapes) {
+    text += define_span("int32_t", fmt::format("kDims{}", input), dims);
+    shapes.push_back(fmt::format("{{{0}, kDims{0}}}", input));
+  }
+  text += define_span("midge::InputShape", "kShapes", shapes);
+  return text + fmt::format(R"(constexpr midge::Options kOptions = [] {{
+  midge::Options options;
+  options.kernels = static_cast<midge::Kernels>({});
+  options.signature = {};
+  options.input_shapes = kShapes;
+  return options;
+}}();
+)",
+                            static_cast<int>(job.kernels),
+                            job.signature.empty() ? "nullptr" : literal(job.signature));
+}
+
+std::string job_source(std::string_view header, std::string_view definitions) {
+  return fmt::format("#include \"{}\"\nnamespace job {{\n{}}}\n", header, definitions);
+}
+
+// Defines job::input() or job::output() with the generated net_input_K() or net_output_K().
+std::string define_accessor(std::string_view type, std::string_view kind, size_t count) {
+  std::string text = fmt::format(
+      "{} {}([[maybe_unused]] void* arena, [[maybe_unused]] int index) {{\n", type, kind);
+  for (size_t i = 0; i < count; ++i) {
+    text += fmt::format("  if (index == {0}) return net_{1}_{0}(arena);\n", i, kind);
+  }
+  return text + "  return nullptr;\n}\n";
+}
+
+std::string define_output_rows(const std::vector<TensorInfo>& outputs) {
+  std::string text =
+      "int32_t output_rows([[maybe_unused]] void* arena, [[maybe_unused]] int index) {\n";
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (!outputs[i].is_bounded) continue;
+    text += fmt::format("  if (index == {0}) return net_output_{0}_rows(arena);\n", i);
+  }
+  return text + "  return 0;\n}\n";
+}
+
+// Inference is built for speed, and loading for size.
+Unit runtime_unit(const std::string& path) {
+  const bool has_kernels = starts_with(path, "midge/ops/") || starts_with(path, "midge/kernels/");
+  return {path, {has_kernels ? "-O2" : "-Os"}};
+}
+
+}  // namespace
+
+Firmware::Firmware(const Outline& outline, const std::string& main)
+    : outline_(outline), units_{{main, {"-Os"}}} {
+  generate("sizes.cpp",
+           job_source("firmware/job.h", define_sizes("kInputBytes", outline.inputs) +
+                                            define_sizes("kOutputBytes", outline.outputs)));
+}
+
+void Firmware::add_engine(const Job& job, Metering metering) {
+  require_no_accelerator(job.model_bytes());
+  job.compilation ? add_compiled(metering) : add_interpreter(job);
+}
+
+void Firmware::add_no_engine() { units_.push_back({"firmware/no_engine.cpp", {"-Os"}}); }
+
+void Firmware::add_measurement(std::string_view inputs, size_t arena_bytes) {
+  std::string text = fmt::format(
+      "constexpr uint8_t kInputItems[] = {};\n"
+      "const uint8_t* const kInputs = kInputItems;\n",
+      literal(inputs));
+  text += arena_bytes == 0 ? "constexpr midge::Span<uint8_t> kArena;\n"
+                           : fmt::format(
+                                 "alignas(16) uint8_t arena[{}];\n"
+                                 "constexpr midge::Span<uint8_t> kArena = arena;\n",
+                                 arena_bytes);
+  generate("measurement.cpp", job_source("firmware/job.h", text));
+}
+
+void Firmware::add_interpreter(const Job& job) {
+  const std::vector<NeededOperator> needed = needed_operators(job.model_bytes());
+  Words entries;
+  for (const NeededOperator& op : needed) {
+    if (!op.entry.empty()) entries.push_back("midge::ops::" + op.entry);
+  }
+  const std::string model = fmt::format(
+      "alignas(16) constexpr uint8_t kModelItems[] = {};\n"
+      "constexpr midge::Span<const uint8_t> kModel(kModelItems, {});\n",
+      literal(as_chars(job.model)), job.model.size());
+  const std::string operators = define_span("midge::Operator", "kOperators", entries);
+
+  Words roots = sources_of(needed, sources_);
+  for (std::string& path : sources_.paths_under("midge/loader/")) roots.push_back(std::move(path));
+  roots.emplace_back("firmware/interpreter_engine.cpp");
+  for (const std::string& path : sources_.link_closure(roots)) {
+    const bool lists_every_operator = path == "midge/operators.cpp";
+    if (Path(path).extension() == ".cpp" && !lists_every_operator)
+      units_.push_back(runtime_unit(path));
+  }
+  // The slowest start first, so that the cores finish together.
+  std::stable_partition(units_.begin(), units_.end(),
+                        [](const Unit& unit) { return starts_with(unit.path, "midge/ops/"); });
+  generate("model.cpp",
+           job_source("firmware/interpreter_job.h", model + operators + define_options(job)));
+}
+
+void Firmware::add_compiled(Metering metering) {
+  for (const auto& [path, text] : outline_.generated) {
+    sources_.add(path, text);
+    const Path extension = Path(path).extension();
+    if (extension != ".c" && extension != ".cpp" && extension != ".S") continue;
+    if (metering == Metering::kOn && path == "net.cpp") {
+      sources_.add(path, "#include \"firmware/compiled_hooks.h\"\n" + text);
+    }
+    units_.push_back({path, {"-O2"}});
+  }
+  units_.push_back({"firmware/compiled_engine.cpp", {"-Os"}});
+  generate("accessors.cpp",
+           "#include \"net.h\"\n" +
+               job_source("firmware/compiled_job.h",
+                          "const size_t kArenaBytes = NET_ARENA_BYTES;\n" +
+                              define_accessor("void*", "input", outline_.inputs.size()) +
+                              define_accessor("const void*", "output", outline_.outputs.size()) +
+                              define_output_rows(outline_.outputs)));
+}
+
+void Firmware::generate(const std::string& path, std::string text) {
+  sources_.add(path, std::move(text));
+  units_.push_back({path, {"-Os"}});
+}
+
+std::chrono::seconds time_limit(const Outline& outline, size_t invocations) {
+  constexpr uint64_t kMacsEachSecond = 50'000;
+  return std::chrono::seconds(300 + invocations * (1 + outline.macs / kMacsEachSecond));
+}
+
+}  // namespace midge::host

@@ -1,0 +1,94 @@
+#include "targets/target.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "midge/error.h"
+#include "midge/kernels/core/cpu.h"
+
+namespace midge::host {
+namespace {
+
+std::vector<Target> make_targets() {
+  const Toolchain native = {"", "g++", {}};
+  const Toolchain arm = {"arm-none-eabi-", "gcc-arm-none-eabi libnewlib-arm-none-eabi", {}};
+  const Toolchain riscv = {"riscv64-unknown-elf-",
+                           "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf",
+                           {"--specs=picolibc.specs"}};
+  const Toolchain aarch64 = {
+      "aarch64-linux-gnu-", "g++-aarch64-linux-gnu", {"-static", "-fno-pie"}};
+
+  const IsaSet scalar = IsaSet().with(Isa::kScalar);
+  const IsaSet dsp = scalar.with(Isa::kArmDsp);
+  const IsaSet helium = dsp.with(Isa::kHelium).with(Isa::kHeliumFloat);
+  const auto hard_float = [](const std::string& cpu, const std::string& fpu) {
+    return Words{"-mcpu=" + cpu, "-mthumb", "-mfloat-abi=hard", "-mfpu=" + fpu};
+  };
+  const Platform chip = Platform::kMicrocontroller;
+  return {
+      {"host", Platform::kHost, native_isas(), native, {}, this_machine()},
+      // QEMU's only Cortex-M0 board has 16 KB of RAM, so Armv6-M code runs on a Cortex-M3.
+      {"cortex-m0plus",
+       chip,
+       scalar.with(Isa::kArmV6m),
+       arm,
+       {"-mcpu=cortex-m0plus", "-mthumb"},
+       mps2_an385()},
+      {"cortex-m4", chip, dsp, arm, hard_float("cortex-m4", "fpv4-sp-d16"), mps2_an386()},
+      {"cortex-m7", chip, dsp, arm, hard_float("cortex-m7", "fpv5-d16"), mps2_an500()},
+      {"cortex-m33", chip, dsp, arm, hard_float("cortex-m33", "fpv5-sp-d16"), mps2_an505()},
+      {"cortex-m55", chip, helium, arm, hard_float("cortex-m55", "auto"), mps3_an547()},
+      {"cortex-m85", chip, helium, arm, hard_float("cortex-m85", "auto"), std::nullopt},
+      {"rv32imc",
+       chip,
+       scalar.with(Isa::kRiscV),
+       riscv,
+       {"-march=rv32imc", "-mabi=ilp32"},
+       riscv_virt()},
+      {"aarch64", Platform::kLinuxBoard, scalar.with(Isa::kNeon), aarch64, {}, aarch64_user_mode()},
+      // A plain 32-bit core, without SIMD or floating point, stands in for any other chip.
+      {"generic", chip, scalar, arm, {"-mcpu=cortex-m3", "-mthumb"}, mps2_an385()},
+  };
+}
+
+}  // namespace
+
+std::string Toolchain::compiler() const {
+  if (!prefix.empty()) return prefix + "gcc";
+  const char* chosen = std::getenv("CXX");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "c++";
+}
+
+const EmulatedBoard& Target::board() const {
+  if (emulated_board) return *emulated_board;
+  const std::string message = fmt::format(
+      "there is no emulator for {}, so midge can check and compile for it but not run.", name);
+  for (const Target& other : all_targets()) {
+    if (other.isas != isas || !other.emulated_board) continue;
+    throw Error(fmt::format("{} --target {} has the same kernels and the same results.", message,
+                            other.name));
+  }
+  throw Error(message + " --target host gives the same results.");
+}
+
+const std::vector<Target>& all_targets() {
+  static const std::vector<Target> targets = make_targets();
+  return targets;
+}
+
+Words target_names() {
+  Words names;
+  for (const Target& target : all_targets()) names.push_back(target.name);
+  return names;
+}
+
+const Target& find_target(std::string_view name) {
+  for (const Target& target : all_targets()) {
+    if (target.name == name) return target;
+  }
+  throw Error(fmt::format("there is no target '{}'; choose from {}", name,
+                          fmt::join(target_names(), ", ")));
+}
+
+}  // namespace midge::host
