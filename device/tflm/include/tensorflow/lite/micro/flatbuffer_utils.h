@@ -9,9 +9,9 @@ namespace tflite {
 // One that is missing, damaged or not a number reads as 0.
 class FlexbufferWrapper {
  public:
-  FlexbufferWrapper(const uint8_t* buffer, size_t bytes);
+  FlexbufferWrapper(const uint8_t* buffer, size_t bytes) : buffer_(buffer), bytes_(bytes) {}
 
-  size_t size() const { return count_; }
+  size_t size() const;
   int64_t ElementAsInt64(size_t index) const;
   double ElementAsDouble(size_t index) const;
   uint64_t ElementAsUInt64(size_t index) const {
@@ -22,11 +22,8 @@ class FlexbufferWrapper {
   float ElementAsFloat(size_t index) const { return static_cast<float>(ElementAsDouble(index)); }
 
  private:
-  int type_at(size_t index) const;
-
-  const uint8_t* values_ = nullptr;
-  size_t count_ = 0;
-  size_t width_ = 1;
+  const uint8_t* buffer_;
+  size_t bytes_;
 };
 
 }  // namespace tflite
