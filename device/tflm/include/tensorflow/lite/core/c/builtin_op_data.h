@@ -26,7 +26,7 @@ enum TfLiteFullyConnectedWeightsFormat : int {
   kTfLiteFullyConnectedWeightsFormatShuffled4x16Int8,
 };
 
-// The members' order matters: builtin_data.cpp fills them in turn.
+// The members' order matters: they are filled in turn, as midge/model/option_tables.h lists them.
 struct TfLiteConvParams {
   TfLitePadding padding;
   int stride_width, stride_height;
