@@ -9,7 +9,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/operators.md"
 MARK = "<!-- scripts/operator_table.py writes what follows. -->\n"
-ENTRY = re.compile(r'MIDGE_(?:UN)?TYPED\((?P<id>\d+|"[^"]+"), (?P<name>\w+)(?:, (?P<types>.*))?\)')
+ENTRY = re.compile(
+    r'MIDGE_(?:UN)?TYPED\((?P<id>\d+|"[^"]+"), (?P<name>\w+), \w+(?:, (?P<types>.*))?\)'
+)
 
 
 def builtin_names() -> list[str]:

@@ -46,19 +46,21 @@ template <> constexpr Scheme of<hybrid>() { return Scheme::kHybrid; }
 // clang-format on
 }  // namespace scheme
 
+// An untyped prepare is a template too, so that the build fails if it is not in its listed source.
 #define MIDGE_DECLARE_ENTRY(id, name, suffix)                                \
   constexpr Operator name##_##suffix = {id, &prepare_##name<scheme::suffix>, \
                                         scheme::of<scheme::suffix>()};
-#define MIDGE_TYPED(id, name, ...)                           \
+#define MIDGE_TYPED(id, name, source, ...)                   \
   template <class T>                                         \
   MIDGE_AT_LOAD Status prepare_##name(Node& node);           \
   namespace ops {                                            \
   MIDGE_FOR_EACH(MIDGE_DECLARE_ENTRY, id, name, __VA_ARGS__) \
   }
-#define MIDGE_UNTYPED(id, name)                                  \
-  MIDGE_AT_LOAD Status prepare_##name(Node& node);               \
-  namespace ops {                                                \
-  constexpr Operator name = {id, &prepare_##name, Scheme::kAny}; \
+#define MIDGE_UNTYPED(id, name, source)                            \
+  template <class Any = void>                                      \
+  MIDGE_AT_LOAD Status prepare_##name(Node& node);                 \
+  namespace ops {                                                  \
+  constexpr Operator name = {id, &prepare_##name<>, Scheme::kAny}; \
   }
 #include "midge/operators.def"
 #undef MIDGE_DECLARE_ENTRY

@@ -8,10 +8,11 @@ namespace midge::tflm {
 namespace {
 
 #define MIDGE_LIST_ENTRY(id, name, suffix) ops::name##_##suffix,
-#define MIDGE_TYPED(id, name, ...)                         \
+#define MIDGE_TYPED(id, name, source, ...)                 \
   [[maybe_unused]] constexpr Operator entries_##name[] = { \
       MIDGE_FOR_EACH(MIDGE_LIST_ENTRY, id, name, __VA_ARGS__)};
-#define MIDGE_UNTYPED(id, name) [[maybe_unused]] constexpr Operator entries_##name[] = {ops::name};
+#define MIDGE_UNTYPED(id, name, source) \
+  [[maybe_unused]] constexpr Operator entries_##name[] = {ops::name};
 #include "midge/operators.def"
 
 template <const auto& kEntries>

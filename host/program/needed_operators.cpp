@@ -1,6 +1,8 @@
 #include "program/needed_operators.h"
 
-#include <algorithm>
+#include <map>
+#include <set>
+#include <string_view>
 
 #include "midge/loader/catalog.h"
 #include "midge/loader/missing.h"
@@ -25,14 +27,21 @@ NeededOperator describe(Requirement requirement) {
   return needed;
 }
 
-// As a function, or on a line that passes its name to a macro such as MIDGE_INSTANTIATE.
-bool defines(const std::string& source, const std::string& stem) {
-  if (source.find("Status prepare_" + stem + "(Node") != std::string::npos) return true;
-  const std::string argument = "(" + stem + ",";
-  for (size_t at = 0; (at = source.find("\nMIDGE_", at)) != std::string::npos; ++at) {
-    if (source.compare(source.find('(', at), argument.size(), argument) == 0) return true;
-  }
-  return false;
+// The path of each source in the list.
+namespace sources {
+#define MIDGE_SOURCE(source, path) constexpr const char* source##_path = "midge/ops/" path;
+#define MIDGE_TYPED(...)
+#define MIDGE_UNTYPED(...)
+#include "midge/operators.def"
+}  // namespace sources
+
+const char* source_of(const std::string& stem) {
+#define MIDGE_UNTYPED(id, name, file) {#name, sources::file##_path},
+#define MIDGE_TYPED(id, name, file, ...) MIDGE_UNTYPED(id, name, file)
+  static const std::map<std::string_view, const char*> kSources = {
+#include "midge/operators.def"
+  };
+  return kSources.at(stem);
 }
 
 }  // namespace
@@ -51,20 +60,12 @@ std::vector<NeededOperator> needed_operators(Bytes bytes) {
   return all;
 }
 
-std::vector<std::string> sources_of(const std::vector<NeededOperator>& operators,
-                                    const SourceTree& tree) {
-  std::vector<std::string> paths;
-  for (const std::string& path : tree.paths_under("midge/ops/")) {
-    const std::string& text = tree.text(path);
-    const auto is_defined_here = [&text](const NeededOperator& needed) {
-      return !needed.stem.empty() && defines(text, needed.stem);
-    };
-    const bool is_source = path.size() > 4 && path.compare(path.size() - 4, 4, ".cpp") == 0;
-    if (is_source && std::any_of(operators.begin(), operators.end(), is_defined_here)) {
-      paths.push_back(path);
-    }
+std::vector<std::string> sources_of(const std::vector<NeededOperator>& operators) {
+  std::set<std::string> paths;
+  for (const NeededOperator& needed : operators) {
+    if (!needed.stem.empty()) paths.insert(source_of(needed.stem));
   }
-  return paths;
+  return {paths.begin(), paths.end()};
 }
 
 }  // namespace midge::host

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "load/interop.h"
-#include "sources/source_tree.h"
 
 namespace midge::host {
 
@@ -18,8 +17,7 @@ struct NeededOperator {
 // Each entry that the model needs, once. The model need not load.
 std::vector<NeededOperator> needed_operators(Bytes bytes);
 
-// The files of `tree` that define these entries.
-std::vector<std::string> sources_of(const std::vector<NeededOperator>& operators,
-                                    const SourceTree& tree);
+// The runtime's files that define these entries, as paths in a SourceTree.
+std::vector<std::string> sources_of(const std::vector<NeededOperator>& operators);
 
 }  // namespace midge::host

@@ -136,7 +136,7 @@ void Firmware::add_interpreter(const Job& job) {
       literal(as_chars(job.model)), job.model.size());
   const std::string operators = define_span("midge::Operator", "kOperators", entries);
 
-  Words roots = sources_of(needed, sources_);
+  Words roots = sources_of(needed);
   for (std::string& path : sources_.paths_under("midge/loader/")) roots.push_back(std::move(path));
   roots.emplace_back("firmware/interpreter_engine.cpp");
   for (const std::string& path : sources_.link_closure(roots)) {

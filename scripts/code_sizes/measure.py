@@ -24,7 +24,7 @@ RUNTIME = ROOT / "device"
 GENERATED_SEEDS = 3
 STEP = re.compile(r"MIDGE_NOINLINE \w+ (\w+)\(.*\n  using Kernel = (.*);\n.*params = ([^;]*);")
 CONSTANT = re.compile(r"CONSTANT (\w+) (\w+)\[\] = \{([^}]*)\}")
-ENTRY = re.compile(r"^MIDGE_(?:UN)?TYPED\([^,]+, (\w+)(?:, (.*))?\)", re.MULTILINE)
+ENTRY = re.compile(r"^MIDGE_(?:UN)?TYPED\([^,]+, (\w+), \w+(?:, (.*))?\)", re.MULTILINE)
 
 Record = dict[str, Any]
 

@@ -137,7 +137,7 @@ def test_the_conversion_is_that_of_the_example():
 
 
 def test_the_readme_counts_the_operators():
-    entries = re.findall(r"(?m)^MIDGE_", (ROOT / "device/midge/operators.def").read_text())
+    entries = re.findall(r"(?m)^MIDGE_\w*TYPED", (ROOT / "device/midge/operators.def").read_text())
     assert f"It has {len(entries)} [operators]" in (ROOT / "README.md").read_text()
 
 

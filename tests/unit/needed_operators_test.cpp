@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "midge/loader/catalog.h"
+#include "sources/source_tree.h"
 
 namespace midge::host {
 namespace {
@@ -13,7 +14,7 @@ TEST(NeededOperators, EveryOperatorHasItsSourceFile) {
   for (const CatalogRow& row : catalog()) {
     NeededOperator needed;
     needed.stem = row.name;
-    EXPECT_EQ(sources_of({needed}, tree).size(), 1U) << row.name;
+    EXPECT_TRUE(tree.contains(sources_of({needed}).at(0))) << row.name;
   }
 }
 

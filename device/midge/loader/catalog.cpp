@@ -9,9 +9,9 @@ namespace {
 constexpr uint32_t bit(Scheme scheme) { return uint32_t{1} << static_cast<int>(scheme); }
 
 #define MIDGE_SCHEME_BIT(id, name, suffix) | bit(scheme::of<scheme::suffix>())
-#define MIDGE_TYPED(id, name, ...) \
+#define MIDGE_TYPED(id, name, source, ...) \
   {id, #name, 0 MIDGE_FOR_EACH(MIDGE_SCHEME_BIT, id, name, __VA_ARGS__)},
-#define MIDGE_UNTYPED(id, name) {id, #name, bit(Scheme::kAny)},
+#define MIDGE_UNTYPED(id, name, source) {id, #name, bit(Scheme::kAny)},
 constexpr CatalogRow kRows[] = {
 #include "midge/operators.def"
 };

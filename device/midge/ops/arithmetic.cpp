@@ -67,13 +67,11 @@ template <class T>
 Status prepare_add(Node& node) {
   return prepare_signed_add<T, 1>(node);
 }
-MIDGE_INSTANTIATE(add, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_sub(Node& node) {
   return prepare_signed_add<T, -1>(node);
 }
-MIDGE_INSTANTIATE(sub, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_mul(Node& node) {
@@ -94,7 +92,6 @@ Status prepare_mul(Node& node) {
   }
   return node.bad_type(x.a);
 }
-MIDGE_INSTANTIATE(mul, float32, int8, uint8, int16, int32, int64, uint32)
 
 template <class T>
 Status prepare_div(Node& node) {
@@ -115,19 +112,16 @@ Status prepare_div(Node& node) {
     return emit_binary(node, x, Divide<T>{range});
   }
 }
-MIDGE_INSTANTIATE(div, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_floor_div(Node& node) {
   return prepare_floor_division<T, FloorDivide<T>>(node);
 }
-MIDGE_INSTANTIATE(floor_div, float32, int8, int16, int32, int64)
 
 template <class T>
 Status prepare_floor_mod(Node& node) {
   return prepare_floor_division<T, FloorModulo<T>>(node);
 }
-MIDGE_INSTANTIATE(floor_mod, float32, int8, int16, int32, int64)
 
 template <class T>
 Status prepare_squared_difference(Node& node) {
@@ -149,20 +143,17 @@ Status prepare_squared_difference(Node& node) {
     return prepare_binary<SquaredDifference<T>>(node);
   }
 }
-MIDGE_INSTANTIATE(squared_difference, float32, int8, int16, int32)
 
 // These two compare stored values, since the format has all three tensors quantised alike.
 template <class T>
 Status prepare_maximum(Node& node) {
   return prepare_binary<Maximum<T>>(node);
 }
-MIDGE_INSTANTIATE(maximum, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_minimum(Node& node) {
   return prepare_binary<Minimum<T>>(node);
 }
-MIDGE_INSTANTIATE(minimum, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_pow(Node& node) {
@@ -173,12 +164,13 @@ Status prepare_pow(Node& node) {
   }
   return emit_binary(node, x, Power<T>());
 }
-MIDGE_INSTANTIATE(pow, float32, int32)
 
 template <class T>
 Status prepare_atan2(Node& node) {
   return prepare_binary<Atan2>(node);
 }
-MIDGE_INSTANTIATE(atan2, float32)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_arithmetic 1
+#include "midge/ops/instantiate.inc"

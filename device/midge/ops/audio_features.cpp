@@ -52,6 +52,7 @@ Status read_noise_filter(Node& node, audio::NoiseFilter& filter) {
 
 }  // namespace
 
+template <class>
 Status prepare_signal_window(Node& node) {
   MIDGE_TRY(node.expect_operands(2, 2, 1));
   const Operand input = node.input(0);
@@ -66,6 +67,7 @@ Status prepare_signal_window(Node& node) {
   return node.emit<WindowFrames>(p, input, weights, node.output(0));
 }
 
+template <class>
 Status prepare_signal_fft_auto_scale(Node& node) {
   MIDGE_TRY(define_mapped(node, 1, 2, Type::kInt16, Type::kInt16));
   MIDGE_TRY(define_as(node, node.output(1), Type::kInt32, Shape()));
@@ -73,6 +75,7 @@ Status prepare_signal_fft_auto_scale(Node& node) {
   return node.emit<AutoScale>({input.count()}, input, node.output(0), node.output(1));
 }
 
+template <class>
 Status prepare_signal_energy(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   const Operand input = node.input(0);
@@ -84,6 +87,7 @@ Status prepare_signal_energy(Node& node) {
   return node.emit<BinEnergies>(p, input, node.output(0));
 }
 
+template <class>
 Status prepare_signal_filter_bank(Node& node) {
   MIDGE_TRY(node.expect_operands(6, 6, 1));
   const Operand input = node.input(0);
@@ -99,6 +103,7 @@ Status prepare_signal_filter_bank(Node& node) {
                                     node.input(5), node.output(0));
 }
 
+template <class>
 Status prepare_signal_filter_bank_square_root(Node& node) {
   MIDGE_TRY(define_mapped(node, 2, 1, Type::kUint64, Type::kUint32));
   const Operand input = node.input(0);
@@ -108,6 +113,7 @@ Status prepare_signal_filter_bank_square_root(Node& node) {
   return node.emit<ChannelRoots>({input.count()}, input, shift, node.output(0));
 }
 
+template <class>
 Status prepare_signal_filter_bank_spectral_subtraction(Node& node) {
   MIDGE_TRY(define_mapped(node, 1, 2, Type::kUint32, Type::kUint32));
   const Operand input = node.input(0);
@@ -119,6 +125,7 @@ Status prepare_signal_filter_bank_spectral_subtraction(Node& node) {
                                   node.state(input.memory().bytes));
 }
 
+template <class>
 Status prepare_signal_pcan(Node& node) {
   MIDGE_TRY(define_mapped(node, 3, 1, Type::kUint32, Type::kUint32));
   const Operand input = node.input(0);
@@ -133,6 +140,7 @@ Status prepare_signal_pcan(Node& node) {
   return node.emit<ControlGain>(p, input, noise, gains, node.output(0));
 }
 
+template <class>
 Status prepare_signal_filter_bank_log(Node& node) {
   MIDGE_TRY(define_mapped(node, 1, 1, Type::kUint32, Type::kInt16));
   const Operand input = node.input(0);
@@ -145,3 +153,6 @@ Status prepare_signal_filter_bank_log(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_audio_features 1
+#include "midge/ops/instantiate.inc"

@@ -164,6 +164,8 @@ Status prepare_batch_matmul(Node& node) {
     return emit_dense_or_product<TypesFor<T>>(node, layer);
   }
 }
-MIDGE_INSTANTIATE(batch_matmul, float32, int8, int16, hybrid)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_batch_matmul 1
+#include "midge/ops/instantiate.inc"

@@ -19,6 +19,8 @@ Status prepare_bucketize(Node& node) {
   return node.emit<Bucketize<T>>({node.input(0).count(), boundaries.size()}, node.input(0),
                                  in_model(node, boundaries), node.output(0));
 }
-MIDGE_INSTANTIATE(bucketize, float32, int32, int64)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_bucketize 1
+#include "midge/ops/instantiate.inc"

@@ -108,6 +108,7 @@ Status define_buffer(Node& node, Operand input, Operand buffer) {
 
 }  // namespace
 
+template <class>
 Status prepare_circular_buffer(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   const Operand input = node.input(0);
@@ -127,3 +128,6 @@ Status prepare_circular_buffer(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_circular_buffer 1
+#include "midge/ops/instantiate.inc"

@@ -116,6 +116,7 @@ Status join_bounded(Node& node, Shape shape) {
 
 }  // namespace
 
+template <class>
 Status prepare_concatenation(Node& node) {
   enum Option { kAxis, kActivation };
   MIDGE_TRY(expect_some_inputs(node));
@@ -148,6 +149,7 @@ Status prepare_concatenation(Node& node) {
   return Status::kOk;
 }
 
+template <class>
 Status prepare_pack(Node& node) {
   constexpr int kAxis = 1;
   MIDGE_TRY(expect_some_inputs(node));
@@ -161,3 +163,6 @@ Status prepare_pack(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_concatenate 1
+#include "midge/ops/instantiate.inc"

@@ -186,6 +186,7 @@ Status expect_all_inputs(Node& node, int least) {
 
 }  // namespace
 
+template <class>
 Status prepare_if_else(Node& node) {
   enum Option { kThen, kElse };
   MIDGE_TRY(expect_all_inputs(node, 1));
@@ -205,6 +206,7 @@ Status prepare_if_else(Node& node) {
   return land(node, to_end);
 }
 
+template <class>
 Status prepare_while_loop(Node& node) {
   enum Option { kCondition, kBody };
   MIDGE_TRY(node.expect_operands(node.input_count(), node.input_count(), node.input_count()));
@@ -213,6 +215,7 @@ Status prepare_while_loop(Node& node) {
 }
 
 // Its flag is state like any other, so a reset makes the subgraph run again.
+template <class>
 Status prepare_call_once(Node& node) {
   MIDGE_TRY(node.expect_operands(0, 0, 0));
   const auto subgraph = node.options().get<int32_t>(0);
@@ -231,6 +234,7 @@ Status prepare_call_once(Node& node) {
   return land(node, skip);
 }
 
+template <class>
 Status prepare_stablehlo_composite(Node& node) {
   constexpr int kDecomposition = 1;
   MIDGE_TRY(expect_all_inputs(node, 0));
@@ -238,3 +242,6 @@ Status prepare_stablehlo_composite(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_control_flow 1
+#include "midge/ops/instantiate.inc"

@@ -125,7 +125,6 @@ Status prepare_conv_2d(Node& node) {
   MIDGE_TRY(read_convolution(node, false, layer));
   return emit_conv<T>(node, layer);
 }
-MIDGE_INSTANTIATE(conv_2d, float32, int8, uint8, int16, int4, hybrid)
 
 template <class T>
 Status prepare_depthwise_conv_2d(Node& node) {
@@ -133,6 +132,8 @@ Status prepare_depthwise_conv_2d(Node& node) {
   MIDGE_TRY(read_convolution(node, true, layer));
   return emit_depthwise<T>(node, layer);
 }
-MIDGE_INSTANTIATE(depthwise_conv_2d, float32, int8, uint8, int16, int4, hybrid)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_conv 1
+#include "midge/ops/instantiate.inc"

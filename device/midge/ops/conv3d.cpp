@@ -50,7 +50,6 @@ Status prepare_conv_3d(Node& node) {
   MIDGE_TRY(node.define(node.output(0), shape));
   return node.emit<Conv3d<false>>(p, node.input(0), node.input(1), node.input(2), node.output(0));
 }
-MIDGE_INSTANTIATE(conv_3d, float32)
 
 template <class T>
 Status prepare_conv_3d_transpose(Node& node) {
@@ -65,6 +64,8 @@ Status prepare_conv_3d_transpose(Node& node) {
   }
   return node.emit<Conv3d<true>>(p, node.input(2), node.input(1), node.input(3), output);
 }
-MIDGE_INSTANTIATE(conv_3d_transpose, float32)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_conv3d 1
+#include "midge/ops/instantiate.inc"

@@ -165,7 +165,6 @@ Status prepare_quantize(Node& node) {
   if (from == Type::kInt16) return emit_rescale<int16_t, T>(node);
   return node.bad_type(node.input(0));
 }
-MIDGE_INSTANTIATE(quantize, int8, uint8, int16, int32)
 
 template <class T>
 Status prepare_dequantize(Node& node) {
@@ -182,7 +181,6 @@ Status prepare_dequantize(Node& node) {
     return emit_unary(node, Dequantize<T>{input.scale(), input.zero_point()});
   }
 }
-MIDGE_INSTANTIATE(dequantize, int8, uint8, int16, int4, float16)
 
 template <class T>
 Status prepare_cast(Node& node) {
@@ -205,7 +203,8 @@ Status prepare_cast(Node& node) {
     return emit_cast_from<T>(node);
   }
 }
-MIDGE_INSTANTIATE(cast, float32, float16, float64, complex64, boolean, int4, int8, uint8, int16,
-                  uint16, int32, uint32, int64)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_convert 1
+#include "midge/ops/instantiate.inc"

@@ -94,7 +94,6 @@ Status prepare_logistic(Node& node) {
     return emit_sampled<T>(node, [](float x) { return 1 / (1 + in_double(exp, -x)); });
   }
 }
-MIDGE_INSTANTIATE(logistic, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_tanh(Node& node) {
@@ -109,7 +108,6 @@ Status prepare_tanh(Node& node) {
     return emit_sampled<T>(node, [](float x) { return in_double(tanh, x); });
   }
 }
-MIDGE_INSTANTIATE(tanh, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_elu(Node& node) {
@@ -120,7 +118,6 @@ Status prepare_elu(Node& node) {
     return emit_sampled<T>(node, [](float x) { return x < 0 ? in_double(exp, x) - 1 : x; });
   }
 }
-MIDGE_INSTANTIATE(elu, float32, int8)
 
 template <class T>
 Status prepare_gelu(Node& node) {
@@ -136,7 +133,6 @@ Status prepare_gelu(Node& node) {
     });
   }
 }
-MIDGE_INSTANTIATE(gelu, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_hard_swish(Node& node) {
@@ -147,6 +143,8 @@ Status prepare_hard_swish(Node& node) {
     return emit_hard_swish<T>(node);
   }
 }
-MIDGE_INSTANTIATE(hard_swish, float32, int8, uint8)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_curved_activations 1
+#include "midge/ops/instantiate.inc"

@@ -117,6 +117,7 @@ Status decode_listed(Node& node) {
 
 }  // namespace
 
+template <class>
 Status prepare_tflm_decode(Node& node) {
   if (node.decoding()) return decode_listed(node);
   const int pairs = node.output_count();
@@ -127,3 +128,6 @@ Status prepare_tflm_decode(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_decode 1
+#include "midge/ops/instantiate.inc"

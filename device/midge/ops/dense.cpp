@@ -130,6 +130,8 @@ Status prepare_fully_connected(Node& node) {
   MIDGE_TRY(read_dense(node, layer));
   return emit_dense<T>(node, layer);
 }
-MIDGE_INSTANTIATE(fully_connected, float32, int8, uint8, int16, int4, hybrid)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_dense 1
+#include "midge/ops/instantiate.inc"

@@ -146,6 +146,7 @@ class SparseLayout {
 
 }  // namespace
 
+template <class>
 Status prepare_densify(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   const Operand input = node.input(0);
@@ -157,3 +158,6 @@ Status prepare_densify(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_densify 1
+#include "midge/ops/instantiate.inc"

@@ -104,11 +104,17 @@ Status prepare_topk_v2(Node& node) {
   MIDGE_TRY(node.expect_type(Type::kInt32, indices));
   return emit(int32_t());
 }
-MIDGE_INSTANTIATE(topk_v2, float32, int8, uint8, int16, int32, int64)
 
-Status prepare_non_max_suppression_v4(Node& node) { return prepare_suppression(node, false); }
-Status prepare_non_max_suppression_v5(Node& node) { return prepare_suppression(node, true); }
+template <class>
+Status prepare_non_max_suppression_v4(Node& node) {
+  return prepare_suppression(node, false);
+}
+template <class>
+Status prepare_non_max_suppression_v5(Node& node) {
+  return prepare_suppression(node, true);
+}
 
+template <class>
 Status prepare_detection_postprocess(Node& node) {
   MIDGE_TRY(node.expect_operands(3, 3, 4));
   const Operand encodings = node.input(0);
@@ -141,3 +147,6 @@ Status prepare_detection_postprocess(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_detection 1
+#include "midge/ops/instantiate.inc"

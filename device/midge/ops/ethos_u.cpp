@@ -155,9 +155,13 @@ Status lower_ethos_u(Node& node, const EthosUCaller& caller) {
   return Status::kOk;
 }
 
+template <class>
 Status prepare_ethos_u(Node& node) {
   MIDGE_TRY(expect_ethos_u_driver(node));
   return lower_ethos_u(node, {});
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_ethos_u 1
+#include "midge/ops/instantiate.inc"

@@ -19,6 +19,7 @@ Status read_keys(Node& node, Operand input, ElementKeys& keys) {
 
 }  // namespace
 
+template <class>
 Status prepare_where(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   const Operand input = node.input(0);
@@ -35,6 +36,7 @@ Status prepare_where(Node& node) {
   return node.emit<FindNonZero>(params, input, output, output.extent());
 }
 
+template <class>
 Status prepare_unique(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 2));
   const Operand input = node.input(0);
@@ -54,3 +56,6 @@ Status prepare_unique(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_find 1
+#include "midge/ops/instantiate.inc"

@@ -41,10 +41,20 @@ Status prepare_complex_to_real(Node& node, Options... options) {
 
 }  // namespace
 
-Status prepare_real(Node& node) { return prepare_complex_to_real<ComplexPart>(node, false); }
-Status prepare_imag(Node& node) { return prepare_complex_to_real<ComplexPart>(node, true); }
-Status prepare_complex_abs(Node& node) { return prepare_complex_to_real<ComplexMagnitude>(node); }
+template <class>
+Status prepare_real(Node& node) {
+  return prepare_complex_to_real<ComplexPart>(node, false);
+}
+template <class>
+Status prepare_imag(Node& node) {
+  return prepare_complex_to_real<ComplexPart>(node, true);
+}
+template <class>
+Status prepare_complex_abs(Node& node) {
+  return prepare_complex_to_real<ComplexMagnitude>(node);
+}
 
+template <class>
 Status prepare_rfft2d(Node& node) {
   MIDGE_TRY(node.expect_operands(2, 2, 1));
   const Operand input = node.input(0);
@@ -85,7 +95,6 @@ Status prepare_signal_rfft(Node& node) {
   const Memory twiddles = real_twiddles<T>(node, p.length, Direction::kForward);
   return node.emit<RealFft<T>>(p, input, twiddles, output);
 }
-MIDGE_INSTANTIATE(signal_rfft, float32, int16, int32)
 
 template <class T>
 Status prepare_signal_irfft(Node& node) {
@@ -100,6 +109,8 @@ Status prepare_signal_irfft(Node& node) {
   const Memory twiddles = real_twiddles<T>(node, p.length, Direction::kInverse);
   return node.emit<InverseRealFft<T>>(p, input, twiddles, output);
 }
-MIDGE_INSTANTIATE(signal_irfft, float32, int16, int32)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_fourier 1
+#include "midge/ops/instantiate.inc"

@@ -43,26 +43,22 @@ template <class T>
 Status prepare_abs(Node& node) {
   return prepare_sign_change<T, Absolute>(node);
 }
-MIDGE_INSTANTIATE(abs, float32, int8, int16, int32)
 
 template <class T>
 Status prepare_neg(Node& node) {
   return prepare_sign_change<T, Negate>(node);
 }
-MIDGE_INSTANTIATE(neg, float32, int8, int16, int32, int64)
 
 template <class T>
 Status prepare_sign(Node& node) {
   return prepare_unary<Sign<T>>(node);
 }
-MIDGE_INSTANTIATE(sign, float32, int32)
 
 #define MIDGE_FLOAT_FUNCTION(name, Op) \
   template <class T>                   \
   Status prepare_##name(Node& node) {  \
     return prepare_unary<Op>(node);    \
-  }                                    \
-  MIDGE_INSTANTIATE(name, float32)
+  }
 MIDGE_FLOAT_FUNCTION(ceil, Ceiling)
 MIDGE_FLOAT_FUNCTION(floor, Floor)
 MIDGE_FLOAT_FUNCTION(round, RoundToEven)
@@ -80,7 +76,6 @@ Status prepare_exp(Node& node) {
     return emit_sampled<T>(node, [](float x) { return in_double(exp, x); });
   }
 }
-MIDGE_INSTANTIATE(exp, float32, int8, int16)
 
 template <class T>
 Status prepare_log(Node& node) {
@@ -93,7 +88,6 @@ Status prepare_log(Node& node) {
     return emit_sampled<T>(node, [least](float x) { return x > 0 ? in_double(log, x) : least; });
   }
 }
-MIDGE_INSTANTIATE(log, float32, int8, int16)
 
 template <class T>
 Status prepare_sqrt(Node& node) {
@@ -107,7 +101,6 @@ Status prepare_sqrt(Node& node) {
                                                    output.scale(), output.zero_point()});
   }
 }
-MIDGE_INSTANTIATE(sqrt, float32, int8, int16)
 
 template <class T>
 Status prepare_rsqrt(Node& node) {
@@ -123,7 +116,6 @@ Status prepare_rsqrt(Node& node) {
     return emit_unary(node, Op{input.zero_point(), requantize_to<T>(output, factor)});
   }
 }
-MIDGE_INSTANTIATE(rsqrt, float32, int8, int16)
 
 // The range moves a little, so that 0 is one of the levels.
 template <class T>
@@ -141,6 +133,8 @@ Status prepare_fake_quant(Node& node) {
   const float zero = roundf(clamp(first - options.get<float>(kMin) / spacing, first, last));
   return emit_unary(node, FakeQuantize{(first - zero) * spacing, (last - zero) * spacing, spacing});
 }
-MIDGE_INSTANTIATE(fake_quant, float32)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_functions 1
+#include "midge/ops/instantiate.inc"

@@ -98,6 +98,7 @@ Status lower_hybrid_lookup(Node& node, Operand table, Operand indices) {
 
 }  // namespace
 
+template <class>
 Status prepare_gather(Node& node) {
   enum Option { kAxis, kBatchAxes };
   MIDGE_TRY(node.expect_operands(2, 2, 1));
@@ -112,6 +113,7 @@ Status prepare_gather(Node& node) {
   return lower_gather(node, table, indices, axis, batch_axes);
 }
 
+template <class>
 Status prepare_gather_nd(Node& node) {
   MIDGE_TRY(expect_mover(node, 2));
   const Operand table = node.input(0);
@@ -132,6 +134,7 @@ Status prepare_gather_nd(Node& node) {
   return emit_inherited_rows(node, output, rows);
 }
 
+template <class>
 Status prepare_embedding_lookup(Node& node) {
   MIDGE_TRY(node.expect_operands(2, 2, 1));
   const Operand indices = node.input(0);
@@ -142,6 +145,7 @@ Status prepare_embedding_lookup(Node& node) {
                    : lower_gather(node, table, indices, 0, 0);
 }
 
+template <class>
 Status prepare_reverse_sequence(Node& node) {
   enum Option { kSequenceAxis, kBatchAxis };
   MIDGE_TRY(expect_mover(node, 2));
@@ -171,3 +175,6 @@ Status prepare_reverse_sequence(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_gather 1
+#include "midge/ops/instantiate.inc"

@@ -80,43 +80,44 @@ template <class T>
 Status prepare_equal(Node& node) {
   return prepare_comparison<T>(node, {0, 1, 0, 0});
 }
-MIDGE_INSTANTIATE(equal, float32, int8, uint8, int16, int32, int64, boolean)
 
 template <class T>
 Status prepare_not_equal(Node& node) {
   return prepare_comparison<T>(node, {1, 0, 1, 1});
 }
-MIDGE_INSTANTIATE(not_equal, float32, int8, uint8, int16, int32, int64, boolean)
 
 template <class T>
 Status prepare_less(Node& node) {
   return prepare_comparison<T>(node, {1, 0, 0, 0});
 }
-MIDGE_INSTANTIATE(less, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_less_equal(Node& node) {
   return prepare_comparison<T>(node, {1, 1, 0, 0});
 }
-MIDGE_INSTANTIATE(less_equal, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_greater(Node& node) {
   return prepare_comparison<T>(node, {0, 0, 1, 0});
 }
-MIDGE_INSTANTIATE(greater, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_greater_equal(Node& node) {
   return prepare_comparison<T>(node, {0, 1, 1, 0});
 }
-MIDGE_INSTANTIATE(greater_equal, float32, int8, uint8, int16, int32, int64)
 
-Status prepare_logical_and(Node& node) { return prepare_logical(node, {0, 0, 1}); }
+template <class>
+Status prepare_logical_and(Node& node) {
+  return prepare_logical(node, {0, 0, 1});
+}
 
-Status prepare_logical_or(Node& node) { return prepare_logical(node, {0, 1, 1}); }
+template <class>
+Status prepare_logical_or(Node& node) {
+  return prepare_logical(node, {0, 1, 1});
+}
 
 // A loop is smaller than a table here.
+template <class>
 Status prepare_logical_not(Node& node) {
   MIDGE_TRY(define_unary(node));
   const Operand input = node.input(0);
@@ -128,14 +129,13 @@ template <class T>
 Status prepare_bitwise_xor(Node& node) {
   return prepare_binary<BitwiseXor<T>>(node);
 }
-MIDGE_INSTANTIATE(bitwise_xor, int8, uint8, int16, uint16, int32, uint32)
 
 template <class T>
 Status prepare_right_shift(Node& node) {
   return prepare_binary<RightShift<T>>(node);
 }
-MIDGE_INSTANTIATE(right_shift, int8, uint8, int16, uint16, int32, uint32)
 
+template <class>
 Status prepare_select_v2(Node& node) {
   MIDGE_TRY(check_select(node));
   Broadcast shape;
@@ -144,6 +144,7 @@ Status prepare_select_v2(Node& node) {
 }
 
 // Here a condition of rank 1 runs along the first axis, not the last.
+template <class>
 Status prepare_select(Node& node) {
   MIDGE_TRY(check_select(node));
   const Operand condition = node.input(0);
@@ -158,3 +159,6 @@ Status prepare_select(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_logic 1
+#include "midge/ops/instantiate.inc"

@@ -131,7 +131,6 @@ Status prepare_unidirectional_sequence_lstm(Node& node) {
     return emit_pass<FloatMath<FloatSchemeWeight<T>>>(node, layer);
   }
 }
-MIDGE_INSTANTIATE(unidirectional_sequence_lstm, float32, int8, int16, hybrid)
 
 template <class T>
 Status prepare_lstm(Node& node) {
@@ -145,7 +144,6 @@ Status prepare_lstm(Node& node) {
   using Math = Conditional<kIsSame<T, int8_t>, FullFixedMath, FloatMath<FloatSchemeWeight<T>>>;
   return emit_pass<Math>(node, layer);
 }
-MIDGE_INSTANTIATE(lstm, float32, int8, hybrid)
 
 template <class T>
 Status prepare_bidirectional_sequence_lstm(Node& node) {
@@ -166,6 +164,8 @@ Status prepare_bidirectional_sequence_lstm(Node& node) {
   MIDGE_TRY(emit_pass<Math>(node, forward));
   return emit_pass<Math>(node, backward);
 }
-MIDGE_INSTANTIATE(bidirectional_sequence_lstm, float32, hybrid)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_lstm 1
+#include "midge/ops/instantiate.inc"

@@ -86,7 +86,6 @@ Status prepare_softmax(Node& node) {
     return emit_softmax_8<T>(node, rows, beta);
   }
 }
-MIDGE_INSTANTIATE(softmax, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_log_softmax(Node& node) {
@@ -100,7 +99,6 @@ Status prepare_log_softmax(Node& node) {
         {rows.count, rows.depth, gap_exponential(1, rows.input.scale())}, rows.input, rows.output);
   }
 }
-MIDGE_INSTANTIATE(log_softmax, float32, int8, uint8)
 
 template <class T>
 Status prepare_l2_normalization(Node& node) {
@@ -116,7 +114,6 @@ Status prepare_l2_normalization(Node& node) {
                                       rows.output);
   }
 }
-MIDGE_INSTANTIATE(l2_normalization, float32, int8, uint8)
 
 template <class T>
 Status prepare_local_response_normalization(Node& node) {
@@ -131,6 +128,8 @@ Status prepare_local_response_normalization(Node& node) {
        options.get<float>(kAlpha), options.get<float>(kBeta)},
       rows.input, rows.output);
 }
-MIDGE_INSTANTIATE(local_response_normalization, float32)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_normalize 1
+#include "midge/ops/instantiate.inc"

@@ -55,6 +55,7 @@ Status emit_pad(Node& node, const Shape& before, const Shape& after) {
 
 }  // namespace
 
+template <class>
 Status prepare_pad(Node& node) {
   MIDGE_TRY(node.expect_operands(2, 3, 1));
   MIDGE_TRY(expect_element(node, node.input(2), node.input(0)));
@@ -65,8 +66,12 @@ Status prepare_pad(Node& node) {
                             : emit_pad<PadUpTo<kMaxRank>>(node, before, after);
 }
 
-Status prepare_padv2(Node& node) { return prepare_pad(node); }
+template <class>
+Status prepare_padv2(Node& node) {
+  return prepare_pad(node);
+}
 
+template <class>
 Status prepare_mirror_pad(Node& node) {
   enum Mode : uint8_t { kReflect, kSymmetric };
   MIDGE_TRY(node.expect_operands(2, 2, 1));
@@ -87,6 +92,7 @@ Status prepare_mirror_pad(Node& node) {
                            : emit_mirror_pad<kMaxRank>(node, before, after, skipped);
 }
 
+template <class>
 Status prepare_dilate(Node& node) {
   MIDGE_TRY(expect_mover(node, 3));
   const Operand input = node.input(0);
@@ -108,3 +114,6 @@ Status prepare_dilate(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_pad 1
+#include "midge/ops/instantiate.inc"

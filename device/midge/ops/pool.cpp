@@ -46,18 +46,18 @@ template <class T>
 Status prepare_average_pool_2d(Node& node) {
   return prepare_pool<AveragePool<T>, T>(node);
 }
-MIDGE_INSTANTIATE(average_pool_2d, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_max_pool_2d(Node& node) {
   return prepare_pool<MaxPool<T>, T>(node);
 }
-MIDGE_INSTANTIATE(max_pool_2d, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_l2_pool_2d(Node& node) {
   return prepare_pool<L2Pool, T>(node);
 }
-MIDGE_INSTANTIATE(l2_pool_2d, float32)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_pool 1
+#include "midge/ops/instantiate.inc"

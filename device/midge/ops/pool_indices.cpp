@@ -49,7 +49,6 @@ Status prepare_max_pooling_with_argmax_2d(Node& node) {
   MIDGE_TRY(node.define(places, shape));
   return node.emit<MaxPoolWithPlaces>(p, input, output, places);
 }
-MIDGE_INSTANTIATE(max_pooling_with_argmax_2d, float32)
 
 template <class T>
 Status prepare_max_unpooling_2d(Node& node) {
@@ -71,6 +70,8 @@ Status prepare_max_unpooling_2d(Node& node) {
   MIDGE_TRY(refit(node, input.dim(2), p.window.x));
   return node.emit<MaxUnpool>(p, input, places, output);
 }
-MIDGE_INSTANTIATE(max_unpooling_2d, float32)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_pool_indices 1
+#include "midge/ops/instantiate.inc"

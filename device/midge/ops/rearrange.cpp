@@ -45,6 +45,7 @@ Status emit_diagonals(Node& node, Operand values) {
 
 }  // namespace
 
+template <class>
 Status prepare_transpose(Node& node) {
   MIDGE_TRY(expect_mover(node, 2));
   const Operand input = node.input(0);
@@ -65,6 +66,7 @@ Status prepare_transpose(Node& node) {
   return walk.define(node, node.output(0), shape, input);
 }
 
+template <class>
 Status prepare_reverse_v2(Node& node) {
   MIDGE_TRY(expect_mover(node, 2));
   const Operand input = node.input(0);
@@ -79,6 +81,7 @@ Status prepare_reverse_v2(Node& node) {
   return walk.define(node, node.output(0), input.shape(), input);
 }
 
+template <class>
 Status prepare_tile(Node& node) {
   MIDGE_TRY(expect_mover(node, 2));
   const Operand input = node.input(0);
@@ -97,6 +100,7 @@ Status prepare_tile(Node& node) {
   return define_repeated(node, shape, walk);
 }
 
+template <class>
 Status prepare_broadcast_to(Node& node) {
   MIDGE_TRY(expect_mover(node, 2));
   const Operand input = node.input(0);
@@ -114,6 +118,7 @@ Status prepare_broadcast_to(Node& node) {
   return define_repeated(node, shape, walk);
 }
 
+template <class>
 Status prepare_space_to_depth(Node& node) {
   int32_t block = 0;
   MIDGE_TRY(read_block_size(node, block));
@@ -125,6 +130,7 @@ Status prepare_space_to_depth(Node& node) {
   return swap_middle_axes(node, shape, block, shape[2], block * input.dim(3));
 }
 
+template <class>
 Status prepare_depth_to_space(Node& node) {
   int32_t block = 0;
   MIDGE_TRY(read_block_size(node, block));
@@ -137,6 +143,7 @@ Status prepare_depth_to_space(Node& node) {
 }
 
 // The rest is the zero point. LiteRT writes the code 0, whatever that stands for.
+template <class>
 Status prepare_matrix_diag(Node& node) {
   MIDGE_TRY(expect_mover(node, 1));
   const Operand values = node.input(0);
@@ -146,6 +153,7 @@ Status prepare_matrix_diag(Node& node) {
   return emit_diagonals(node, values);
 }
 
+template <class>
 Status prepare_matrix_set_diag(Node& node) {
   MIDGE_TRY(expect_mover(node, 2));
   const Operand input = node.input(0);
@@ -162,3 +170,6 @@ Status prepare_matrix_set_diag(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_rearrange 1
+#include "midge/ops/instantiate.inc"

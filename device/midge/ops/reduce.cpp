@@ -139,7 +139,6 @@ Status prepare_mean(Node& node) {
     return emit_reduce(node, f, Mean<T>{count});
   }
 }
-MIDGE_INSTANTIATE(mean, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_sum(Node& node) {
@@ -151,7 +150,6 @@ Status prepare_sum(Node& node) {
     return emit_reduce(node, f, Sum<T>());
   }
 }
-MIDGE_INSTANTIATE(sum, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_reduce_prod(Node& node) {
@@ -163,34 +161,38 @@ Status prepare_reduce_prod(Node& node) {
     return emit_reduce(node, f, Product<T>());
   }
 }
-MIDGE_INSTANTIATE(reduce_prod, float32, int8, int16, int32, int64)
 
 template <class T>
 Status prepare_reduce_max(Node& node) {
   return prepare_extreme<Largest<T>>(node);
 }
-MIDGE_INSTANTIATE(reduce_max, float32, int8, uint8, int16, int32, int64)
 
 template <class T>
 Status prepare_reduce_min(Node& node) {
   return prepare_extreme<Smallest<T>>(node);
 }
-MIDGE_INSTANTIATE(reduce_min, float32, int8, uint8, int16, int32, int64)
 
-Status prepare_reduce_any(Node& node) { return prepare_truth<Largest<uint8_t>>(node); }
+template <class>
+Status prepare_reduce_any(Node& node) {
+  return prepare_truth<Largest<uint8_t>>(node);
+}
 
-Status prepare_reduce_all(Node& node) { return prepare_truth<Smallest<uint8_t>>(node); }
+template <class>
+Status prepare_reduce_all(Node& node) {
+  return prepare_truth<Smallest<uint8_t>>(node);
+}
 
 template <class T>
 Status prepare_arg_max(Node& node) {
   return prepare_index_of_extreme<T>(node, true);
 }
-MIDGE_INSTANTIATE(arg_max, float32, int8, uint8, int16, int32, boolean)
 
 template <class T>
 Status prepare_arg_min(Node& node) {
   return prepare_index_of_extreme<T>(node, false);
 }
-MIDGE_INSTANTIATE(arg_min, float32, int8, uint8, int16, int32, boolean)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_reduce 1
+#include "midge/ops/instantiate.inc"

@@ -66,7 +66,6 @@ template <class T>
 Status prepare_relu(Node& node) {
   return prepare_clamp<T>(node, 0, highest<float>());
 }
-MIDGE_INSTANTIATE(relu, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_relu6(Node& node) {
@@ -76,19 +75,16 @@ Status prepare_relu6(Node& node) {
     return prepare_clamp<T>(node, 0, 6);
   }
 }
-MIDGE_INSTANTIATE(relu6, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_relu_n1_to_1(Node& node) {
   return prepare_clamp<T>(node, -1, 1);
 }
-MIDGE_INSTANTIATE(relu_n1_to_1, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_relu_0_to_1(Node& node) {
   return prepare_clamp<T>(node, 0, 1);
 }
-MIDGE_INSTANTIATE(relu_0_to_1, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_leaky_relu(Node& node) {
@@ -105,7 +101,6 @@ Status prepare_leaky_relu(Node& node) {
                                     requantize_to<T>(node.output(0), ratio(in, out))});
   }
 }
-MIDGE_INSTANTIATE(leaky_relu, float32, int8, uint8, int16)
 
 template <class T>
 Status prepare_prelu(Node& node) {
@@ -118,6 +113,8 @@ Status prepare_prelu(Node& node) {
     return emit_quantized_prelu<T, T>(node);
   }
 }
-MIDGE_INSTANTIATE(prelu, float32, int8, uint8, int16)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_relu 1
+#include "midge/ops/instantiate.inc"

@@ -45,6 +45,7 @@ Status define_reshaped(Node& node, const Shape& shape, bool keeps_rows) {
 
 }  // namespace
 
+template <class>
 Status prepare_reshape(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 2, 1));
   const Operand input = node.input(0);
@@ -69,6 +70,7 @@ Status prepare_reshape(Node& node) {
   return define_reshaped(node, shape, open_axis == 0 && shape[0] == input.dim(0));
 }
 
+template <class>
 Status prepare_squeeze(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   const Operand input = node.input(0);
@@ -87,6 +89,7 @@ Status prepare_squeeze(Node& node) {
   return define_reshaped(node, shape, !axes.empty() && !listed[0]);
 }
 
+template <class>
 Status prepare_expand_dims(Node& node) {
   MIDGE_TRY(node.expect_operands(2, 2, 1));
   const Operand input = node.input(0);
@@ -96,6 +99,7 @@ Status prepare_expand_dims(Node& node) {
 }
 
 // A copy, usually onto itself. A view could end up where one of the two types is not aligned.
+template <class>
 Status prepare_bitcast(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   const Operand input = node.input(0);
@@ -113,3 +117,6 @@ Status prepare_bitcast(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_reshape 1
+#include "midge/ops/instantiate.inc"

@@ -58,8 +58,8 @@ Status prepare_resize_bilinear(Node& node) {
                 node.unsupported("It has both align_corners and half_pixel_centers. Choose one."));
   return emit_tuned<Kernel>(node, params, node.input(0), node.output(0));
 }
-MIDGE_INSTANTIATE(resize_bilinear, float32, int8, uint8, int16)
 
+template <class>
 Status prepare_resize_nearest_neighbor(Node& node) {
   ResizeNearest::Params params = {};
   MIDGE_TRY(define_resized(node, 0, params));
@@ -68,3 +68,6 @@ Status prepare_resize_nearest_neighbor(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_resize 1
+#include "midge/ops/instantiate.inc"

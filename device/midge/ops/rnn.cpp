@@ -60,14 +60,12 @@ Status prepare_rnn(Node& node) {
   enum Option { kActivation, kAsymmetric };
   return prepare_one_pass<T>(node, true, {kActivation, kAsymmetric});
 }
-MIDGE_INSTANTIATE(rnn, float32, hybrid)
 
 template <class T>
 Status prepare_unidirectional_sequence_rnn(Node& node) {
   enum Option { kTimeMajor, kActivation, kAsymmetric };
   return prepare_one_pass<T>(node, node.options().flag(kTimeMajor), {kActivation, kAsymmetric});
 }
-MIDGE_INSTANTIATE(unidirectional_sequence_rnn, float32, hybrid)
 
 template <class T>
 Status prepare_bidirectional_sequence_rnn(Node& node) {
@@ -87,6 +85,8 @@ Status prepare_bidirectional_sequence_rnn(Node& node) {
   MIDGE_TRY(emit_pass<Weight>(node, forward, kForward, node.input(kForwardAuxWeights), fields));
   return emit_pass<Weight>(node, backward, kBackward, node.input(kBackwardAuxWeights), fields);
 }
-MIDGE_INSTANTIATE(bidirectional_sequence_rnn, float32, hybrid)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_rnn 1
+#include "midge/ops/instantiate.inc"

@@ -67,7 +67,6 @@ Status prepare_cumsum(Node& node) {
     return emit_cumulative_sum(node, axis, Sum<T>());
   }
 }
-MIDGE_INSTANTIATE(cumsum, float32, int8, int32, int64)
 
 template <class T>
 Status prepare_add_n(Node& node) {
@@ -91,6 +90,8 @@ Status prepare_add_n(Node& node) {
     return Status::kOk;
   }
 }
-MIDGE_INSTANTIATE(add_n, float32, int8, int32)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_running_sums 1
+#include "midge/ops/instantiate.inc"

@@ -44,6 +44,7 @@ Status lower_unsorted_segments(Node& node) {
 
 }  // namespace
 
+template <class>
 Status prepare_scatter_nd(Node& node) {
   MIDGE_TRY(node.expect_operands(3, 3, 1));
   const Operand indices = node.input(0);
@@ -80,6 +81,7 @@ Status prepare_scatter_nd(Node& node) {
   }
 }
 
+template <class>
 Status prepare_sparse_to_dense(Node& node) {
   MIDGE_TRY(node.expect_operands(4, 4, 1));
   const Operand indices = node.input(0);
@@ -101,6 +103,7 @@ Status prepare_sparse_to_dense(Node& node) {
   return node.emit<SparseToDense>(params, indices, values, fallback, output);
 }
 
+template <class>
 Status prepare_one_hot(Node& node) {
   MIDGE_TRY(node.expect_operands(4, 4, 1));
   const Operand indices = node.input(0);
@@ -135,30 +138,28 @@ Status prepare_segment_sum(Node& node) {
   }
   return lower_segments<T, segment::Sum<T>>(node, segments, true);
 }
-MIDGE_INSTANTIATE(segment_sum, float32, int32)
 
 template <class T>
 Status prepare_unsorted_segment_sum(Node& node) {
   return lower_unsorted_segments<T, segment::Sum<T>>(node);
 }
-MIDGE_INSTANTIATE(unsorted_segment_sum, float32, int32)
 
 template <class T>
 Status prepare_unsorted_segment_prod(Node& node) {
   return lower_unsorted_segments<T, segment::Product<T>>(node);
 }
-MIDGE_INSTANTIATE(unsorted_segment_prod, float32, int32)
 
 template <class T>
 Status prepare_unsorted_segment_max(Node& node) {
   return lower_unsorted_segments<T, segment::Greatest<T>>(node);
 }
-MIDGE_INSTANTIATE(unsorted_segment_max, float32, int32)
 
 template <class T>
 Status prepare_unsorted_segment_min(Node& node) {
   return lower_unsorted_segments<T, segment::Least<T>>(node);
 }
-MIDGE_INSTANTIATE(unsorted_segment_min, float32, int32)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_scatter 1
+#include "midge/ops/instantiate.inc"

@@ -25,11 +25,13 @@ Status define_integers(Node& node, const Shape& shape, const Shape& values) {
 
 }  // namespace
 
+template <class>
 Status prepare_shape(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   return define_integers(node, Shape::of(node.input(0).rank()), node.input(0).shape());
 }
 
+template <class>
 Status prepare_rank(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   node.accept_bounded();
@@ -48,8 +50,8 @@ Status prepare_broadcast_args(Node& node) {
   MIDGE_TRY(node.define(output, Shape::of(greater(a.count(), b.count()))));
   return node.emit<BroadcastShapes<T>>({a.count(), b.count()}, a, b, output);
 }
-MIDGE_INSTANTIATE(broadcast_args, int32, int64)
 
+template <class>
 Status prepare_fill(Node& node) {
   MIDGE_TRY(node.expect_operands(2, 2, 1));
   const Operand output = node.output(0);
@@ -61,6 +63,7 @@ Status prepare_fill(Node& node) {
 }
 
 // A quantised zero is the zero point. TFLM writes the code 0, whatever that stands for.
+template <class>
 Status prepare_zeros_like(Node& node) {
   MIDGE_TRY(expect_mover(node, 1));
   const Operand input = node.input(0);
@@ -98,6 +101,8 @@ Status prepare_range(Node& node) {
   MIDGE_TRY(node.define(output, Shape::of(count)));
   return node.emit<Range<T>>({count}, start, limit, delta, output);
 }
-MIDGE_INSTANTIATE(range, float32, int32, int64)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_shape 1
+#include "midge/ops/instantiate.inc"

@@ -133,6 +133,7 @@ class Slicing {
 
 }  // namespace
 
+template <class>
 Status prepare_slice(Node& node) {
   MIDGE_TRY(expect_mover(node, 3));
   Slicing slicing(node);
@@ -143,6 +144,7 @@ Status prepare_slice(Node& node) {
   return slicing.lower();
 }
 
+template <class>
 Status prepare_strided_slice(Node& node) {
   enum Option { kBeginMask, kEndMask, kEllipsisMask, kNewAxisMask, kShrinkMask, kEndIsOffset };
   MIDGE_TRY(expect_mover(node, 4));
@@ -184,6 +186,7 @@ Status prepare_strided_slice(Node& node) {
   return slicing.lower();
 }
 
+template <class>
 Status prepare_dynamic_update_slice(Node& node) {
   MIDGE_TRY(expect_mover(node, 3));
   const Operand input = node.input(0);
@@ -206,3 +209,6 @@ Status prepare_dynamic_update_slice(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_slice 1
+#include "midge/ops/instantiate.inc"

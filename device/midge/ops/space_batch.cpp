@@ -39,6 +39,7 @@ SpaceBatchParams describe(const Blocks& blocks, Operand space, Operand batched) 
 
 }  // namespace
 
+template <class>
 Status prepare_space_to_batch_nd(Node& node) {
   Blocks blocks;
   MIDGE_TRY(read_blocks(node, blocks));
@@ -56,6 +57,7 @@ Status prepare_space_to_batch_nd(Node& node) {
   return node.emit<SpaceToBatch>(describe(blocks, input, output), input, output);
 }
 
+template <class>
 Status prepare_batch_to_space_nd(Node& node) {
   Blocks blocks;
   MIDGE_TRY(read_blocks(node, blocks));
@@ -77,3 +79,6 @@ Status prepare_batch_to_space_nd(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_space_batch 1
+#include "midge/ops/instantiate.inc"

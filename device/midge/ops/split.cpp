@@ -20,6 +20,7 @@ Status define_part(Node& node, int index, Operand input, int axis, int32_t start
 
 }  // namespace
 
+template <class>
 Status prepare_split(Node& node) {
   const int parts = greater(node.output_count(), 1);
   MIDGE_TRY(node.expect_operands(2, 2, parts));
@@ -33,6 +34,7 @@ Status prepare_split(Node& node) {
   return Status::kOk;
 }
 
+template <class>
 Status prepare_split_v(Node& node) {
   const Operand input = node.input(0);
   const Operand sizes = node.input(1);
@@ -65,6 +67,7 @@ Status prepare_split_v(Node& node) {
   return Status::kOk;
 }
 
+template <class>
 Status prepare_unpack(Node& node) {
   constexpr int kAxis = 1;
   MIDGE_TRY(node.expect_operands(1, 1, node.output_count()));
@@ -78,3 +81,6 @@ Status prepare_unpack(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_split 1
+#include "midge/ops/instantiate.inc"

@@ -18,6 +18,7 @@ Memory history(Node& node, int32_t rows, int32_t samples) {
 
 }  // namespace
 
+template <class>
 Status prepare_signal_delay(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   const Operand input = node.input(0);
@@ -28,6 +29,7 @@ Status prepare_signal_delay(Node& node) {
   return node.emit<DelaySamples>(p, input, node.output(0), history<int16_t>(node, p.rows, p.delay));
 }
 
+template <class>
 Status prepare_signal_framer(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 2));
   const Operand input = node.input(0);
@@ -60,8 +62,8 @@ Status prepare_signal_overlap_add(Node& node) {
   MIDGE_TRY(define_as(node, output, input.type(), with_last_axes(input, 2, p.frames * p.step)));
   return node.emit<OverlapAdd<T>>(p, input, output, history<T>(node, p.rows, p.size - p.step));
 }
-MIDGE_INSTANTIATE(signal_overlap_add, float32, int16)
 
+template <class>
 Status prepare_signal_stacker(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 2));
   const Operand input = node.input(0);
@@ -86,3 +88,6 @@ Status prepare_signal_stacker(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_streaming 1
+#include "midge/ops/instantiate.inc"

@@ -94,6 +94,8 @@ Status prepare_svdf(Node& node) {
     return prepare_float<FloatSchemeWeight<T>>(node);
   }
 }
-MIDGE_INSTANTIATE(svdf, float32, int8, hybrid)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_svdf 1
+#include "midge/ops/instantiate.inc"

@@ -73,7 +73,6 @@ Status prepare_transpose_conv(Node& node) {
     return emit_mat_vec_layer<MatVec<Types>, StageFor<Types>, TransposedTaps>(node, layer);
   }
 }
-MIDGE_INSTANTIATE(transpose_conv, float32, int8, uint8, int16, hybrid)
 
 template <class T>
 Status prepare_convolution_2d_transpose_bias(Node& node) {
@@ -89,6 +88,8 @@ Status prepare_convolution_2d_transpose_bias(Node& node) {
       node.define(layer.output, Shape::of(w.batches, w.y.output, w.x.output, layer.out_channels)));
   return emit_mat_vec_layer<MatVec<ConvFloat32>, FloatStage, TransposedTaps>(node, layer);
 }
-MIDGE_INSTANTIATE(convolution_2d_transpose_bias, float32)
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_transpose_conv 1
+#include "midge/ops/instantiate.inc"

@@ -37,6 +37,7 @@ Shape shape_of(Node& node, const TensorRecord& variable) {
 
 }  // namespace
 
+template <class>
 Status prepare_var_handle(Node& node) {
   enum Option { kContainer, kName };
   MIDGE_TRY(node.expect_operands(0, 0, 1));
@@ -47,6 +48,7 @@ Status prepare_var_handle(Node& node) {
   return Status::kOk;
 }
 
+template <class>
 Status prepare_read_variable(Node& node) {
   MIDGE_TRY(node.expect_operands(1, 1, 1));
   MIDGE_TRY(node.expect_type(Type::kResource, node.input(0)));
@@ -59,6 +61,7 @@ Status prepare_read_variable(Node& node) {
   return node.emit_copy(state, output);
 }
 
+template <class>
 Status prepare_assign_variable(Node& node) {
   MIDGE_TRY(node.expect_operands(2, 2, 0));
   MIDGE_TRY(node.expect_type(Type::kResource, node.input(0)));
@@ -70,3 +73,6 @@ Status prepare_assign_variable(Node& node) {
 }
 
 }  // namespace midge
+
+#define MIDGE_THIS_IS_variables 1
+#include "midge/ops/instantiate.inc"
