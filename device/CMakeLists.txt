@@ -13,7 +13,7 @@ if(NOT MSVC)
   target_link_libraries(midge_runtime INTERFACE m)
 endif()
 set(MIDGE_KERNEL_OPTIONS "" CACHE STRING "Compiler options for the kernels alone, such as -O2")
-file(GLOB kernel_sources midge/ops/*.cpp)
+file(GLOB_RECURSE kernel_sources midge/ops/*.cpp)
 set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS ${MIDGE_KERNEL_OPTIONS})
 if(MIDGE_TOOLS)
   target_compile_definitions(midge_runtime PUBLIC $<BUILD_INTERFACE:MIDGE_REFLECTION=1>

@@ -5,7 +5,7 @@
 #include <random>
 #include <string>
 
-#include "midge/type.h"
+#include "midge/types/type.h"
 #include "model_layout.h"
 
 namespace midge::growth {

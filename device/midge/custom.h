@@ -4,4 +4,4 @@
 #include "midge/kernels/core/kernel.h"
 #include "midge/loader/node.h"
 #include "midge/model/flexbuffer.h"
-#include "midge/operator.h"
+#include "midge/types/operator.h"

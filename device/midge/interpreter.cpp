@@ -3,9 +3,9 @@
 #include "midge/kernels/control/control_flow.h"
 #include "midge/kernels/core/cpu.h"
 #include "midge/loader/load.h"
-#include "midge/loader/state_list.h"
 #include "midge/loader/step.h"
 #include "midge/model/model.h"
+#include "midge/state_list.h"
 
 namespace midge {
 namespace {

@@ -4,11 +4,11 @@
 #include <stdint.h>
 
 #include "midge/loader/loaded_model.h"
-#include "midge/operator.h"
-#include "midge/options.h"
-#include "midge/span.h"
-#include "midge/status.h"
 #include "midge/tensor.h"
+#include "midge/types/operator.h"
+#include "midge/types/options.h"
+#include "midge/types/span.h"
+#include "midge/types/status.h"
 
 namespace midge {
 

@@ -9,8 +9,8 @@
 
 #include "midge/base/attributes.h"
 #include "midge/base/for_each.h"
-#include "midge/operator.h"
-#include "midge/span.h"
+#include "midge/types/operator.h"
+#include "midge/types/span.h"
 
 namespace midge {
 

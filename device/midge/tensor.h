@@ -3,8 +3,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "midge/status.h"
-#include "midge/type.h"
+#include "midge/types/status.h"
+#include "midge/types/type.h"
 
 namespace midge {
 

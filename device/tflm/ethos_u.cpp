@@ -1,5 +1,5 @@
 // The ethos-u operator, with the external context as the driver's user argument.
-#include "midge/ops/ethos_u.h"
+#include "midge/ops/npu/ethos_u.h"
 
 #include "midge/loader/loader.h"
 #include "midge/operators.h"

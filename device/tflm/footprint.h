@@ -7,7 +7,7 @@
 #include "midge/base/limits.h"
 #include "midge/base/numeric.h"
 #include "midge/model/model.h"
-#include "midge/operator.h"
+#include "midge/types/operator.h"
 #include "tensorflow/lite/core/c/common.h"
 
 namespace midge::tflm {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "midge/loader/requirement.h"
-#include "midge/operator.h"
-#include "midge/span.h"
+#include "midge/types/operator.h"
+#include "midge/types/span.h"
 #include "tensorflow/lite/micro/micro_common.h"
 
 namespace midge::tflm {

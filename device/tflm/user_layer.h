@@ -1,7 +1,7 @@
 #pragma once
 
 #include "midge/loader/node.h"
-#include "midge/options.h"
+#include "midge/types/options.h"
 #include "tensor_slot.h"
 #include "tensorflow/lite/micro/micro_context.h"
 

@@ -8,7 +8,7 @@
 
 #include "load/interop.h"
 #include "midge/kernels/core/isa.h"
-#include "midge/options.h"
+#include "midge/types/options.h"
 #include "program/program.h"
 
 namespace midge::host {

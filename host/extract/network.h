@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/array.h"
-#include "midge/options.h"
+#include "midge/types/options.h"
 
 namespace midge::host {
 

@@ -47,18 +47,18 @@ Convolution from_conv_step(const LayerReader& reader) {
 
 template <class Types, class Direction>
 using MatVecKernel = MatVecConv<RowFilters<MatVec<Types>>, Direction,
-                                MultiplierStage<typename Types::Value, typename Types::Sum>>;
+                                MultiplierFinisher<typename Types::Value, typename Types::Sum>>;
 
 template <class Kernel>
 Convolution from_mat_vec_step(const LayerReader& reader) {
-  const auto& [bank, stage] = reader.step().params<typename Kernel::Params>();
+  const auto& [bank, finisher] = reader.step().params<typename Kernel::Params>();
   return {bank,
-          stage.input_zero,
-          stage.output_zero,
-          stage.clamp.min,
-          stage.clamp.max,
-          read_multipliers(reader, stage.multiplier_count),
-          stage.narrow_sums ? Type::kInt32 : TypeOf<typename Kernel::Sum>::kValue};
+          finisher.input_zero,
+          finisher.output_zero,
+          finisher.clamp.min,
+          finisher.clamp.max,
+          read_multipliers(reader, finisher.multiplier_count),
+          finisher.narrow_sums ? Type::kInt32 : TypeOf<typename Kernel::Sum>::kValue};
 }
 
 Convolution read_step(const LayerReader& reader) {

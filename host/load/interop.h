@@ -8,7 +8,7 @@
 #include "midge/base/limits.h"
 #include "midge/model/flatbuffer.h"
 #include "midge/model/model.h"
-#include "midge/span.h"
+#include "midge/types/span.h"
 
 namespace midge::host {
 

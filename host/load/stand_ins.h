@@ -5,7 +5,7 @@
 
 #include "load/interop.h"
 #include "midge/loader/node.h"
-#include "midge/operator.h"
+#include "midge/types/operator.h"
 
 namespace midge::host {
 

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "midge/operator.h"
-#include "midge/options.h"
-#include "midge/span.h"
+#include "midge/types/operator.h"
+#include "midge/types/options.h"
+#include "midge/types/span.h"
 
 namespace midge::host {
 

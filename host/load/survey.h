@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "load/layer.h"
-#include "midge/operator.h"
-#include "midge/options.h"
-#include "midge/span.h"
+#include "midge/types/operator.h"
+#include "midge/types/options.h"
+#include "midge/types/span.h"
 
 namespace midge::host {
 

@@ -4,7 +4,7 @@
 
 #include "load/stand_ins.h"
 #include "midge/operators.h"
-#include "midge/ops/ethos_u.h"
+#include "midge/ops/npu/ethos_u.h"
 #include "program/compiled_for.h"
 
 namespace midge {

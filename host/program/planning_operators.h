@@ -1,6 +1,6 @@
 #pragma once
 
-#include "midge/operator.h"
+#include "midge/types/operator.h"
 #include "program/lower.h"
 
 namespace midge::host {

@@ -19,10 +19,10 @@ namespace midge::host {
 // One step.
 class ProgramStep {
  public:
-  ProgramStep(const KernelInfo& info, const void* params, std::vector<ProgramMemory> operands,
+  ProgramStep(const KernelInfo& info, const void* params, std::vector<ProgramMemory> memories,
               Layer origin)
       : kernel(&info),
-        operands(std::move(operands)),
+        operands(std::move(memories)),
         layer(origin),
         params_(info.params_bytes / 8 + 1) {
     std::memcpy(params_.data(), params, info.params_bytes);

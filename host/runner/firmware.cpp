@@ -138,7 +138,8 @@ void Firmware::add_interpreter(const Job& job) {
 
   Words roots = sources_of(needed);
   for (std::string& path : sources_.paths_under("midge/loader/")) roots.push_back(std::move(path));
-  roots.emplace_back("firmware/interpreter_engine.cpp");
+  roots.insert(roots.end(),
+               {"midge/catalog.cpp", "midge/explain.cpp", "firmware/interpreter_engine.cpp"});
   for (const std::string& path : sources_.link_closure(roots)) {
     const bool lists_every_operator = path == "midge/operators.cpp";
     if (Path(path).extension() == ".cpp" && !lists_every_operator)

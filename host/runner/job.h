@@ -9,8 +9,8 @@
 
 #include "compiler/compiler.h"
 #include "midge/model/model.h"
-#include "midge/options.h"
 #include "midge/session.h"
+#include "midge/types/options.h"
 #include "targets/target.h"
 
 namespace midge::host {

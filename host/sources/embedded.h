@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "midge/span.h"
+#include "midge/types/span.h"
 
 namespace midge::host {
 

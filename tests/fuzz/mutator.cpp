@@ -6,7 +6,7 @@
 #include <random>
 
 #include "midge/operators.h"
-#include "midge/type.h"
+#include "midge/types/type.h"
 #include "model_layout.h"
 
 namespace midge::fuzz {

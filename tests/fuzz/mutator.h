@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "midge/span.h"
+#include "midge/types/span.h"
 
 namespace midge::fuzz {
 

@@ -107,7 +107,7 @@ class HybridCase {
 
     using Filters = Conditional<kDepthwise, DepthwiseFilters, RowFilters<MatVec<ConvInt8>>>;
     expected_ = memory_.array<float>(output_count());
-    MatVecConv<Filters, DirectTaps, HybridStage>::run(
+    MatVecConv<Filters, DirectTaps, HybridFinisher>::run(
         {{p_.window, p_.in_channels, p_.out_channels, p_.groups, 0}, {p_.clamp, p_.per_channel}},
         input_, weights_, bias_, weight_scales_, rows_, expected_);
   }

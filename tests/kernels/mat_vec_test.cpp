@@ -114,7 +114,7 @@ class MatVecCase {
 template <bool kByColumns>
 class MatMulCase {
  public:
-  using Portable = Conditional<kByColumns, BatchMatMul<ColumnMatVec<ConvFloat32>, FloatStage>,
+  using Portable = Conditional<kByColumns, BatchMatMul<ColumnMatVec<ConvFloat32>, FloatFinisher>,
                                MatVec<ConvFloat32>>;
 
   explicit MatMulCase(Random& random) : random_(random), memory_(random) {
@@ -127,7 +127,7 @@ class MatMulCase {
           random.size(70),
           0};
     } while (output_count() * shape_.depth > (kHosted ? 400000 : 12000));
-    stage_.clamp = draw_clamp<float>(random, 0);
+    finisher_.clamp = draw_clamp<float>(random, 0);
     left_ = memory_.array<float>(left_count());
     fill(random, Spread::kFull, 0, left_, left_count());
     right_ = memory_.array<float>(right_count());
@@ -149,8 +149,8 @@ class MatMulCase {
   bool passes() {
     Memory memory(random_);
     const Placement<float> at(memory, left_, left_count(), output_count(), kNoOverlap);
-    using Whole = Conditional<kByColumns, Kernel, BatchMatMul<Kernel, FloatStage>>;
-    Whole::run({shape_, stage_}, at.input, memory.copy(right_, right_count()), nullptr, nullptr,
+    using Whole = Conditional<kByColumns, Kernel, BatchMatMul<Kernel, FloatFinisher>>;
+    Whole::run({shape_, finisher_}, at.input, memory.copy(right_, right_count()), nullptr, nullptr,
                at.output);
     return memory.guards_hold() && at.gave(expected_, sum_tolerance(shape_.depth));
   }
@@ -173,13 +173,13 @@ class MatMulCase {
       const int32_t at = kByColumns ? i * shape_.columns + column : column * shape_.depth + i;
       sum += double{left[i]} * right[at];
     }
-    return stage_.clamp(static_cast<float>(sum));
+    return finisher_.clamp(static_cast<float>(sum));
   }
 
   Random& random_;
   Memory memory_;
   MatMulShape shape_ = {};
-  FloatStage stage_ = {};
+  FloatFinisher finisher_ = {};
   float* left_ = nullptr;
   float* right_ = nullptr;
   float* expected_ = nullptr;

@@ -7,8 +7,8 @@ endif()
 set(runtime ${PROJECT_SOURCE_DIR}/device/midge)
 set(session ${PROJECT_SOURCE_DIR}/host/session)
 file(GLOB instrumented CONFIGURE_DEPENDS
-  ${runtime}/loader/*.cpp ${runtime}/model/*.cpp ${runtime}/plan/*.cpp ${runtime}/ops/conv.cpp
-  ${runtime}/ops/conv_*.cpp ${runtime}/interpreter.cpp ${session}/session.cpp ${session}/thread*.cpp)
+  ${runtime}/loader/*.cpp ${runtime}/model/*.cpp ${runtime}/plan/*.cpp ${runtime}/ops/conv/conv.cpp
+  ${runtime}/ops/conv/conv_*.cpp ${runtime}/interpreter.cpp ${session}/session.cpp ${session}/thread*.cpp)
 add_executable(race_check race_check.cpp ${instrumented})
 target_include_directories(race_check PRIVATE ${PROJECT_SOURCE_DIR}/host)
 target_compile_options(race_check PRIVATE -O0 -g1 -fsanitize=thread -ffp-contract=off)

@@ -1,4 +1,4 @@
-#include "midge/type.h"
+#include "midge/types/type.h"
 
 #include <gtest/gtest.h>
 

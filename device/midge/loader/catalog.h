@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-#include "midge/operator.h"
-#include "midge/span.h"
+#include "midge/types/operator.h"
+#include "midge/types/span.h"
 
 namespace midge {
 

@@ -1,4 +1,4 @@
-// The course of a load: the header, each signature's graph, then the memory plan. The stages are
+// The course of a load: the header, each signature's graph, then the memory plan. The phases are
 // kept out of line, so that their locals are off the stack while operators are prepared.
 #include "midge/base/attributes.h"
 #include "midge/kernels/movement/copy.h"

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "midge/base/attributes.h"
-#include "midge/status.h"
+#include "midge/types/status.h"
 
 namespace midge {
 

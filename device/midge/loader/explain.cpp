@@ -1,7 +1,6 @@
 // The words for each Problem. Firmware that never asks for them links none of this.
 
 #include "midge/base/text.h"
-#include "midge/interpreter.h"
 #include "midge/kernels/core/kernel.h"
 #include "midge/loader/load.h"
 #include "midge/loader/missing.h"
@@ -261,15 +260,6 @@ class Explanation {
 void explain_error(const LoadedModel& loaded, void (*write)(void* context, const char* text),
                    void* context) {
   Explanation(loaded, TextWriter(write, context)).write();
-}
-
-void Interpreter::explain(void (*write)(void* context, const char* text), void* context) const {
-  explain_error(loaded_, write, context);
-}
-
-void Interpreter::explain(void (*write)(const char* text)) const {
-  using Write = void (*)(const char*);
-  explain([](void* context, const char* text) { (*static_cast<Write*>(context))(text); }, &write);
 }
 
 }  // namespace midge

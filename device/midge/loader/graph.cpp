@@ -4,9 +4,9 @@
 
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"
+#include "midge/loader/placement_hooks.h"
 #include "midge/loader/schema_check.h"
 #include "midge/model/builtin.h"
-#include "midge/placement.h"
 
 namespace midge {
 namespace {

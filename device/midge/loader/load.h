@@ -6,9 +6,9 @@
 #include "midge/kernels/core/isa.h"
 #include "midge/loader/loaded_model.h"
 #include "midge/loader/step.h"
-#include "midge/operator.h"
-#include "midge/options.h"
-#include "midge/span.h"
+#include "midge/types/operator.h"
+#include "midge/types/options.h"
+#include "midge/types/span.h"
 
 namespace midge {
 

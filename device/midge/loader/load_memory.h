@@ -14,7 +14,7 @@
 #include "midge/base/numeric.h"
 #include "midge/loader/ref.h"
 #include "midge/plan/planner.h"
-#include "midge/span.h"
+#include "midge/types/span.h"
 
 namespace midge {
 

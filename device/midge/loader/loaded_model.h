@@ -8,8 +8,8 @@
 #include "midge/loader/placement_hooks.h"
 #include "midge/loader/ref.h"
 #include "midge/model/flatbuffer.h"
-#include "midge/operator.h"
-#include "midge/span.h"
+#include "midge/types/operator.h"
+#include "midge/types/span.h"
 
 namespace midge {
 

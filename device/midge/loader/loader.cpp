@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "midge/placement.h"
+#include "midge/loader/placement_hooks.h"
 
 namespace midge {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "midge/status.h"
+#include "midge/types/status.h"
 
 namespace midge {
 

@@ -10,7 +10,7 @@
 #include "midge/kernels/core/family.h"
 #include "midge/kernels/core/header_of.h"
 #include "midge/kernels/core/isa.h"
-#include "midge/type.h"
+#include "midge/types/type.h"
 
 namespace midge {
 

@@ -6,8 +6,8 @@
 #include "midge/model/builtin.h"
 #include "midge/model/compression.h"
 #include "midge/model/model.h"
-#include "midge/operator.h"
-#include "midge/span.h"
+#include "midge/types/operator.h"
+#include "midge/types/span.h"
 
 namespace midge {
 

@@ -6,7 +6,7 @@
 
 #include "midge/model/model.h"
 #include "midge/model/schema.h"
-#include "midge/status.h"
+#include "midge/types/status.h"
 
 namespace midge {
 

@@ -4,8 +4,8 @@
 #include <stdint.h>
 
 #include "midge/model/flatbuffer.h"
-#include "midge/operator.h"
-#include "midge/type.h"
+#include "midge/types/operator.h"
+#include "midge/types/type.h"
 
 namespace midge {
 

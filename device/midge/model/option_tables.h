@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "midge/type.h"
+#include "midge/types/type.h"
 
 namespace midge {
 

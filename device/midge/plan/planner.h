@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "midge/base/numeric.h"
-#include "midge/span.h"
+#include "midge/types/span.h"
 
 namespace midge {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "midge/type.h"
+#include "midge/types/type.h"
 
 namespace midge::host {
 

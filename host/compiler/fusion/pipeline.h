@@ -17,7 +17,7 @@ struct Pipeline {
     uint32_t offset = 0;
   };
 
-  std::vector<Call> calls;
+  std::vector<ProgramStep> steps;
   std::map<int, Inner> inner;  // The line buffers, partial results and scratch, by buffer.
   uint32_t workspace_bytes = 0;
   int64_t extra_cycles = 0;  // Roughly, beside the same steps on whole tensors.

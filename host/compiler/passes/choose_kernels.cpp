@@ -3,7 +3,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/queries/conv_step.h"
 #include "midge/error.h"
-#include "midge/ops/conv_choice.h"
+#include "midge/ops/conv/conv_choice.h"
 
 namespace midge::host {
 namespace {

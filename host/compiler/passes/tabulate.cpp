@@ -11,7 +11,7 @@
 #include "compiler/queries/elementwise_step.h"
 #include "compiler/queries/uses.h"
 #include "midge/kernels/elementwise/lookup.h"
-#include "midge/ops/tuned.h"
+#include "midge/ops/common/tuned.h"
 #include "midge/plan/planner.h"
 
 namespace midge::host {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "midge/operator.h"
+#include "midge/types/operator.h"
 
 namespace midge::host {
 

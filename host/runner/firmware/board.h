@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "midge/span.h"
+#include "midge/types/span.h"
 
 // What a program can ask of the board that it runs on, emulated or not.
 namespace board {

@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "midge/span.h"
+#include "midge/types/span.h"
 
 // What runs the model: the interpreter, compiled code, or nothing at all to measure the rest by.
 // Firmware only links the functions that its main() calls.

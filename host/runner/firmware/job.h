@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "midge/span.h"
+#include "midge/types/span.h"
 
 // What the host generates for one model.
 namespace job {

@@ -4,8 +4,8 @@
 #include <stdint.h>
 
 #include "midge/base/limits.h"
+#include "midge/kernels/conv/finishers.h"
 #include "midge/kernels/conv/mat_vec.h"
-#include "midge/kernels/conv/output_stage.h"
 
 namespace midge {
 
@@ -113,20 +113,20 @@ constexpr bool kReadsColumns = false;
 template <class Types>
 inline constexpr bool kReadsColumns<ColumnMatVec<Types>> = true;
 
-// Left matrices are [rows][depth], and their rows are the stage's. Right ones are [columns][depth],
-// or [depth][columns] for a ColumnMatVec.
-template <class Product, class Stage>
+// Left matrices are [rows][depth], and their rows are the finisher's. Right ones are
+// [columns][depth], or [depth][columns] for a ColumnMatVec.
+template <class Product, class Finisher>
 struct BatchMatMul {
   using Value = typename Product::Value;
   using Weight = typename Product::Weight;
-  using Output = typename Stage::Output;
-  using Tables = StageTables<typename Stage::Bias>;
+  using Output = typename Finisher::Output;
+  using Tables = FinisherTables<typename Finisher::Bias>;
   static constexpr Isa kIsa = Product::kIsa;
 
   struct Params {
     MatMulShape shape;
-    Stage stage;
-    MIDGE_FIELDS(shape, stage)
+    Finisher finisher;
+    MIDGE_FIELDS(shape, finisher)
   };
 
   static void run(const Params& p, const Value* left, const Weight* right, const void* factors,
@@ -155,7 +155,7 @@ struct BatchMatMul {
   static void multiply_row(const Params& p, const Value* vector, const Weight* weights,
                            const Tables& tables, int32_t row, Output* output) {
     const MatMulShape& s = p.shape;
-    const int32_t zero = p.stage.zero(tables, row);
+    const int32_t zero = p.finisher.zero(tables, row);
     for (int32_t first = 0; first < s.columns; first += kMatVecRows) {
       const int32_t count = lesser(kMatVecRows, s.columns - first);
       const MatrixBlock block = kReadsColumns<Product>
@@ -165,7 +165,7 @@ struct BatchMatMul {
       if (s.depth > 0) Product::add(vector, zero, weights, block, sums);
       remove_weight_zero(vector, zero, block, s.right_zero, sums);
       for (int32_t i = 0; i < count; ++i) {
-        output[first + i] = p.stage(sums[i], tables, row, first + i);
+        output[first + i] = p.finisher(sums[i], tables, row, first + i);
       }
     }
   }

@@ -4,8 +4,8 @@
 #include <stdint.h>
 
 #include "midge/base/half.h"
+#include "midge/kernels/conv/finishers.h"
 #include "midge/kernels/conv/mat_vec.h"
-#include "midge/kernels/conv/output_stage.h"
 
 namespace midge {
 
@@ -19,13 +19,13 @@ struct BlockwiseDense {
     int32_t channels;
     int32_t blocks;  // In each channel.
     int32_t block_size;
-    FloatStage stage;
-    MIDGE_FIELDS(rows, channels, blocks, block_size, stage)
+    FloatFinisher finisher;
+    MIDGE_FIELDS(rows, channels, blocks, block_size, finisher)
   };
 
   static void run(const Params& p, const int8_t* input, const Weight* weights, const float* biases,
                   const uint16_t* block_scales, const void* row_scales, float* output) {
-    const StageTables<float> tables = {biases, nullptr, row_scales};
+    const FinisherTables<float> tables = {biases, nullptr, row_scales};
     for (int32_t row = 0; row < p.rows; ++row, input += p.blocks * p.block_size) {
       const RowScale scale = tables.row_scale(row);
       for (int32_t first = 0; first < p.channels; first += kMatVecRows) {
@@ -33,7 +33,7 @@ struct BlockwiseDense {
         float totals[kMatVecRows] = {};
         add_blocks(p, input, scale.zero, weights, block_scales, first, count, totals);
         for (int32_t i = 0; i < count; ++i) {
-          *output++ = p.stage(totals[i] * scale.scale, tables, row, first + i);
+          *output++ = p.finisher(totals[i] * scale.scale, tables, row, first + i);
         }
       }
     }

@@ -1,6 +1,6 @@
 // The contract of dynamic-range convolutions and dense layers that pack their weights.
 //
-// Such a variant gives the same floats as MatVecConv with HybridStage. Its input comes from
+// Such a variant gives the same floats as MatVecConv with HybridFinisher. Its input comes from
 // QuantizeRows, with a RowScale for each image of the batch. Its Params are ConvParams<float>,
 // whose zero points are 0. It has kIsa and the accepts(), table_bytes(), pack() and scratch_bytes()
 // of conv_contract.h, it is only offered known constants, and it adds

@@ -1,12 +1,12 @@
 // The convolutions outside conv_contract.h: transposed ones, and those with other weights or
-// another output stage. Each output pixel gathers its own taps, a few channels at a time, so there
+// another finisher. Each output pixel gathers its own taps, a few channels at a time, so there
 // is no buffer of sums. The weights are laid out as in that contract.
 #pragma once
 
 #include <stdint.h>
 
+#include "midge/kernels/conv/finishers.h"
 #include "midge/kernels/conv/mat_vec.h"
-#include "midge/kernels/conv/output_stage.h"
 #include "midge/kernels/core/window.h"
 
 namespace midge {
@@ -124,20 +124,21 @@ class DepthwiseFilters : public ConvInt8 {
   int32_t inputs_[kMatVecRows] = {};
 };
 
-// Each image of the batch is one of the stage's rows. No count is zero, but for the input's size.
-template <class Filters, class Direction, class Stage>
+// Each image of the batch is one of the finisher's rows. No count is zero, but for the input's
+// size.
+template <class Filters, class Direction, class Finisher>
 struct MatVecConv {
   using Value = typename Filters::Value;
   using Weight = typename Filters::Weight;
   using Sum = typename Filters::Sum;
-  using Bias = typename Stage::Bias;
-  using Output = typename Stage::Output;
+  using Bias = typename Finisher::Bias;
+  using Output = typename Finisher::Output;
   static constexpr Isa kIsa = Filters::kIsa;
 
   struct Params {
     FilterBank bank;
-    Stage stage;
-    MIDGE_FIELDS(bank, stage)
+    Finisher finisher;
+    MIDGE_FIELDS(bank, finisher)
   };
 
   static void run(const Params& p, const Value* input, const Weight* weights, const Bias* biases,
@@ -158,12 +159,12 @@ struct MatVecConv {
                        const Bias* biases, const void* factors, const void* row_scales,
                        Output* output) {
     const Window& w = p.bank.window;
-    const StageTables<Bias> tables = {biases, factors, row_scales};
+    const FinisherTables<Bias> tables = {biases, factors, row_scales};
     for (int32_t row = rows.first; row < rows.end();) {
       const int32_t batch = row / w.y.output;
       const int32_t top = row % w.y.output;
       const Image image = {input + batch * w.y.input * w.x.input * p.bank.in_channels,
-                           p.stage.zero(tables, batch),
+                           p.finisher.zero(tables, batch),
                            batch,
                            {top, lesser(w.y.output - top, rows.end() - row)}};
       for (int32_t first = 0; first < p.bank.out_channels;) {
@@ -185,7 +186,7 @@ struct MatVecConv {
   };
 
   static void convolve(const Params& p, const Filters& filters, int32_t first, const Image& image,
-                       const Weight* weights, const StageTables<Bias>& tables, Output* output) {
+                       const Weight* weights, const FinisherTables<Bias>& tables, Output* output) {
     const Window& w = p.bank.window;
     for (int32_t y = image.output_rows.first; y < image.output_rows.end(); ++y) {
       const TapWalk rows = Direction::walk(w.y, y);
@@ -193,7 +194,7 @@ struct MatVecConv {
         Sum sums[kMatVecRows] = {};
         gather(p.bank, filters, rows, Direction::walk(w.x, x), image, weights, sums);
         for (int32_t i = 0; i < filters.count(); ++i) {
-          output[first + i] = p.stage(sums[i], tables, image.batch, first + i);
+          output[first + i] = p.finisher(sums[i], tables, image.batch, first + i);
         }
       }
     }

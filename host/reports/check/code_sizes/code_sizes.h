@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "midge/span.h"
+#include "midge/types/span.h"
 #include "program/program.h"
 
 namespace midge::host {

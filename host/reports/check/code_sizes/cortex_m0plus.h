@@ -7,9 +7,9 @@
 #include "midge/kernels/conv/batch_matmul.h"
 #include "midge/kernels/conv/conv.h"
 #include "midge/kernels/conv/conv_contract.h"
+#include "midge/kernels/conv/finishers.h"
 #include "midge/kernels/conv/mat_vec.h"
 #include "midge/kernels/conv/mat_vec_conv.h"
-#include "midge/kernels/conv/output_stage.h"
 #include "midge/kernels/conv/quantize_rows.h"
 #include "midge/kernels/core/kernel.h"
 #include "midge/kernels/elementwise/activations.h"
@@ -54,9 +54,9 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(AutoScale), {91, 0, {0}}},
   {MIDGE_KERNEL(AveragePool<float>), {92, 540, {0, 1, 2, 3, 4}}},
   {MIDGE_KERNEL(AveragePool<int16_t>), {91, 1264, {0}}},
-  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvFloat32>, FloatStage>), {143, 444, {0, 1, 2, 5, 6}}},
-  {MIDGE_KERNEL(BatchMatMul<armv6m::MatVec, MultiplierStage<int8_t, int32_t>>), {166, 756, {5, 7, 8}}},
-  {MIDGE_KERNEL(BatchMatMul<scalar::MatVec<ConvFloat32>, FloatStage>), {155, 676, {0, 1, 2, 5, 6, 7, 9}}},
+  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvFloat32>, FloatFinisher>), {143, 444, {0, 1, 2, 5, 6}}},
+  {MIDGE_KERNEL(BatchMatMul<armv6m::MatVec, MultiplierFinisher<int8_t, int32_t>>), {166, 756, {5, 7, 8}}},
+  {MIDGE_KERNEL(BatchMatMul<scalar::MatVec<ConvFloat32>, FloatFinisher>), {155, 676, {0, 1, 2, 5, 6, 7, 9}}},
   {MIDGE_KERNEL(BinEnergies), {63, 0, {}}},
   {MIDGE_KERNEL(Binary<Add<float, -1>>), {89, 0, {0, 1, 10}}},
   {MIDGE_KERNEL_IF(number(p.shape.rank) <= 1, Binary<Add<float, 1>>), {87, 0, {0, 1, 2}}},
@@ -97,12 +97,12 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(Lookup16), {68, 0, {}}},
   {MIDGE_KERNEL(Lookup8), {37, 0, {}}},
   {MIDGE_KERNEL(Lstm<PlainFixedMath<ConvInt8>, armv6m::MatVec>), {406, 1684, {5, 8, 14, 21}}},
-  {MIDGE_KERNEL_IF(number(p.bank.out_channels) <= 16, MatVecConv<RowFilters<armv6m::MatVec>, DirectTaps, HybridStage>), {198, 4, {0, 1, 2, 4, 5, 6, 7, 8, 14, 22}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<armv6m::MatVec>, DirectTaps, HybridStage>), {245, 4, {0, 1, 2, 4, 5, 6, 7, 8, 14, 22}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<armv6m::MatVec>, TransposedTaps, HybridStage>), {199, 740, {0, 1, 2, 4, 5, 6, 7, 8, 14}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<armv6m::MatVec>, TransposedTaps, MultiplierStage<int8_t, int32_t>>), {207, 796, {5, 7, 8}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvFloat32>>, TransposedTaps, FloatStage>), {143, 872, {0, 1, 2, 5, 6, 7, 9}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvInt16>>, TransposedTaps, MultiplierStage<int16_t, int64_t>>), {200, 1128, {5, 7, 23}}},
+  {MIDGE_KERNEL_IF(number(p.bank.out_channels) <= 16, MatVecConv<RowFilters<armv6m::MatVec>, DirectTaps, HybridFinisher>), {198, 4, {0, 1, 2, 4, 5, 6, 7, 8, 14, 22}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<armv6m::MatVec>, DirectTaps, HybridFinisher>), {245, 4, {0, 1, 2, 4, 5, 6, 7, 8, 14, 22}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<armv6m::MatVec>, TransposedTaps, HybridFinisher>), {199, 740, {0, 1, 2, 4, 5, 6, 7, 8, 14}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<armv6m::MatVec>, TransposedTaps, MultiplierFinisher<int8_t, int32_t>>), {207, 796, {5, 7, 8}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvFloat32>>, TransposedTaps, FloatFinisher>), {143, 872, {0, 1, 2, 5, 6, 7, 9}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvInt16>>, TransposedTaps, MultiplierFinisher<int16_t, int64_t>>), {200, 1128, {5, 7, 23}}},
   {MIDGE_KERNEL(MaxPool<float>), {95, 516, {1}}},
   {MIDGE_KERNEL(MaxPool<int16_t>), {94, 496, {}}},
   {MIDGE_KERNEL(MirrorPad<4>), {232, 388, {5, 13, 14, 18, 24}}},

@@ -11,9 +11,9 @@
 #include "midge/kernels/conv/blockwise_dense.h"
 #include "midge/kernels/conv/conv.h"
 #include "midge/kernels/conv/conv_contract.h"
+#include "midge/kernels/conv/finishers.h"
 #include "midge/kernels/conv/mat_vec.h"
 #include "midge/kernels/conv/mat_vec_conv.h"
-#include "midge/kernels/conv/output_stage.h"
 #include "midge/kernels/conv/quantize_rows.h"
 #include "midge/kernels/core/kernel.h"
 #include "midge/kernels/elementwise/activations.h"
@@ -64,12 +64,12 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(AveragePool<float>), {95, 452, {}}},
   {MIDGE_KERNEL(AveragePool<int16_t>), {95, 544, {0}}},
   {MIDGE_KERNEL(AveragePool<uint8_t>), {93, 364, {}}},
-  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvFloat32>, FloatStage>), {156, 352, {1}}},
-  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvInt8>, MultiplierStage<int8_t, int32_t>>), {340, 0, {1}}},
-  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvTypes<int16_t, int16_t, int64_t>>, MultiplierStage<int16_t, int64_t>>), {400, 0, {1}}},
-  {MIDGE_KERNEL(BatchMatMul<MatVec<ConvTypes<int16_t, int16_t, int64_t>>, MultiplierStage<int16_t, int64_t>>), {436, 0, {1}}},
-  {MIDGE_KERNEL(BatchMatMul<arm_dsp::QuadMatVec<ConvInt8>, MultiplierStage<int8_t, int32_t>>), {249, 0, {1, 2}}},
-  {MIDGE_KERNEL(BatchMatMul<scalar::MatVec<ConvFloat32>, FloatStage>), {151, 536, {1, 3}}},
+  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvFloat32>, FloatFinisher>), {156, 352, {1}}},
+  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvInt8>, MultiplierFinisher<int8_t, int32_t>>), {340, 0, {1}}},
+  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvTypes<int16_t, int16_t, int64_t>>, MultiplierFinisher<int16_t, int64_t>>), {400, 0, {1}}},
+  {MIDGE_KERNEL(BatchMatMul<MatVec<ConvTypes<int16_t, int16_t, int64_t>>, MultiplierFinisher<int16_t, int64_t>>), {436, 0, {1}}},
+  {MIDGE_KERNEL(BatchMatMul<arm_dsp::QuadMatVec<ConvInt8>, MultiplierFinisher<int8_t, int32_t>>), {249, 0, {1, 2}}},
+  {MIDGE_KERNEL(BatchMatMul<scalar::MatVec<ConvFloat32>, FloatFinisher>), {151, 536, {1, 3}}},
   {MIDGE_KERNEL(BatchToSpace), {265, 0, {}}},
   {MIDGE_KERNEL(BinEnergies), {63, 0, {}}},
   {MIDGE_KERNEL(Binary<Accumulate<int8_t>>), {35, 0, {}}},
@@ -190,22 +190,22 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(Lookup8), {36, 0, {}}},
   {MIDGE_KERNEL(Lstm<FloatMath<float>, scalar::MatVec<ConvFloat32>>), {385, 1920, {1, 3, 10, 11, 12, 14, 16, 17}}},
   {MIDGE_KERNEL(Lstm<PlainFixedMath<ConvInt8>, arm_dsp::QuadMatVec<ConvInt8>>), {409, 1596, {1, 2, 10, 18}}},
-  {MIDGE_KERNEL(MatVecConv<DepthwiseFilters, DirectTaps, HybridStage>), {155, 1204, {1}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<MatVec<ConvTypes<int16_t, int16_t, int64_t>>>, DirectTaps, MultiplierStage<int16_t, int64_t>>), {192, 1472, {1}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt16, 2>>, DirectTaps, RealStage<int16_t, int64_t>>), {196, 1492, {1, 5, 19}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt8, 2>>, DirectTaps, HybridStage>), {218, 1232, {1}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt8, 2>>, DirectTaps, RealStage<int8_t, int32_t>>), {256, 1272, {1, 5, 19}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt8, 4>>, DirectTaps, HybridStage>), {255, 1212, {1}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt8, 4>>, DirectTaps, MultiplierStage<int8_t, int32_t>>), {264, 1216, {1}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt8, 4>>, DirectTaps, RealStage<int8_t, int32_t>>), {208, 1280, {1, 5, 19}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt16>>, DirectTaps, MultiplierStage<int16_t, int64_t>>), {242, 1120, {1, 20}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt16>>, TransposedTaps, MultiplierStage<int16_t, int64_t>>), {195, 944, {1, 20}}},
-  {MIDGE_KERNEL_IF(number(p.bank.out_channels) <= 16, MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt8>>, DirectTaps, HybridStage>), {195, 0, {1, 2, 21}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt8>>, DirectTaps, HybridStage>), {241, 0, {1, 2, 21}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt8>>, TransposedTaps, HybridStage>), {191, 664, {1, 2}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt8>>, TransposedTaps, MultiplierStage<int8_t, int32_t>>), {195, 752, {1, 2}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvUint8>>, DirectTaps, RealStage<int16_t, int32_t>>), {200, 1056, {1, 5, 19, 22}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvFloat32>>, TransposedTaps, FloatStage>), {151, 872, {1, 3}}},
+  {MIDGE_KERNEL(MatVecConv<DepthwiseFilters, DirectTaps, HybridFinisher>), {155, 1204, {1}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<MatVec<ConvTypes<int16_t, int16_t, int64_t>>>, DirectTaps, MultiplierFinisher<int16_t, int64_t>>), {192, 1472, {1}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt16, 2>>, DirectTaps, RealFinisher<int16_t, int64_t>>), {196, 1492, {1, 5, 19}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt8, 2>>, DirectTaps, HybridFinisher>), {218, 1232, {1}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt8, 2>>, DirectTaps, RealFinisher<int8_t, int32_t>>), {256, 1272, {1, 5, 19}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt8, 4>>, DirectTaps, HybridFinisher>), {255, 1212, {1}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt8, 4>>, DirectTaps, MultiplierFinisher<int8_t, int32_t>>), {264, 1216, {1}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<PackedMatVec<ConvInt8, 4>>, DirectTaps, RealFinisher<int8_t, int32_t>>), {208, 1280, {1, 5, 19}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt16>>, DirectTaps, MultiplierFinisher<int16_t, int64_t>>), {242, 1120, {1, 20}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt16>>, TransposedTaps, MultiplierFinisher<int16_t, int64_t>>), {195, 944, {1, 20}}},
+  {MIDGE_KERNEL_IF(number(p.bank.out_channels) <= 16, MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt8>>, DirectTaps, HybridFinisher>), {195, 0, {1, 2, 21}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt8>>, DirectTaps, HybridFinisher>), {241, 0, {1, 2, 21}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt8>>, TransposedTaps, HybridFinisher>), {191, 664, {1, 2}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvInt8>>, TransposedTaps, MultiplierFinisher<int8_t, int32_t>>), {195, 752, {1, 2}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<arm_dsp::QuadMatVec<ConvUint8>>, DirectTaps, RealFinisher<int16_t, int32_t>>), {200, 1056, {1, 5, 19, 22}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvFloat32>>, TransposedTaps, FloatFinisher>), {151, 872, {1, 3}}},
   {MIDGE_KERNEL(MaxPool<float>), {95, 428, {}}},
   {MIDGE_KERNEL(MaxPool<int16_t>), {95, 432, {}}},
   {MIDGE_KERNEL(MirrorPad<4>), {240, 328, {1, 9, 10, 13, 23}}},

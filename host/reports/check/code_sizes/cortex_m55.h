@@ -7,9 +7,9 @@
 #include "midge/kernels/conv/batch_matmul.h"
 #include "midge/kernels/conv/conv.h"
 #include "midge/kernels/conv/conv_contract.h"
+#include "midge/kernels/conv/finishers.h"
 #include "midge/kernels/conv/mat_vec.h"
 #include "midge/kernels/conv/mat_vec_conv.h"
-#include "midge/kernels/conv/output_stage.h"
 #include "midge/kernels/conv/quantize_rows.h"
 #include "midge/kernels/core/kernel.h"
 #include "midge/kernels/elementwise/activations.h"
@@ -55,9 +55,9 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(AutoScale), {103, 0, {}}},
   {MIDGE_KERNEL(AveragePool<float>), {91, 456, {}}},
   {MIDGE_KERNEL(AveragePool<int16_t>), {91, 1424, {}}},
-  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvFloat32>, FloatStage>), {160, 384, {0}}},
-  {MIDGE_KERNEL(BatchMatMul<helium::MatVec<ConvFloat32>, FloatStage>), {175, 548, {0, 1}}},
-  {MIDGE_KERNEL(BatchMatMul<helium::MatVec<ConvInt8>, MultiplierStage<int8_t, int32_t>>), {182, 724, {0, 2}}},
+  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvFloat32>, FloatFinisher>), {160, 384, {0}}},
+  {MIDGE_KERNEL(BatchMatMul<helium::MatVec<ConvFloat32>, FloatFinisher>), {175, 548, {0, 1}}},
+  {MIDGE_KERNEL(BatchMatMul<helium::MatVec<ConvInt8>, MultiplierFinisher<int8_t, int32_t>>), {182, 724, {0, 2}}},
   {MIDGE_KERNEL(BinEnergies), {63, 0, {}}},
   {MIDGE_KERNEL(Binary<Add<float, -1>>), {91, 0, {}}},
   {MIDGE_KERNEL_IF(steps <= 1, Binary<Add<float, 1>>), {103, 0, {}}},
@@ -101,9 +101,9 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(Lookup16), {72, 0, {}}},
   {MIDGE_KERNEL(Lookup8), {47, 0, {}}},
   {MIDGE_KERNEL(Lstm<PlainFixedMath<ConvInt8>, helium::MatVec<ConvInt8>>), {421, 1668, {0, 2, 7, 10}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<helium::MatVec<ConvInt16>>, TransposedTaps, MultiplierStage<int16_t, int64_t>>), {231, 972, {0, 11}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<helium::MatVec<ConvInt8>>, DirectTaps, HybridStage>), {239, 868, {0, 2}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<helium::MatVec<ConvInt8>>, TransposedTaps, MultiplierStage<int8_t, int32_t>>), {231, 756, {0, 2}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<helium::MatVec<ConvInt16>>, TransposedTaps, MultiplierFinisher<int16_t, int64_t>>), {231, 972, {0, 11}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<helium::MatVec<ConvInt8>>, DirectTaps, HybridFinisher>), {239, 868, {0, 2}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<helium::MatVec<ConvInt8>>, TransposedTaps, MultiplierFinisher<int8_t, int32_t>>), {231, 756, {0, 2}}},
   {MIDGE_KERNEL(MaxPool<float>), {95, 408, {}}},
   {MIDGE_KERNEL(MaxPool<int16_t>), {93, 432, {}}},
   {MIDGE_KERNEL(MirrorPad<4>), {252, 428, {0, 4, 7, 8, 12}}},

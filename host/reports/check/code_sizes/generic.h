@@ -7,9 +7,9 @@
 #include "midge/kernels/conv/batch_matmul.h"
 #include "midge/kernels/conv/conv.h"
 #include "midge/kernels/conv/conv_contract.h"
+#include "midge/kernels/conv/finishers.h"
 #include "midge/kernels/conv/mat_vec.h"
 #include "midge/kernels/conv/mat_vec_conv.h"
-#include "midge/kernels/conv/output_stage.h"
 #include "midge/kernels/conv/quantize_rows.h"
 #include "midge/kernels/core/kernel.h"
 #include "midge/kernels/elementwise/activations.h"
@@ -56,12 +56,12 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(AutoScale), {83, 0, {}}},
   {MIDGE_KERNEL(AveragePool<float>), {95, 508, {0, 1, 2}}},
   {MIDGE_KERNEL(AveragePool<int16_t>), {95, 1416, {}}},
-  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvFloat32>, FloatStage>), {156, 428, {0, 1, 3, 4}}},
-  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvInt8>, MultiplierStage<int8_t, int32_t>>), {340, 0, {3}}},
-  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvTypes<int16_t, int16_t, int64_t>>, MultiplierStage<int16_t, int64_t>>), {388, 0, {3}}},
-  {MIDGE_KERNEL(BatchMatMul<MatVec<ConvTypes<int16_t, int16_t, int64_t>>, MultiplierStage<int16_t, int64_t>>), {440, 0, {3}}},
-  {MIDGE_KERNEL(BatchMatMul<scalar::MatVec<ConvFloat32>, FloatStage>), {151, 580, {0, 1, 3, 4, 5}}},
-  {MIDGE_KERNEL(BatchMatMul<scalar::MatVec<ConvInt8>, MultiplierStage<int8_t, int32_t>>), {227, 0, {3, 6}}},
+  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvFloat32>, FloatFinisher>), {156, 428, {0, 1, 3, 4}}},
+  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvInt8>, MultiplierFinisher<int8_t, int32_t>>), {340, 0, {3}}},
+  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvTypes<int16_t, int16_t, int64_t>>, MultiplierFinisher<int16_t, int64_t>>), {388, 0, {3}}},
+  {MIDGE_KERNEL(BatchMatMul<MatVec<ConvTypes<int16_t, int16_t, int64_t>>, MultiplierFinisher<int16_t, int64_t>>), {440, 0, {3}}},
+  {MIDGE_KERNEL(BatchMatMul<scalar::MatVec<ConvFloat32>, FloatFinisher>), {151, 580, {0, 1, 3, 4, 5}}},
+  {MIDGE_KERNEL(BatchMatMul<scalar::MatVec<ConvInt8>, MultiplierFinisher<int8_t, int32_t>>), {227, 0, {3, 6}}},
   {MIDGE_KERNEL(BatchToSpace), {268, 0, {}}},
   {MIDGE_KERNEL(BinEnergies), {63, 0, {}}},
   {MIDGE_KERNEL_IF(number(p.shape.repeats[0]) <= 0, Binary<Add<float, -1>>), {192, 0, {0, 1, 3, 7}}},
@@ -122,10 +122,10 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(Lookup16), {74, 0, {}}},
   {MIDGE_KERNEL(Lookup8), {36, 0, {}}},
   {MIDGE_KERNEL(Lstm<PlainFixedMath<ConvInt8>, scalar::MatVec<ConvInt8>>), {409, 1616, {3, 6, 14, 21}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvInt16>>, TransposedTaps, MultiplierStage<int16_t, int64_t>>), {191, 992, {3, 22}}},
-  {MIDGE_KERNEL_IF(number(p.bank.in_channels) <= 32, MatVecConv<RowFilters<scalar::MatVec<ConvInt8>>, DirectTaps, HybridStage>), {190, 0, {0, 1, 2, 3, 6, 23}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvInt8>>, DirectTaps, HybridStage>), {229, 0, {0, 1, 2, 3, 6, 23}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvInt8>>, TransposedTaps, MultiplierStage<int8_t, int32_t>>), {195, 732, {3, 6}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvInt16>>, TransposedTaps, MultiplierFinisher<int16_t, int64_t>>), {191, 992, {3, 22}}},
+  {MIDGE_KERNEL_IF(number(p.bank.in_channels) <= 32, MatVecConv<RowFilters<scalar::MatVec<ConvInt8>>, DirectTaps, HybridFinisher>), {190, 0, {0, 1, 2, 3, 6, 23}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvInt8>>, DirectTaps, HybridFinisher>), {229, 0, {0, 1, 2, 3, 6, 23}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvInt8>>, TransposedTaps, MultiplierFinisher<int8_t, int32_t>>), {195, 732, {3, 6}}},
   {MIDGE_KERNEL(MaxPool<float>), {95, 532, {0}}},
   {MIDGE_KERNEL(MaxPool<int16_t>), {96, 428, {}}},
   {MIDGE_KERNEL(MirrorPad<4>), {252, 328, {3, 13, 14, 18, 24}}},

@@ -7,9 +7,9 @@
 #include "midge/kernels/conv/batch_matmul.h"
 #include "midge/kernels/conv/conv.h"
 #include "midge/kernels/conv/conv_contract.h"
+#include "midge/kernels/conv/finishers.h"
 #include "midge/kernels/conv/mat_vec.h"
 #include "midge/kernels/conv/mat_vec_conv.h"
-#include "midge/kernels/conv/output_stage.h"
 #include "midge/kernels/conv/quantize_rows.h"
 #include "midge/kernels/core/kernel.h"
 #include "midge/kernels/elementwise/activations.h"
@@ -54,9 +54,9 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(AutoScale), {126, 0, {0, 1}}},
   {MIDGE_KERNEL(AveragePool<float>), {87, 530, {0, 1, 2, 3, 4, 5}}},
   {MIDGE_KERNEL(AveragePool<int16_t>), {85, 1766, {0}}},
-  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvFloat32>, FloatStage>), {150, 444, {0, 1, 2, 3, 6, 7, 8}}},
-  {MIDGE_KERNEL(BatchMatMul<riscv::MatVec, MultiplierStage<int8_t, int32_t>>), {152, 760, {6, 9}}},
-  {MIDGE_KERNEL(BatchMatMul<scalar::MatVec<ConvFloat32>, FloatStage>), {143, 596, {0, 1, 2, 3, 6, 7, 8, 10}}},
+  {MIDGE_KERNEL(BatchMatMul<ColumnMatVec<ConvFloat32>, FloatFinisher>), {150, 444, {0, 1, 2, 3, 6, 7, 8}}},
+  {MIDGE_KERNEL(BatchMatMul<riscv::MatVec, MultiplierFinisher<int8_t, int32_t>>), {152, 760, {6, 9}}},
+  {MIDGE_KERNEL(BatchMatMul<scalar::MatVec<ConvFloat32>, FloatFinisher>), {143, 596, {0, 1, 2, 3, 6, 7, 8, 10}}},
   {MIDGE_KERNEL(BinEnergies), {70, 0, {}}},
   {MIDGE_KERNEL(Binary<Add<float, -1>>), {133, 8, {0, 1, 2, 7, 11}}},
   {MIDGE_KERNEL_IF(number(p.shape.rank) <= 1, Binary<Add<float, 1>>), {121, 8, {0, 1, 2, 3, 7}}},
@@ -98,10 +98,10 @@ inline const host::KernelSize kKernels[] = {
   {MIDGE_KERNEL(Lookup16), {75, 0, {}}},
   {MIDGE_KERNEL(Lookup8), {46, 0, {}}},
   {MIDGE_KERNEL(Lstm<PlainFixedMath<ConvInt8>, riscv::MatVec>), {399, 1952, {6, 9, 17, 26}}},
-  {MIDGE_KERNEL_IF(number(p.bank.in_channels) <= 32, MatVecConv<RowFilters<riscv::MatVec>, DirectTaps, HybridStage>), {196, 0, {0, 1, 2, 3, 5, 6, 7, 8, 9, 22, 27}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<riscv::MatVec>, DirectTaps, HybridStage>), {243, 0, {0, 1, 2, 3, 5, 6, 7, 8, 9, 27}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<riscv::MatVec>, TransposedTaps, MultiplierStage<int8_t, int32_t>>), {203, 786, {6, 9}}},
-  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvInt16>>, TransposedTaps, MultiplierStage<int16_t, int64_t>>), {195, 1166, {6, 28}}},
+  {MIDGE_KERNEL_IF(number(p.bank.in_channels) <= 32, MatVecConv<RowFilters<riscv::MatVec>, DirectTaps, HybridFinisher>), {196, 0, {0, 1, 2, 3, 5, 6, 7, 8, 9, 22, 27}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<riscv::MatVec>, DirectTaps, HybridFinisher>), {243, 0, {0, 1, 2, 3, 5, 6, 7, 8, 9, 27}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<riscv::MatVec>, TransposedTaps, MultiplierFinisher<int8_t, int32_t>>), {203, 786, {6, 9}}},
+  {MIDGE_KERNEL(MatVecConv<RowFilters<scalar::MatVec<ConvInt16>>, TransposedTaps, MultiplierFinisher<int16_t, int64_t>>), {195, 1166, {6, 28}}},
   {MIDGE_KERNEL(MaxPool<float>), {93, 544, {2, 7}}},
   {MIDGE_KERNEL(MaxPool<int16_t>), {87, 430, {}}},
   {MIDGE_KERNEL(MirrorPad<4>), {268, 346, {6, 16, 17, 23, 29}}},

@@ -34,10 +34,10 @@ MIDGE_HEADER_OF(Target)
 
 namespace midge::simd::neon {
 
-#include "midge/kernels/targets/simd/vector.inc"
+#include "midge/kernels/targets/simd/loops/vector.inc"
 
 #include "midge/kernels/targets/neon/instructions.inc"
-#include "midge/kernels/targets/simd/loops.inc"
+#include "midge/kernels/targets/simd/loops/loops.inc"
 
 }  // namespace midge::simd::neon
 
@@ -54,7 +54,7 @@ namespace midge::simd::neon {
 
 namespace midge::simd::neon_dot {
 
-#include "midge/kernels/targets/simd/vector.inc"
+#include "midge/kernels/targets/simd/loops/vector.inc"
 
 #include "midge/kernels/targets/neon/instructions.inc"
 
@@ -72,7 +72,7 @@ MIDGE_SIMD_INLINE I32 multiply_add(SignedQuads /*format*/, I32 sums, FirstLane<f
   return sums;
 }
 
-#include "midge/kernels/targets/simd/loops.inc"
+#include "midge/kernels/targets/simd/loops/loops.inc"
 
 }  // namespace midge::simd::neon_dot
 

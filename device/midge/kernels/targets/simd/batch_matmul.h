@@ -28,7 +28,7 @@ inline Division division_into_tiles(const MatMulShape& s) {
 // The variant for a right side that is stored by columns, as it is unless the model says otherwise.
 template <class Target>
 struct TiledMatMul {
-  using Params = BatchMatMul<ColumnMatVec<ConvFloat32>, FloatStage>::Params;
+  using Params = BatchMatMul<ColumnMatVec<ConvFloat32>, FloatFinisher>::Params;
   static constexpr Isa kIsa = Target::kIsa;
 
   static bool accepts(const Params& p) { return p.shape.depth > 0; }
@@ -42,7 +42,7 @@ struct TiledMatMul {
   template <class Kernel>
   static void run_part(const Params& p, Part part, const float* left, const float* right,
                        const void* /*factors*/, const void* /*row_scales*/, float* output) {
-    multiply_in_tiles<Target, true>(p.shape, p.stage.clamp, part, left, right, output);
+    multiply_in_tiles<Target, true>(p.shape, p.finisher.clamp, part, left, right, output);
   }
 };
 
@@ -51,17 +51,17 @@ MIDGE_HEADER_OF(TiledMatMul)
 }  // namespace simd
 
 template <class Target>
-struct BatchMatMul<simd::VectorMatVec<Target, ConvFloat32>, FloatStage> {
+struct BatchMatMul<simd::VectorMatVec<Target, ConvFloat32>, FloatFinisher> {
   static constexpr Isa kIsa = Target::kIsa;
 
   // The same product under another name, which gets the general kernel.
   struct RowProduct : simd::VectorMatVec<Target, ConvFloat32> {};
-  using RowByRow = BatchMatMul<RowProduct, FloatStage>;
+  using RowByRow = BatchMatMul<RowProduct, FloatFinisher>;
 
   struct Params {
     MatMulShape shape;
-    FloatStage stage;
-    MIDGE_FIELDS(shape, stage)
+    FloatFinisher finisher;
+    MIDGE_FIELDS(shape, finisher)
   };
 
   static void run(const Params& p, const float* left, const float* right, const void* factors,
@@ -76,10 +76,10 @@ struct BatchMatMul<simd::VectorMatVec<Target, ConvFloat32>, FloatStage> {
     // Tiles need the right matrix transposed, which a few deep rows do not repay.
     const MatMulShape& s = p.shape;
     if (s.depth == 0 || s.rows < (s.depth < 4 * Target::kLanes ? 4 : 16)) {
-      RowByRow::template run_part<RowByRow>({s, p.stage}, part, left, right, factors, row_scales,
+      RowByRow::template run_part<RowByRow>({s, p.finisher}, part, left, right, factors, row_scales,
                                             output);
     } else {
-      simd::multiply_in_tiles<Target, false>(s, p.stage.clamp, part, left, right, output);
+      simd::multiply_in_tiles<Target, false>(s, p.finisher.clamp, part, left, right, output);
     }
   }
 };

@@ -106,7 +106,7 @@ template <class Types, class Target>
 struct BaseVariants<MatVec<Types>, Target> : KernelList<VectorMatVec<Target, Types>> {};
 
 template <class Target>
-struct BaseVariants<BatchMatMul<ColumnMatVec<ConvFloat32>, FloatStage>, Target>
+struct BaseVariants<BatchMatMul<ColumnMatVec<ConvFloat32>, FloatFinisher>, Target>
     : KernelList<TiledMatMul<Target>> {};
 
 template <class Op, class Target>

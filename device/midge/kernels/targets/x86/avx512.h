@@ -25,7 +25,7 @@ MIDGE_HEADER_OF(Target)
 
 namespace midge::simd::avx512 {
 
-#include "midge/kernels/targets/simd/vector.inc"
+#include "midge/kernels/targets/simd/loops/vector.inc"
 
 #include "midge/kernels/targets/x86/instructions.inc"
 
@@ -93,7 +93,7 @@ MIDGE_SIMD_INLINE void store_part(void* to, I32 bytes, int first, int count) {
 
 #include "midge/kernels/targets/x86/rescale.inc"
 
-#include "midge/kernels/targets/simd/loops.inc"
+#include "midge/kernels/targets/simd/loops/loops.inc"
 
 }  // namespace midge::simd::avx512
 

@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "midge/span.h"
+#include "midge/types/span.h"
 #include "tensorflow/lite/micro/memory_planner/micro_memory_planner.h"
 
 namespace tflite {

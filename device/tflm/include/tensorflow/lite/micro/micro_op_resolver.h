@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-#include "midge/operator.h"
+#include "midge/types/operator.h"
 #include "tensorflow/lite/core/api/error_reporter.h"
 #include "tensorflow/lite/micro/compatibility.h"
 #include "tensorflow/lite/micro/kernels/ethosu.h"

@@ -1,0 +1,78 @@
+// Resource variables. A handle is resolved by the load, and a variable takes its type and shape
+// from the first operator that reads or assigns it.
+#include "midge/loader/graph.h"
+#include "midge/ops/common/prepare.h"
+#include "midge/ops/common/shared_record.h"
+
+namespace midge {
+namespace {
+
+SharedRecord& handle_of(Node& node) {
+  return *node.loader().at<SharedRecord>(Graph::record_of(node.input(0)).data);
+}
+
+TensorRecord& variable_of(Node& node) { return handle_of(node).value; }
+
+// Gives the variable's memory, which has to suit `value`.
+Status find_state(Node& node, Operand value, Memory& state) {
+  TensorRecord& variable = variable_of(node);
+  const uint32_t bytes = value.memory().bytes;
+  if (!variable.data) {
+    variable = Graph::record_of(value);
+    variable.data = node.loader().add_state(bytes, zero_pattern(value), handle_of(node).name).ref;
+  }
+  MIDGE_REQUIRE(variable.type == value.type() && value.type() != Type::kResource,
+                node.bad_type(value));
+  state = {variable.data, bytes};
+  return Status::kOk;
+}
+
+Shape shape_of(Node& node, const TensorRecord& variable) {
+  Shape shape;
+  for (int axis = 0; axis < variable.rank; ++axis) {
+    shape.append(load_unaligned<int32_t>(node.loader().at<const void>(variable.shape), axis));
+  }
+  return shape;
+}
+
+}  // namespace
+
+template <class>
+Status prepare_var_handle(Node& node) {
+  enum Option { kContainer, kName };
+  MIDGE_TRY(node.expect_operands(0, 0, 1));
+  MIDGE_TRY(node.expect_type(Type::kResource, node.output(0)));
+  const Table options = node.options();
+  Graph::record_of(node.output(0)).data =
+      shared_record(node.loader(), options.string(kContainer), options.string(kName), -1);
+  return Status::kOk;
+}
+
+template <class>
+Status prepare_read_variable(Node& node) {
+  MIDGE_TRY(node.expect_operands(1, 1, 1));
+  MIDGE_TRY(node.expect_type(Type::kResource, node.input(0)));
+  const Operand output = node.output(0);
+  Shape shape = shape_of(node, variable_of(node));
+  if (!variable_of(node).data) MIDGE_TRY(node.graph().stored_shape(output, shape));
+  MIDGE_TRY(node.define(output, shape));
+  Memory state;
+  MIDGE_TRY(find_state(node, output, state));
+  return node.emit_copy(state, output);
+}
+
+template <class>
+Status prepare_assign_variable(Node& node) {
+  MIDGE_TRY(node.expect_operands(2, 2, 0));
+  MIDGE_TRY(node.expect_type(Type::kResource, node.input(0)));
+  const Operand value = node.input(1);
+  Memory state;
+  MIDGE_TRY(find_state(node, value, state));
+  MIDGE_REQUIRE(shape_of(node, variable_of(node)) == value.shape(), node.variable_shape(value));
+  return node.emit_copy(value, state);
+}
+
+}  // namespace midge
+
+#define MIDGE_THIS_IS_variables 1
+#include "midge/ops/common/instantiate.inc"

@@ -1,0 +1,40 @@
+#include "midge/ops/conv/conv_choice.h"
+
+#include "midge/kernels/targets/variants.h"
+
+namespace midge {
+
+template <class Portable, bool kIsDense, class Types>
+MIDGE_AT_LOAD const ConvVariant<Types>& choose_conv_kernel(
+    IsaSet isas, bool may_pack, const ConvParams<typename Types::Value>& params,
+    const ConvConstants<Types>& constants) {
+  const ConvVariant<Types>* chosen = &kConvVariant<Portable, Types, kIsDense>;
+  visit_variants<Portable>(isas, [&](auto tag) {
+    using Variant = typename decltype(tag)::Is;
+    if constexpr (kIsDense ? Variant::kPacksWeights || !Variant::kServesDenseLayers
+                           : Variant::kPacksWeights && !kPacksAtLoad) {
+      return false;
+    } else {
+      if (Variant::kPacksWeights && !(may_pack && constants.known)) return false;
+      if (!Variant::accepts(params, constants)) return false;
+      chosen = &kConvVariant<Variant, Types, kIsDense>;
+      return true;
+    }
+  });
+  return *chosen;
+}
+
+#define MIDGE_INSTANTIATE_CHOICE(Family, Types, kIsDense)                         \
+  template const ConvVariant<Types>& choose_conv_kernel<Family<Types>, kIsDense>( \
+      IsaSet, bool, const ConvVariant<Types>::Params&, const ConvConstants<Types>&);
+MIDGE_INSTANTIATE_CHOICE(Conv, ConvFloat32, false)
+MIDGE_INSTANTIATE_CHOICE(Conv, ConvInt8, false)
+MIDGE_INSTANTIATE_CHOICE(Conv, ConvUint8, false)
+MIDGE_INSTANTIATE_CHOICE(Conv, ConvInt16, false)
+MIDGE_INSTANTIATE_CHOICE(Depthwise, ConvFloat32, false)
+MIDGE_INSTANTIATE_CHOICE(Depthwise, ConvInt8, false)
+MIDGE_INSTANTIATE_CHOICE(Depthwise, ConvUint8, false)
+MIDGE_INSTANTIATE_CHOICE(Depthwise, ConvInt16, false)
+MIDGE_INSTANTIATE_CHOICE(Conv, ConvInt8, true)
+
+}  // namespace midge

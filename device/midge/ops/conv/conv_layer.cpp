@@ -1,0 +1,101 @@
+#include "midge/ops/conv/conv_layer.h"
+
+#include "midge/loader/loader.h"
+#include "midge/ops/conv/conv_choice.h"
+
+namespace midge {
+namespace {
+
+template <class Types>
+using Choose = const ConvVariant<Types>& (*)(IsaSet, bool, const ConvParams<typename Types::Value>&,
+                                             const ConvConstants<Types>&);
+
+template <class Types>
+MIDGE_AT_LOAD Status emit_kernel(Node& node, const ConvLayer& layer,
+                                 const ConvVariant<Types>& variant,
+                                 const ConvParams<typename Types::Value>& p,
+                                 const ConvConstants<Types>& constants) {
+  const Memory table = node.table<uint8_t>(
+      variant.table_bytes(p), [&](uint8_t* bytes) { variant.pack(p, constants, bytes); });
+  const int64_t scratch_bytes = variant.scratch_bytes(p);
+  Memory operands[] = {layer.input.values,
+                       variant.packs_weights ? Memory() : layer.weights.values,
+                       variant.packs_weights ? Memory() : layer.bias.values,
+                       table,
+                       layer.output,
+                       scratch_bytes > 0 ? node.scratch(scratch_bytes) : Memory()};
+  if (!variant.is_dense) return node.emit_erased(*variant.kernel, &p, operands);
+  const auto dense = DenseParams<typename Types::Value>::of(p);
+  return node.emit_erased(*variant.kernel, &dense, operands);
+}
+
+const void* constant_data(const Node& node, Memory memory) {
+  return memory.is_constant() ? node.loader().at<const void>(memory.ref) : nullptr;
+}
+
+template <class Types>
+MIDGE_AT_LOAD Status emit_chosen(Node& node, const ConvLayer& layer, Choose<Types> choose) {
+  using Value = typename Types::Value;
+  MIDGE_TRY(expect_layer_types(node, layer, TypeOf<Value>::kValue,
+                               TypeOf<typename Types::Weight>::kValue,
+                               TypeOf<typename Types::Sum>::kValue, TypeOf<Value>::kValue));
+  if (layer.output.count() == 0) return Status::kOk;
+
+  ConvParams<Value> p = {};
+  p.window = layer.window;
+  p.in_channels = layer.in_channels;
+  p.out_channels = layer.out_channels;
+  p.groups = layer.groups;
+  ConvConstants<Types> constants = {};
+  constants.weights = constant_data(node, layer.weights.values);
+  constants.biases = constant_data(node, layer.bias.values);
+  constants.known = constants.weights != nullptr &&
+                    (constants.biases != nullptr || !layer.bias.operand.present());
+  LayerScales scales;
+  scales.output = {};
+  if constexpr (!kIsFloat<Value>) {
+    MIDGE_TRY(read_scales(node, layer, scales));
+    scales.describe(layer, constants);
+    p.per_channel = layer.weights.scales.size() > 1;
+    p.input_zero = static_cast<int16_t>(scales.input.zero_point);
+    p.weight_zero = static_cast<int16_t>(layer.weight_zero);
+    p.output_zero = static_cast<int16_t>(scales.output.zero_point);
+  }
+  MIDGE_TRY(clamp_for(node, layer.activation, scales.output, p.clamp));
+  const IsaSet isas = node.loader().request().defer_tuning ? IsaSet() : node.isas();
+  return emit_kernel(node, layer, choose(isas, node.may_pack_weights(), p, constants), p,
+                     constants);
+}
+
+}  // namespace
+
+bool may_copy_weights(const Node& node) {
+  return kPacksAtLoad && (node.may_pack_weights() || node.loader().request().defer_tuning);
+}
+
+template <template <class> class Family, class Types>
+Status emit_conv_layer(Node& node, const ConvLayer& layer) {
+  return emit_chosen<Types>(node, layer, &choose_conv_kernel<Family<Types>, false, Types>);
+}
+
+Status emit_int8_dense_layer(Node& node, const ConvLayer& layer) {
+  if (layer.weight_zero != 0) {
+    const Choose<ConvInt8> asymmetric = [](IsaSet, bool, const auto&, const auto&) -> const auto& {
+      return kConvVariant<AsymmetricConv, ConvInt8>;
+    };
+    return emit_chosen(node, layer, asymmetric);
+  }
+  if (kPacksAtLoad && may_copy_weights(node)) return emit_conv_layer<Conv, ConvInt8>(node, layer);
+  return emit_chosen<ConvInt8>(node, layer, &choose_conv_kernel<Conv<ConvInt8>, true, ConvInt8>);
+}
+
+template Status emit_conv_layer<Conv, ConvFloat32>(Node&, const ConvLayer&);
+template Status emit_conv_layer<Conv, ConvInt8>(Node&, const ConvLayer&);
+template Status emit_conv_layer<Conv, ConvUint8>(Node&, const ConvLayer&);
+template Status emit_conv_layer<Conv, ConvInt16>(Node&, const ConvLayer&);
+template Status emit_conv_layer<Depthwise, ConvFloat32>(Node&, const ConvLayer&);
+template Status emit_conv_layer<Depthwise, ConvInt8>(Node&, const ConvLayer&);
+template Status emit_conv_layer<Depthwise, ConvUint8>(Node&, const ConvLayer&);
+template Status emit_conv_layer<Depthwise, ConvInt16>(Node&, const ConvLayer&);
+
+}  // namespace midge
