@@ -17,13 +17,13 @@ from typing import Any
 
 TABLES = Path(__file__).resolve().parents[2] / "host/reports/check/code_sizes"
 FOLDS = 5
+LARGE_BYTES = 4096  # Below this, one call of memcpy() more or less can be a tenth of the flash.
 SLACK_BYTES = 600  # As kSlackBytes in flash_estimate.cpp.
 LEAST_ERROR_PERCENT = 5
 LEAST_SHARED_BYTES = 24  # A smaller routine counts once for each of its users.
 
 # What it takes for a kernel's steps to be told apart by one of their numbers.
 MOST_CONDITIONS = 3
-LEAST_MODELS_ON_EACH_SIDE = 2
 LEAST_DIFFERENCE_BYTES = 16
 LEAST_SHARE_EXPLAINED = 0.3
 # Code turns on ranks, flags, short counts and the ends of a type's range, not on a layer's size.
@@ -105,13 +105,7 @@ def best_condition(steps: list[Step], sizes: dict[str, int]) -> tuple[str, int] 
     for name in steps[0].numbers:
         values = sorted({step.numbers[name] for step in steps})
         for limit in sorted(each for each in LIMITS if values[0] <= each < values[-1]):
-            sides = split(steps, name, limit)
-            if (
-                min(len({step.model for step in side}) for side in sides)
-                < LEAST_MODELS_ON_EACH_SIDE
-            ):
-                continue
-            gain = whole - sum(scatter(side, sizes) for side in sides)
+            gain = whole - sum(scatter(side, sizes) for side in split(steps, name, limit))
             if gain > least_gain:
                 # A number with many values can part the steps by chance, so a flag is preferred.
                 candidates.append((gain / (1 + 0.2 * math.log(len(values))), name, limit))
@@ -167,7 +161,7 @@ def held_out_error(target: str, records: list[Record], models: list[list[Step]],
     Each model is estimated by a fit to the other folds. One whose kernel is in none of those is
     left out, since the estimate allows for such a kernel by itself.
     """
-    of_code, of_flash = [], []
+    of_code, of_flash, of_large = [], [], []
     for fold in range(FOLDS):
         fit = Fit(steps for i, steps in enumerate(models) if i % FOLDS != fold)
         for record, steps in list(zip(records, models, strict=True))[fold::FOLDS]:
@@ -176,12 +170,14 @@ def held_out_error(target: str, records: list[Record], models: list[list[Step]],
             estimate = fit.estimate(steps)
             error = abs(estimate - record["code_bytes"])
             of_code.append((error - SLACK_BYTES) / estimate)
-            of_flash.append(error / (base + record["code_bytes"] + record["data_bytes"]))
-    within = sum(error <= 0.1 for error in of_flash)
+            flash = base + record["code_bytes"] + record["data_bytes"]
+            of_flash.append(error / flash)
+            of_large += [error / flash] if flash >= LARGE_BYTES else []
+    within = [f"{sum(e <= 0.1 for e in each)} of {len(each)}" for each in (of_flash, of_large)]
     bound = max(math.ceil(100 * statistics.quantiles(of_code, n=50)[-1]), LEAST_ERROR_PERCENT)
     print(
-        f"{target}: {within} of {len(of_flash)} held-out models within 10%, with a median of "
-        f"{statistics.median(of_flash):.1%}. For 98% of them the code is within {bound}%."
+        f"{target}: {within[0]} held-out models are within 10%, and {within[1]} large ones. The "
+        f"median error is {statistics.median(of_flash):.1%}, and the code's bound {bound}%."
     )
     return bound
 

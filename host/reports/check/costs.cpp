@@ -148,9 +148,9 @@ std::string advise_on_arena(const Program& smallest, uint64_t limit) {
   // help.
   const uint64_t ends = std::max(inputs, outputs);
   const bool is_most = 4 * ends >= 3 * uint64_t{map.buffer_bytes};
-  const std::string at_ends = ends != 0 && (is_most || ends + state > limit)
-                                  ? advise_on_ends(smallest, inputs >= outputs)
-                                  : "";
+  std::string at_ends = ends != 0 && (is_most || ends + state > limit)
+                            ? advise_on_ends(smallest, inputs >= outputs)
+                            : "";
   if (is_most && !at_ends.empty()) return at_ends;
 
   const Moment& peak = map.moments[map.peak];

@@ -12,10 +12,10 @@ int64_t number(T field) {
 
 // kernel_info<K>() would serve as the key too, but would compile every kernel's run() here.
 #define MIDGE_KERNEL(...) &type_signature<__VA_ARGS__>, nullptr
-#define MIDGE_KERNEL_IF(condition, ...)                                                  \
+#define MIDGE_KERNEL_IF(condition, ...)                                                         \
   &type_signature<__VA_ARGS__>, [](const host::ProgramStep& step, [[maybe_unused]] int steps) { \
-    [[maybe_unused]] const auto& p = step.params<__VA_ARGS__::Params>();                 \
-    return condition;                                                                    \
+    [[maybe_unused]] const auto& p = step.params<__VA_ARGS__::Params>();                        \
+    return condition;                                                                           \
   }
 
 #include "reports/check/code_sizes/cortex_m0plus.h"
