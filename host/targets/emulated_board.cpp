@@ -1,5 +1,6 @@
 #include "targets/emulated_board.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 namespace midge::host {
@@ -67,6 +68,19 @@ EmulatedBoard riscv_virt() {
           {"firmware/bare_metal.cpp", "firmware/riscv.cpp"},
           {},
           {{0x80000000, 4 * kMiB}, {0x80400000, 4 * kMiB}, {0x80800000, 504 * kMiB}}};
+}
+
+// Its core is the nearest to an ESP32's. The simulator gives a program's flags to this machine's
+// open() as they are.
+EmulatedBoard xtensa_sim() {
+  return {"sim",
+          system_emulator("qemu-system-xtensa", {"-M", "sim", "-cpu", "de233_fpu", "-m", "512M",
+                                                 "-icount", "shift=7,sleep=off"}),
+          "qemu-system-misc",
+          {"firmware/bare_metal.cpp", "firmware/xtensa.cpp", "firmware/xtensa_arithmetic.cpp",
+           "firmware/xtensa.ld"},
+          {fmt::format("-DBOARD_WRITE_FLAGS={}", O_WRONLY | O_CREAT | O_TRUNC)},
+          {{0xfe000000, 4 * kMiB}, {4 * kMiB, 4 * kMiB}, {8 * kMiB, 504 * kMiB}}};
 }
 
 }  // namespace midge::host

@@ -32,7 +32,7 @@ struct EmulatedBoard {
   std::string name;
   Words emulator;        // The program's path follows. Empty to run it directly.
   std::string packages;  // Debian's name for the emulator.
-  Words sources;         // Its support code.
+  Words sources;         // Its support code, and any rules that go before bare_metal.ld.
   Words defines;         // For that code.
   MemoryMap memory;      // All zero under an operating system.
   Counter counter = Counter::kInstructions;
@@ -51,5 +51,6 @@ EmulatedBoard mps2_an500();  // Cortex-M7
 EmulatedBoard mps2_an505();  // Cortex-M33
 EmulatedBoard mps3_an547();  // Cortex-M55
 EmulatedBoard riscv_virt();
+EmulatedBoard xtensa_sim();
 
 }  // namespace midge::host

@@ -10,6 +10,29 @@
 namespace midge::host {
 namespace {
 
+// Debian's GCC for Xtensa emits only the ESP8266's instructions, and Clang's own assembler
+// misplaces literals. The C library is built for the call0 ABI, so the rest is too.
+Toolchain xtensa_toolchain() {
+  const std::string root = "/usr/lib/xtensa-lx106-elf";
+  return {"xtensa-lx106-elf-",
+          "clang-22 llvm-22 gcc-xtensa-lx106 picolibc-xtensa-lx106-elf",
+          {"-L" + root + "/lib/release", "-Wl,--no-relax,-z,noexecstack"},
+          {"clang-22", "--target=xtensa", "-fno-integrated-as", "-fno-addrsig",
+           "-fomit-frame-pointer", "-isystem", root + "/include"},
+          {"llvm-mc-22", "-triple=xtensa", "-mcpu=esp32", "-filetype=obj"}};
+}
+
+// Clang 22 takes no -mcpu for these chips, and crashes on some code if it is told of their FPU.
+// `chip` is defined as ESP-IDF would define it.
+Words esp32_flags(const std::string& chip) {
+  Words flags = {"-DCONFIG_IDF_TARGET_" + chip + "=1"};
+  for (const char* feature : {"+density", "+mul16", "+mul32", "+mul32high", "+div32", "+minmax",
+                              "+sext", "+nsa", "+clamps", "+loop", "+mac16"}) {
+    flags.insert(flags.end(), {"-Xclang", "-target-feature", "-Xclang", feature});
+  }
+  return flags;
+}
+
 std::vector<Target> make_targets() {
   const Toolchain native = {"", "g++", {}};
   const Toolchain arm = {"arm-none-eabi-", "gcc-arm-none-eabi libnewlib-arm-none-eabi", {}};
@@ -22,6 +45,7 @@ std::vector<Target> make_targets() {
   const IsaSet scalar = IsaSet().with(Isa::kScalar);
   const IsaSet dsp = scalar.with(Isa::kArmDsp);
   const IsaSet helium = dsp.with(Isa::kHelium).with(Isa::kHeliumFloat);
+  const IsaSet xtensa = scalar.with(Isa::kXtensa);
   const auto hard_float = [](const std::string& cpu, const std::string& fpu) {
     return Words{"-mcpu=" + cpu, "-mthumb", "-mfloat-abi=hard", "-mfpu=" + fpu};
   };
@@ -46,6 +70,9 @@ std::vector<Target> make_targets() {
        riscv,
        {"-march=rv32imc", "-mabi=ilp32"},
        riscv_virt()},
+      {"esp32", chip, xtensa, xtensa_toolchain(), esp32_flags("ESP32"), xtensa_sim()},
+      {"esp32s3", chip, xtensa.with(Isa::kPie), xtensa_toolchain(), esp32_flags("ESP32S3"),
+       xtensa_sim()},
       {"aarch64", Platform::kLinuxBoard, scalar.with(Isa::kNeon), aarch64, {}, aarch64_user_mode()},
       // A plain 32-bit core, without SIMD or floating point, stands in for any other chip.
       {"generic", chip, scalar, arm, {"-mcpu=cortex-m3", "-mthumb"}, mps2_an385()},
@@ -54,7 +81,7 @@ std::vector<Target> make_targets() {
 
 }  // namespace
 
-std::string Toolchain::compiler() const {
+std::string Toolchain::gcc() const {
   if (!prefix.empty()) return prefix + "gcc";
   const char* chosen = std::getenv("CXX");
   return chosen != nullptr && *chosen != '\0' ? chosen : "c++";

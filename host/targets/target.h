@@ -14,9 +14,16 @@ namespace midge::host {
 struct Toolchain {
   std::string prefix;    // Of gcc, size and addr2line. Empty for the machine's own compiler.
   std::string packages;  // Debian's names for it.
-  Words flags;           // For compiling and linking.
+  Words flags;           // For each use of gcc.
 
-  std::string compiler() const;
+  // Where gcc cannot compile for the chip, it only links. The first command then makes assembly
+  // from each source, and the second an object from that.
+  Words front_end = {};
+  Words assembler = {};
+  // A header of the firmware that goes in front of each source, if any.
+  std::string preamble = {};
+
+  std::string gcc() const;
 };
 
 enum class Platform : uint8_t { kHost, kLinuxBoard, kMicrocontroller };

@@ -20,9 +20,11 @@ void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
-Words compile_flags(const Unit& unit) {
+bool is_linker_script(const std::string& path) { return Path(path).extension() == ".ld"; }
+
+Words compile_flags(const Toolchain& toolchain, const Unit& unit) {
   // -ffp-contract: a fused multiply-add would make float results differ by chip.
-  Words flags = {"-c",
+  Words flags = {toolchain.assembler.empty() ? "-c" : "-S",
                  "-I.",
                  "-Wall",
                  "-Wextra",
@@ -32,6 +34,7 @@ Words compile_flags(const Unit& unit) {
   if (Path(unit.path).extension() == ".cpp") {
     append(flags, {"-std=c++17", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"});
   }
+  if (!toolchain.preamble.empty()) append(flags, {"-include", toolchain.preamble});
   append(flags, unit.flags);
   flags.push_back(unit.path);
   return flags;
@@ -51,6 +54,7 @@ std::string memory_command(const MemoryMap& memory) {
 Executable::Executable(const Target& target, const SourceTree& sources, std::vector<Unit> units)
     : target_(target) {
   for (const std::string& path : target.board().sources) {
+    if (is_linker_script(path)) continue;
     units.push_back({path, target.board().defines});
     units.back().flags.emplace_back("-Os");
   }
@@ -68,28 +72,41 @@ Process Executable::tool(const std::string& name, const Words& arguments) const 
 }
 
 Process Executable::compiler(const Words& arguments) const {
-  Process process = tool(target_.toolchain.compiler(), target_.toolchain.flags);
+  const Words& front_end = target_.toolchain.front_end;
+  if (front_end.empty()) return linker(arguments);
+  Process process = tool(front_end[0], {front_end.begin() + 1, front_end.end()});
   append(process.arguments, target_.cpu_flags);
+  append(process.arguments, arguments);
+  return process;
+}
+
+Process Executable::linker(const Words& arguments) const {
+  Process process = tool(target_.toolchain.gcc(), target_.toolchain.flags);
+  if (target_.toolchain.front_end.empty()) append(process.arguments, target_.cpu_flags);
   append(process.arguments, arguments);
   return process;
 }
 
 // Returns what identifies the compiler and its C library.
 std::string Executable::check_tools() const {
+  const Toolchain& toolchain = target_.toolchain;
   write_file(folder() / "probe.cpp", "#include <string.h>\n");
   std::vector<Process> probes = {compiler({"-E", "-dM", "probe.cpp"})};
+  if (!toolchain.assembler.empty()) {
+    probes.push_back(tool(toolchain.assembler[0], {"--version"}));
+    probes.push_back(tool(toolchain.gcc(), {"--version"}));
+  }
+  const size_t toolchain_probes = probes.size();
   if (!target_.is_host()) probes.push_back(tool(target_.board().emulator[0], {"--version"}));
   const std::vector<ProcessResult> results = run_processes(probes);
 
   Words missing;
   Words packages;
-  if (!results[0].succeeded()) {
-    missing.push_back(target_.toolchain.compiler() + " with its C library");
-    packages.push_back(target_.toolchain.packages);
-  }
-  if (!target_.is_host() && !results[1].succeeded()) {
-    missing.push_back(target_.board().emulator[0]);
-    packages.push_back(target_.board().packages);
+  for (size_t i = 0; i < probes.size(); ++i) {
+    if (results[i].succeeded()) continue;
+    missing.push_back(probes[i].arguments[0] + (i == 0 ? " with its C library" : ""));
+    const std::string& names = i < toolchain_probes ? toolchain.packages : target_.board().packages;
+    if (packages.empty() || packages.back() != names) packages.push_back(names);
   }
   if (!missing.empty()) {
     throw Error(fmt::format(
@@ -105,16 +122,20 @@ std::string Executable::check_tools() const {
 
 // Returns the names of the object files.
 Words Executable::compile(const SourceTree& sources, const std::vector<Unit>& units) {
-  const std::string toolchain = check_tools();
+  const Toolchain& toolchain = target_.toolchain;
+  const std::string versions = check_tools();
   const ObjectCache cache;
   Words objects;
   Words missing_keys;
-  std::vector<Process> jobs;
+  std::vector<Process> compilations;
+  std::vector<Process> assemblies;
   std::set<std::string> needed;
   for (const Unit& unit : units) {
-    Process job = compiler(compile_flags(unit));
-    const std::set<std::string> files = sources.closure({unit.path});
-    std::string ingredients = fmt::format("{}\n{}\n", toolchain, fmt::join(job.arguments, "\n"));
+    Process job = compiler(compile_flags(toolchain, unit));
+    Words roots = {unit.path};
+    if (!toolchain.preamble.empty()) roots.push_back(toolchain.preamble);
+    const std::set<std::string> files = sources.closure(roots);
+    std::string ingredients = fmt::format("{}\n{}\n", versions, fmt::join(job.arguments, "\n"));
     for (const std::string& file : files) {
       const std::string& text = sources.text(file);
       ingredients += fmt::format("{} {}\n{}", file, text.size(), text);
@@ -122,27 +143,40 @@ Words Executable::compile(const SourceTree& sources, const std::vector<Unit>& un
     const std::string key = ObjectCache::key(ingredients);
     objects.push_back(key + ".o");
     if (cache.fetch(key, folder() / objects.back())) continue;
-    append(job.arguments, {"-o", objects.back()});
-    jobs.push_back(std::move(job));
+    if (toolchain.assembler.empty()) {
+      append(job.arguments, {"-o", objects.back()});
+    } else {
+      append(job.arguments, {"-o", key + ".s"});
+      const Words& words = toolchain.assembler;
+      assemblies.push_back(tool(words[0], {words.begin() + 1, words.end()}));
+      append(assemblies.back().arguments, {key + ".s", "-o", objects.back()});
+    }
+    compilations.push_back(std::move(job));
     missing_keys.push_back(key);
     needed.insert(files.begin(), files.end());
   }
-  if (jobs.empty()) return objects;
+  if (compilations.empty()) return objects;
 
   for (const std::string& file : needed) write_file(folder() / file, sources.text(file));
+  run_jobs(compilations);
+  if (!assemblies.empty()) run_jobs(assemblies);
+  for (const std::string& key : missing_keys) cache.store(key, folder() / (key + ".o"));
+  cache.trim();
+  return objects;
+}
+
+// Keeps their warnings, and throws Error with all of their failures.
+void Executable::run_jobs(const std::vector<Process>& jobs) {
   const std::vector<ProcessResult> results = run_processes(jobs);
   std::string failures;
   for (size_t i = 0; i < jobs.size(); ++i) {
     if (results[i].succeeded()) {
-      cache.store(missing_keys[i], folder() / (missing_keys[i] + ".o"));
       warnings_ += results[i].errors;
     } else {
       failures += fmt::format("\n{}\n{}", fmt::join(jobs[i].arguments, " "), results[i].errors);
     }
   }
   if (!failures.empty()) throw Error("compiling for " + target_.name + " failed:" + failures);
-  cache.trim();
-  return objects;
 }
 
 void Executable::link(const SourceTree& sources, Words arguments) const {
@@ -150,11 +184,15 @@ void Executable::link(const SourceTree& sources, Words arguments) const {
   append(arguments, {"-lm", "-o", kProgramName});
   if (!target_.is_host()) arguments.emplace_back("-Wl,--gc-sections");
   if (board.bare_metal()) {
-    write_file(folder() / "board.ld", memory_command(board.memory) + sources.text(kLinkerScript));
+    std::string script = memory_command(board.memory);
+    for (const std::string& path : board.sources) {
+      if (is_linker_script(path)) script += sources.text(path);
+    }
+    write_file(folder() / "board.ld", script + sources.text(kLinkerScript));
     // The C library's debug records for discarded code point at address 0, where ours starts.
     append(arguments, {"-nostartfiles", "-T", "board.ld", "-Wl,--strip-debug"});
   }
-  const ProcessResult result = run_process(compiler(arguments));
+  const ProcessResult result = run_process(linker(arguments));
   if (result.succeeded()) return;
   if (result.errors.find("will not fit in region") != std::string::npos) {
     throw Error(fmt::format(

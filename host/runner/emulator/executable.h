@@ -45,8 +45,10 @@ class Executable {
  private:
   Process tool(const std::string& name, const Words& arguments) const;
   Process compiler(const Words& arguments) const;
+  Process linker(const Words& arguments) const;
   std::string check_tools() const;
   Words compile(const SourceTree& sources, const std::vector<Unit>& units);
+  void run_jobs(const std::vector<Process>& jobs);
   void link(const SourceTree& sources, Words arguments) const;
   std::string describe_fault() const;
 

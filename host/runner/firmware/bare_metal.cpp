@@ -15,11 +15,6 @@ extern "C" int program_main() asm("main");
 namespace board {
 namespace {
 
-constexpr uintptr_t kSysOpen = 0x01;
-constexpr uintptr_t kSysWrite = 0x05;
-constexpr uintptr_t kSysRead = 0x06;
-constexpr uintptr_t kSysExitExtended = 0x20;
-
 uintptr_t word(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
 size_t length(const char* text) {
@@ -33,8 +28,6 @@ void write_text(const File& file, const char* text) { file.write(text, length(te
 }  // namespace
 
 File::File(const char* name, Mode mode) {
-  constexpr uintptr_t kReadBinary = 1;
-  constexpr uintptr_t kWriteBinary = 5;
   const uintptr_t parameters[] = {word(name), mode == Mode::kRead ? kReadBinary : kWriteBinary,
                                   length(name)};
   handle_ = semihost(kSysOpen, parameters);
@@ -51,7 +44,7 @@ bool File::write(const void* data, size_t size) const {
 }
 
 void print(const char* text) {
-  static const File console(":tt", File::Mode::kWrite);
+  static const File console(kConsole, File::Mode::kWrite);
   write_text(console, text);
 }
 

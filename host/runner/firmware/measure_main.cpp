@@ -4,9 +4,14 @@
 #include "firmware/job.h"
 #include "firmware/report.h"
 
-// For a debugger or a cycle model to stop at. noipa keeps them apart, and keeps the calls.
+// For a debugger or a cycle model to stop at. The attribute keeps them apart, and keeps the calls.
+#ifdef __clang__
+extern "C" [[clang::optnone]] void measure_begin() {}
+extern "C" [[clang::optnone]] void measure_end() {}
+#else
 extern "C" [[gnu::noipa]] void measure_begin() {}
 extern "C" [[gnu::noipa]] void measure_end() {}
+#endif
 
 namespace {
 

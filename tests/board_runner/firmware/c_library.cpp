@@ -24,6 +24,9 @@ void* grow_heap(ptrdiff_t bytes) {
 
 #ifdef __PICOLIBC__
 static int put(char c, FILE* /*file*/) { return write_console(&c, 1); }
+#ifdef __clang__  // picolibc's macro leaves a field out.
+#pragma clang diagnostic ignored "-Wmissing-field-initializers"
+#endif
 static FILE console = FDEV_SETUP_STREAM(put, nullptr, nullptr, _FDEV_SETUP_WRITE);
 FILE* const stdout = &console;
 FILE* const stderr = &console;

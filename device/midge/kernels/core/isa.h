@@ -41,6 +41,30 @@
 #define MIDGE_BUILDS_RISCV 0
 #endif
 
+// ESP-IDF names the chip, which no compiler does. GCC names the core's options from version 13 on.
+#if defined(__XTENSA__) && defined(__has_include)
+#if __has_include("sdkconfig.h")
+#include "sdkconfig.h"
+#endif
+#endif
+
+#if defined(__GNUC__) && defined(__XTENSA__) && defined(CONFIG_IDF_TARGET_ESP32S3)
+#define MIDGE_BUILDS_PIE 1
+#else
+#define MIDGE_BUILDS_PIE 0
+#endif
+
+#if MIDGE_BUILDS_PIE || \
+    (defined(__GNUC__) && defined(__XTENSA__) && defined(CONFIG_IDF_TARGET_ESP32))
+#define MIDGE_BUILDS_XTENSA 1
+#elif defined(__XTENSA_EL__) && defined(__XCHAL_HAVE_MAC16)
+#define MIDGE_BUILDS_XTENSA                                                                      \
+  (__XCHAL_HAVE_MAC16 && __XCHAL_HAVE_LOOPS && __XCHAL_HAVE_MUL32_HIGH && __XCHAL_HAVE_MINMAX && \
+   __XCHAL_HAVE_SEXT && __XCHAL_HAVE_ADDX)
+#else
+#define MIDGE_BUILDS_XTENSA 0
+#endif
+
 namespace midge {
 
 // In order of preference.
@@ -54,6 +78,8 @@ enum class Isa : uint8_t {
   kArmDsp,
   kArmV6m,
   kRiscV,
+  kPie,       // The ESP32-S3's vector instructions.
+  kXtensa,    // The ESP32's MAC16 and zero-overhead loops.
   kScalar,    // Tuned, but plain C++ that any chip runs.
   kPortable,  // The reference kernels.
 };
@@ -87,6 +113,8 @@ constexpr IsaSet kBuiltIsas = IsaSet()
                                   .with(Isa::kArmDsp, MIDGE_BUILDS_ARM_DSP)
                                   .with(Isa::kArmV6m, MIDGE_BUILDS_ARMV6M)
                                   .with(Isa::kRiscV, MIDGE_BUILDS_RISCV)
+                                  .with(Isa::kPie, MIDGE_BUILDS_PIE)
+                                  .with(Isa::kXtensa, MIDGE_BUILDS_XTENSA)
                                   .with(Isa::kScalar);
 
 }  // namespace midge
