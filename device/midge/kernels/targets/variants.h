@@ -11,6 +11,7 @@
 #include "midge/kernels/targets/riscv/variants.h"
 #include "midge/kernels/targets/scalar/variants.h"
 #include "midge/kernels/targets/x86/variants.h"
+#include "midge/kernels/targets/xtensa/variants.h"
 
 namespace midge {
 namespace detail {

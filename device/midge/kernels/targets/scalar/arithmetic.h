@@ -32,9 +32,7 @@ struct Add : BinaryKernel<QuantizedAdd<int8_t, kSign>> {
 
   MIDGE_NOINLINE static void run(const Params& p, const int8_t* a, const int8_t* b,
                                  int8_t* output) {
-    Estimate estimate = {factor(p.op, p.op.a), kSign * factor(p.op, p.op.b), 0};
-    estimate.start = p.op.output.zero * (int32_t{1} << kBits) + (int32_t{1} << (kBits - 1)) +
-                     kError - p.op.a.zero * estimate.a_factor - p.op.b.zero * estimate.b_factor;
+    const Estimate estimate = estimate_for(p.op);
     Add::for_each_row(p, a, b, output, [&](const int8_t* x, const int8_t* y, int8_t* row) {
       if (p.shape.step(0) == 0) return add_row<0, 1>(p, estimate, x, y, row);
       if (p.shape.step(1) == 0) return add_row<1, 0>(p, estimate, x, y, row);
@@ -42,7 +40,7 @@ struct Add : BinaryKernel<QuantizedAdd<int8_t, kSign>> {
     });
   }
 
- private:
+ protected:
   static constexpr int kBits = 18;
   static constexpr int32_t kError = 512;
   static constexpr int32_t kLargestFactor = int32_t{8} << kBits;
@@ -60,8 +58,19 @@ struct Add : BinaryKernel<QuantizedAdd<int8_t, kSign>> {
     return rescale(rescale(int32_t{1} << 30, input.multiplier), {output.mantissa, shift});
   }
 
+  // An estimate is sure if it has any of these set.
+  static constexpr int32_t kSureBits = (int32_t{1} << kBits) - 2 * kError;
+
+  static Estimate estimate_for(const Op& op) {
+    Estimate estimate = {factor(op, op.a), kSign * factor(op, op.b), 0};
+    estimate.start = op.output.zero * (int32_t{1} << kBits) + (int32_t{1} << (kBits - 1)) + kError -
+                     op.a.zero * estimate.a_factor - op.b.zero * estimate.b_factor;
+    return estimate;
+  }
+
   MIDGE_NOINLINE static int8_t add_exactly(const Op& op, int8_t a, int8_t b) { return op(a, b); }
 
+ private:
   // The index counts up to zero, and the inner loop has no call to save registers for.
   template <int kAStep, int kBStep>
   MIDGE_NOINLINE static void add_row(const Params& p, const Estimate& estimate, const int8_t* a,
@@ -75,7 +84,7 @@ struct Add : BinaryKernel<QuantizedAdd<int8_t, kSign>> {
       const Clamp<int8_t> limits = p.op.output.clamp;
       for (;;) {
         const int32_t t = a[kAStep * i] * e.a_factor + b[kBStep * i] * e.b_factor + e.start;
-        if (MIDGE_RARELY((t & ((int32_t{1} << kBits) - 2 * kError)) == 0)) break;
+        if (MIDGE_RARELY((t & kSureBits) == 0)) break;
         output[i] =
             static_cast<int8_t>(drivers::settled(clamp(t >> kBits, limits.min, limits.max)));
         if (++i == 0) return;

@@ -31,7 +31,7 @@ class WindowReducer {
         [&requantize](int32_t total) { return finish_sum(total, requantize); });
   }
 
- private:
+ protected:
   MIDGE_NOINLINE static int32_t finish_sum(int32_t sum, const Requantize<int8_t>& requantize) {
     // As in drivers/finisher.h, but the shift may be zero.
     const uint32_t twice_mantissa = static_cast<uint32_t>(requantize.multiplier.mantissa) * 2;
@@ -42,6 +42,7 @@ class WindowReducer {
     return requantize.clamp(((halves + 1) >> 1) + requantize.zero);
   }
 
+ private:
   template <class Add, class Finish>
   MIDGE_ALWAYS_INLINE static void reduce(const drivers::Rectangle rectangle, const int8_t* corner,
                                          int32_t start, int8_t* output, Add add, Finish finish) {
