@@ -14,6 +14,21 @@ add_custom_command(OUTPUT ${source_table}
   DEPENDS sources/embed.cmake ${source_list} ${device_files} ${firmware_files}
   COMMENT "Embedding the device sources" VERBATIM)
 
+# Most of the time that the tools take to compile goes on library templates, again for each file.
+# Users' builds therefore compile several files as one, and developers' builds keep them apart. The
+# tools gain nothing from -O3, since the kernels are in the runtime.
+function(midge_build_quickly target)
+  if(NOT MIDGE_TESTS)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  endif()
+  if(NOT MSVC AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+  endif()
+endfunction()
+# These compile the definitions of a header-only library, which must be its first inclusion.
+set_source_files_properties(base/fmt.cpp inputs/decoders/stb.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Defines midge_FOLDER from a folder's sources. The other arguments are what it links.
 function(midge_host_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
@@ -22,6 +37,7 @@ function(midge_host_library folder)
   target_link_libraries(midge_${folder} ${ARGN})
   set_target_properties(midge_${folder} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   midge_enable_warnings(midge_${folder})
+  midge_build_quickly(midge_${folder})
 endfunction()
 
 # These check and compile a model. They link no decoder and start no process.
@@ -52,4 +68,5 @@ target_link_libraries(midge
   PRIVATE midge_diff midge_extract CLI11::CLI11 nlohmann_json::nlohmann_json lib::uv)
 set_target_properties(midge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge)
+midge_build_quickly(midge)
 install(TARGETS midge)

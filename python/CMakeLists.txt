@@ -5,7 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(midge_python NB_SUPPRESS_WARNINGS ${native_sources})
-target_link_libraries(midge_python PRIVATE midge_runner)
+target_link_libraries(midge_python PRIVATE midge_formats midge_session)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The runtime's symbols stay private, which also spares its calls the detour through a table.
   target_link_options(midge_python PRIVATE LINKER:--exclude-libs,ALL)

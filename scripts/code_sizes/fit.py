@@ -255,7 +255,9 @@ def print_table(folder: Path) -> str:
     kernels, kernel_fields = print_compiled(folder, records, routines)
     entries, entry_fields = print_interpreter(folder, routines)
     headers = sorted({header for record in records for header in record["headers"]})
-    includes = "".join(f'#include "{header}"\n' for header in [*headers, "reports/check/code_sizes/code_sizes.h"])
+    includes = "".join(
+        f'#include "{header}"\n' for header in [*headers, "reports/check/code_sizes/code_sizes.h"]
+    )
     lines = (", ".join(map(str, routines[i : i + 10])) for i in range(0, len(routines), 10))
     return f"""// Written by scripts/code_sizes/fit.py. code_sizes.h says how to read it.
 #pragma once

@@ -245,6 +245,19 @@ def test_the_driver_s_failures(subject, way):
         model.check(firmware)
 
 
+@pytest.mark.parametrize("way", ["native", "tflm", "compiled"])
+@pytest.mark.parametrize("flags", ["u55", "u65"])
+def test_a_driver_without_fast_memory_fails_only_a_model_that_needs_it(subject, flags, way):
+    model = subject("partly_mapped", flags)
+    failure = {"native": ACCELERATOR_FAILED, "tflm": 1, "compiled": 10}[way]
+    with model.compiled() if way == "compiled" else model.interpreted(way) as firmware:
+        firmware.npu.values, firmware.npu.result = reference_values(model.case)[0], 1
+        status = int(firmware.invoke(model.inputs())["status"][0])
+        assert status == (failure if flags == "u65" else 0)
+        if status != 0 and way != "compiled":
+            assert "--memory-mode Shared_Sram" in firmware.messages()
+
+
 def test_generated_code_with_other_drivers(subject):
     model = subject("whole")
     with model.compiled(driver=()) as firmware:

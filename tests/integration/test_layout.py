@@ -20,7 +20,10 @@ def test_the_source_is_in_order():
 
 FAULTS = {
     "higher layer": {"host/base/a.h": '#include "cli/b.h"', "host/cli/b.h": ""},
-    "include each other": {"host/cli/x/a.h": '#include "../b.h"', "host/cli/b.h": '#include "x/a.h"'},
+    "include each other": {
+        "host/cli/x/a.h": '#include "../b.h"',
+        "host/cli/b.h": '#include "x/a.h"',
+    },
     "holds 33 sources": {f"host/cli/{number}.h": "" for number in range(33)},
     "no place": {"host/new/a.h": ""},
 }

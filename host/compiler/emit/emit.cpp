@@ -167,10 +167,13 @@ constexpr const char* kEthosUFaults = R"(
  * 7 ethosu_invoke_v3() failed. Its log says why. Check that vela's --accelerator-config and
  *   --memory-mode are this chip's, and that the NPU can reach the constants and the arena.
  * 8 Arm's Ethos-U core driver is not linked.
- * 9 ethosu_reserve_driver() returned null. Check that ethosu_init() returned 0.)";
+ * 9 ethosu_reserve_driver() returned null. Check that ethosu_init() returned 0.
+ * 10 The model needs fast memory, and ethosu_init() got none. Give it some, or run vela with
+ *   --memory-mode Shared_Sram.)";
 static_assert(static_cast<int>(Outcome::kAcceleratorFailed) == 7 &&
               static_cast<int>(Outcome::kNoDriver) == 8 &&
-              static_cast<int>(Outcome::kNoDevice) == 9);
+              static_cast<int>(Outcome::kNoDevice) == 9 &&
+              static_cast<int>(Outcome::kNoFastMemory) == 10);
 
 std::string banner() { return mark_of(Maker::kCompile) + " " MIDGE_VERSION; }
 

@@ -151,7 +151,7 @@ class NpuChecker {
     if (report_.fast_memory_bytes == 0) return;
     add(Severity::kWarning, "fast_memory",
         fmt::format("The model was compiled for an NPU with SRAM of its own. Give ethosu_init() at "
-                    "least {} bytes of fast memory, or the results will be wrong. For a chip "
+                    "least {} bytes of fast memory, or each invocation will fail. For a chip "
                     "without any, run vela with --memory-mode Shared_Sram.",
                     grouped(report_.fast_memory_bytes)));
   }

@@ -67,6 +67,7 @@ enum class Outcome : uint8_t {
   kAcceleratorFailed,  // The device or its driver reported a failure.
   kNoDriver,           // The accelerator's driver is not linked.
   kNoDevice,           // The driver has no accelerator to give.
+  kNoFastMemory,       // The model needs SRAM of the accelerator's own, and the driver has none.
 };
 
 constexpr int32_t kNoOverlap = -1;

@@ -36,6 +36,12 @@ struct EthosU {
     MIDGE_FIELDS(stream_bytes, base_count, offsets, bytes)
   };
 
+  // Vela plans both scratches from the same address. In most of its memory modes they are one
+  // block, of one size. Otherwise they are two, and only the driver's fast memory keeps them apart.
+  static constexpr bool are_two_blocks(uint32_t scratch_bytes, uint32_t fast_scratch_bytes) {
+    return scratch_bytes != 0 && fast_scratch_bytes != 0 && scratch_bytes != fast_scratch_bytes;
+  }
+
   static Outcome run(const Params& p, const uint8_t* stream, const uint8_t* weights,
                      uint8_t* area) {
     return invoke(p, stream, weights, area, nullptr);
@@ -64,7 +70,10 @@ struct EthosU {
     const int result = ethosu_invoke_v3(driver, stream, p.stream_bytes, addresses, sizes,
                                         p.base_count, user_argument);
     if (driver != nullptr) ethosu_release_driver(driver);
-    return result == 0 ? Outcome::kDone : Outcome::kAcceleratorFailed;
+    if (result != 0) return Outcome::kAcceleratorFailed;
+    const bool had_fast_memory = addresses[2] != reinterpret_cast<uintptr_t>(area + p.offsets[2]);
+    return had_fast_memory || !are_two_blocks(p.bytes[1], p.bytes[2]) ? Outcome::kDone
+                                                                      : Outcome::kNoFastMemory;
   }
 #else
   static bool has_driver() { return false; }

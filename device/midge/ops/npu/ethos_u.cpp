@@ -24,15 +24,23 @@ struct InterpretedEthosU {
     void* const argument = p.user_argument != nullptr ? *p.user_argument : nullptr;
     const Outcome outcome = EthosU::invoke(p.call, stream, weights, area, argument);
     if (outcome == Outcome::kDone) return outcome;
-    p.error->text =
-        outcome == Outcome::kAcceleratorFailed
-            ? "The Ethos-U driver's ethosu_invoke_v3() failed, and its log says why. Check that "
-              "vela's --accelerator-config and --memory-mode are this chip's, that ethosu_init() "
-              "got enough fast memory, that the NPU can reach the model and the arena, and that "
-              "its interrupt calls ethosu_irq_handler()."
-            : "The Ethos-U driver has no NPU to give: ethosu_reserve_driver() returned null. Check "
-              "that ethosu_init() returned 0.";
+    p.error->text = advice_for(outcome);
     return Outcome::kAcceleratorFailed;
+  }
+
+  static const char* advice_for(Outcome outcome) {
+    if (outcome == Outcome::kAcceleratorFailed) {
+      return "The Ethos-U driver's ethosu_invoke_v3() failed, and its log says why. Check that "
+             "vela's --accelerator-config and --memory-mode are this chip's, that ethosu_init() "
+             "got enough fast memory, that the NPU can reach the model and the arena, and that "
+             "its interrupt calls ethosu_irq_handler().";
+    }
+    if (outcome == Outcome::kNoFastMemory) {
+      return "The model was compiled for an NPU with SRAM of its own, and ethosu_init() got no "
+             "fast memory. Give it some, or run vela with --memory-mode Shared_Sram.";
+    }
+    return "The Ethos-U driver has no NPU to give: ethosu_reserve_driver() returned null. Check "
+           "that ethosu_init() returned 0.";
   }
 };
 MIDGE_HEADER_OF(InterpretedEthosU)
