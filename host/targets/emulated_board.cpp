@@ -83,4 +83,11 @@ EmulatedBoard xtensa_sim() {
           {{0xfe000000, 4 * kMiB}, {4 * kMiB, 4 * kMiB}, {8 * kMiB, 504 * kMiB}}};
 }
 
+// No core in QEMU has the ESP32-S3's vector instructions, so the firmware brings a model of them.
+EmulatedBoard xtensa_sim_with_pie() {
+  EmulatedBoard board = xtensa_sim();
+  board.sources.emplace_back("firmware/pie_model.cpp");
+  return board;
+}
+
 }  // namespace midge::host

@@ -52,5 +52,6 @@ EmulatedBoard mps2_an505();  // Cortex-M33
 EmulatedBoard mps3_an547();  // Cortex-M55
 EmulatedBoard riscv_virt();
 EmulatedBoard xtensa_sim();
+EmulatedBoard xtensa_sim_with_pie();
 
 }  // namespace midge::host

@@ -22,6 +22,12 @@ Toolchain xtensa_toolchain() {
           {"llvm-mc-22", "-triple=xtensa", "-mcpu=esp32", "-filetype=obj"}};
 }
 
+Toolchain pie_toolchain() {
+  Toolchain toolchain = xtensa_toolchain();
+  toolchain.preamble = "firmware/pie_assembler.h";
+  return toolchain;
+}
+
 // Clang 22 takes no -mcpu for these chips, and crashes on some code if it is told of their FPU.
 // `chip` is defined as ESP-IDF would define it.
 Words esp32_flags(const std::string& chip) {
@@ -71,8 +77,8 @@ std::vector<Target> make_targets() {
        {"-march=rv32imc", "-mabi=ilp32"},
        riscv_virt()},
       {"esp32", chip, xtensa, xtensa_toolchain(), esp32_flags("ESP32"), xtensa_sim()},
-      {"esp32s3", chip, xtensa.with(Isa::kPie), xtensa_toolchain(), esp32_flags("ESP32S3"),
-       xtensa_sim()},
+      {"esp32s3", chip, xtensa.with(Isa::kPie), pie_toolchain(), esp32_flags("ESP32S3"),
+       xtensa_sim_with_pie()},
       {"aarch64", Platform::kLinuxBoard, scalar.with(Isa::kNeon), aarch64, {}, aarch64_user_mode()},
       // A plain 32-bit core, without SIMD or floating point, stands in for any other chip.
       {"generic", chip, scalar, arm, {"-mcpu=cortex-m3", "-mthumb"}, mps2_an385()},
