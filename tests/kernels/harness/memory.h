@@ -109,7 +109,9 @@ class Memory {
   Buffer place(size_t size, size_t alignment) {
     alignas(16) static uint8_t pool[400 << 10];
     const size_t used = count == 0 ? 0 : round_up<size_t>(buffers[count - 1].high - pool, 16);
-    const size_t offset = used + kMargin + random_.between(0, 15) / alignment * alignment;
+    // A third are aligned to 16 bytes, for which some kernels have loops of their own.
+    const size_t misalignment = greater<int32_t>(random_.between(-7, 15), 0);
+    const size_t offset = used + kMargin + misalignment / alignment * alignment;
     require(count < kMostBuffers && offset + size + kMargin <= sizeof(pool));
     return {pool + used, pool + offset, pool + offset + size, pool + offset + size + kMargin};
   }
