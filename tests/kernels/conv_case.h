@@ -63,9 +63,9 @@ class ConvCase {
 
   template <class Kernel>
   bool passes() {
-    return passes({Kernel::kPacksWeights, Kernel::table_bytes(p_), Kernel::scratch_bytes(p_),
-                   Kernel::pack, Kernel::output_lead, Kernel::run, Kernel::division,
-                   kHosted ? Kernel::template run_part<Kernel> : nullptr});
+    return passes({Kernel::kPacksWeights, Kernel::table_bytes(p_), Kernel::kTableAlignment,
+                   Kernel::scratch_bytes(p_), Kernel::pack, Kernel::output_lead, Kernel::run,
+                   Kernel::division, kHosted ? Kernel::template run_part<Kernel> : nullptr});
   }
 
  private:
@@ -76,6 +76,7 @@ class ConvCase {
   struct Subject {
     bool packs_weights;
     int64_t table_bytes;
+    size_t table_alignment;
     int64_t scratch_bytes;
     void (*pack)(const Params&, const ConvConstants<Types>&, void*);
     int32_t (*output_lead)(const Params&, int);
@@ -255,7 +256,7 @@ class ConvCase {
     Memory memory(random_);
     void* packed = memory.bytes(kernel.table_bytes, 8);
     kernel.pack(p_, constants_, packed);
-    const void* table = memory.copy_bytes(packed, kernel.table_bytes, 8);
+    const void* table = memory.copy_bytes(packed, kernel.table_bytes, kernel.table_alignment);
 
     const Band whole = {p_.window, 0, 0};
     const int32_t lead = kernel.output_lead(p_, 0);

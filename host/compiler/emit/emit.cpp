@@ -14,6 +14,7 @@
 #include "formats/generated_file.h"
 #include "midge/error.h"
 #include "midge/kernels/npu/ethos_u.h"
+#include "midge/kernels/targets/pie/assembly.h"
 #include "midge/plan/planner.h"
 #include "sources/source_tree.h"
 
@@ -238,6 +239,15 @@ EndpointsText print_endpoints(const Program& program, const std::string& name) {
   return text;
 }
 
+// The usual 8 bytes are too few for an NPU, and for the tables of the ESP32-S3's kernels.
+uint32_t constant_alignment(const Program& program) {
+  if (uses_npu(program)) return EthosU::kAlignment;
+  const bool uses_pie = std::any_of(
+      program.steps.begin(), program.steps.end(),
+      [](const ProgramStep& step) { return step.kernel->reflection->isa == Isa::kPie; });
+  return uses_pie ? pie::kVectorBytes : 8;
+}
+
 // Without these, a build for another chip would end in undefined symbols.
 std::string print_requirements(const Program& program) {
   std::set<Isa> isas;
@@ -341,10 +351,9 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
                   "buffers"_a = start_of_buffers(program),
                   "npu_functions"_a = uses_npu(program) ? kEthosUFunctions : "",
                   "accessors"_a = endpoints.definitions);
-  files[name + "_constants.c"] =
-      fmt::format(fmt::runtime(kConstants), "banner"_a = banner(),
-                  "alignment"_a = uses_npu(program) ? EthosU::kAlignment : 8,
-                  "definitions"_a = constants.definitions());
+  files[name + "_constants.c"] = fmt::format(fmt::runtime(kConstants), "banner"_a = banner(),
+                                             "alignment"_a = constant_alignment(program),
+                                             "definitions"_a = constants.definitions());
   files["CMakeLists.txt"] = emit_cmake_lists({name});
   return files;
 }

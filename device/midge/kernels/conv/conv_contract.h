@@ -144,6 +144,10 @@ struct ConvKernel : SlidingWindow {
   // kernel serves the compiler and Kernels::kPacked, and is only offered known constants.
   static constexpr bool kPacksWeights = false;
 
+  // What the table is aligned to. Only generated code gives it more than 8 bytes, so a kernel that
+  // asks for more must pack its weights, and be for a microcontroller.
+  static constexpr int32_t kTableAlignment = 8;
+
   // Whether firmware links it for int8 dense layers. A large kernel that would gain them little
   // says no, so that a model of dense layers alone stays small.
   static constexpr bool kServesDenseLayers = true;

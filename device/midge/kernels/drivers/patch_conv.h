@@ -58,7 +58,7 @@ MIDGE_NOINLINE void gather_and_multiply(FilterGroup<Types>& group, int32_t batch
   group.scratch =
       patches + round_up<size_t>(batch * group.depth, kScratchAlignment / sizeof(Value));
 
-  const PatchGatherer<Mover, Value> gatherer(p, group_inputs);
+  const PatchGatherer<Mover, Value> gatherer(p, group_inputs, group.depth);
   SpanCursor cursor(p.window);
   for (int32_t left = p.window.output_pixels(); left > 0; left -= batch) {
     const int32_t pixels = lesser(left, batch);

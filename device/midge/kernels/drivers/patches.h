@@ -30,28 +30,29 @@ struct Repeat {
 template <class Mover, class Value>
 class PatchGatherer {
  public:
-  PatchGatherer(const ConvParams<Value>& p, int32_t group_channels)
+  // Patches lie `patch_step` values apart, which is at least their depth.
+  PatchGatherer(const ConvParams<Value>& p, int32_t group_channels, int32_t patch_step)
       : p_(p),
         pixel_bytes_(p.in_channels * sizeof(Value)),
         line_bytes_(pixel_bytes_ * p.window.x.input * p.window.y.dilation),
         stride_bytes_(pixel_bytes_ * p.window.x.stride),
         tap_bytes_(group_channels * sizeof(Value)),
         row_bytes_(p.window.x.kernel * tap_bytes_),
-        depth_(p.window.taps() * group_channels),
+        patch_step_(patch_step),
         joins_columns_(p.groups == 1 && p.window.x.dilation == 1) {}
 
   // `input` points at the group's first channel in the first pixel.
   MIDGE_ALWAYS_INLINE void gather(const PixelSpan& span, const Value* input, Value* patches) const {
     const Window& w = p_.window;
     if (span.rows != w.y.kernel || span.columns != w.x.kernel) {
-      Mover::fill(patches, static_cast<Value>(p_.input_zero), span.pixels * depth_);
+      Mover::fill(patches, static_cast<Value>(p_.input_zero), span.pixels * patch_step_);
       if (span.rows == 0) return;
     }
     const char* from = reinterpret_cast<const char*>(input) + span.first_input * pixel_bytes_;
     char* to = reinterpret_cast<char*>(patches) + span.first_row * row_bytes_ +
                span.first_column * tap_bytes_;
     const Repeat down = {span.rows, row_bytes_, line_bytes_};
-    const Repeat across = {span.pixels, depth_ * sizeof(Value), stride_bytes_};
+    const Repeat across = {span.pixels, patch_step_ * sizeof(Value), stride_bytes_};
     const Repeat& inner = span.pixels > span.rows ? across : down;
     const Repeat& outer = span.pixels > span.rows ? down : across;
     if (joins_columns_) return Mover::copy(to, from, span.columns * tap_bytes_, inner, outer);
@@ -68,7 +69,7 @@ class PatchGatherer {
   size_t stride_bytes_;  // and between windows.
   size_t tap_bytes_;
   size_t row_bytes_;
-  int32_t depth_;
+  int32_t patch_step_;
   bool joins_columns_;  // Whether a row of a window is one run in the input.
 };
 

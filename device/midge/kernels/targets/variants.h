@@ -8,6 +8,7 @@
 #include "midge/kernels/targets/armv6m/variants.h"
 #include "midge/kernels/targets/helium/variants.h"
 #include "midge/kernels/targets/neon/variants.h"
+#include "midge/kernels/targets/pie/variants.h"
 #include "midge/kernels/targets/riscv/variants.h"
 #include "midge/kernels/targets/scalar/variants.h"
 #include "midge/kernels/targets/x86/variants.h"

@@ -52,9 +52,10 @@ struct Add : BinaryKernel<QuantizedAdd<int8_t, kSign>> {
     int32_t start;
   };
 
-  static constexpr int32_t factor(const Op& op, const typename Op::Scale& input) {
+  // What a step of an input adds to the output, with `bits` bits of fraction.
+  static constexpr int32_t factor(const Op& op, const typename Op::Scale& input, int bits = kBits) {
     const Multiplier output = op.output.multiplier;
-    const int32_t shift = output.shift + Op::Scale::kFractionBits + kBits - 30;
+    const int32_t shift = output.shift + Op::Scale::kFractionBits + bits - 30;
     return rescale(rescale(int32_t{1} << 30, input.multiplier), {output.mantissa, shift});
   }
 
