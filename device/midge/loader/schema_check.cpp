@@ -48,8 +48,8 @@ constexpr OptionCounts kOptionCounts;
 constexpr OptionField kQuantSpec = option_tables::kFullyConnected.fields[5];
 
 // A writer may leave room for a field without storing it.
-MIDGE_NOINLINE Status find_newer_field(Loader& loader, Table table, KnownFields known) {
-  for (int field = known.count; field < table.field_count(); ++field) {
+MIDGE_NOINLINE Status find_newer_field(Loader& loader, Table table, KnownFields known, int count) {
+  for (int field = known.count; field < count; ++field) {
     MIDGE_REQUIRE(!table.has(field),
                   loader.fail(Problem::kNewerField, -1, static_cast<int>(known.table), field));
   }
@@ -59,7 +59,8 @@ MIDGE_NOINLINE Status find_newer_field(Loader& loader, Table table, KnownFields 
 }  // namespace
 
 MIDGE_NOINLINE Status check_fields(Loader& loader, Table table, KnownFields known) {
-  return table.field_count() <= known.count ? Status::kOk : find_newer_field(loader, table, known);
+  const int count = table.field_count();
+  return count <= known.count ? Status::kOk : find_newer_field(loader, table, known, count);
 }
 
 Status check_fields(Loader& loader, const Tables& tables, KnownFields known) {

@@ -44,8 +44,9 @@ struct Densify {
                   const void* indices_0, const void* segments_1, const void* indices_1,
                   const void* segments_2, const void* indices_2, const void* segments_3,
                   const void* indices_3, uint8_t* output) {
-    const void* const arrays[] = {segments_0, indices_0, segments_1, indices_1,
-                                  segments_2, indices_2, segments_3, indices_3};
+    // Room for a pair at every level, since GCC cannot see that only kMaxCompressed have one.
+    const void* const arrays[2 * kMaxLevels] = {segments_0, indices_0, segments_1, indices_1,
+                                                segments_2, indices_2, segments_3, indices_3};
     memset(output, 0, p.output_bytes);
     place(p, 0, 0, values, arrays, output);
   }
