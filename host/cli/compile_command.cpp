@@ -37,6 +37,11 @@ std::set<std::string> other_libraries(const Path& folder, const std::string& nam
       throw Error(fmt::format("{} has the same macros as {} would. Give another --name.",
                               source.string(), name));
     }
+    if (other == name + "_self_test" || name == other + "_self_test") {
+      throw Error(
+          fmt::format("{} and {} would have a source file of the same name. Give another --name.",
+                      other, name));
+    }
     others.insert(other);
   }
   return others;
@@ -61,6 +66,7 @@ class CompileCommand final : public Command {
     check_c_name("--name", name_);
     Job job = job_flags_.job();
     job.compilation->name = name_;
+    job.compilation->with_self_test = true;
     Outline outline = outline_of(job);
     std::set<std::string> libraries = other_libraries(folder_, name_);
     libraries.insert(name_);

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "compiler/emit/emit.h"
+#include "compiler/emit/self_test.h"
 #include "compiler/fusion/search.h"
 #include "compiler/memory/plan.h"
 #include "compiler/memory/schedule.h"
@@ -73,6 +74,11 @@ CompiledModel compile(Bytes model, const CompileOptions& options) {
   check_name(options.name);
   CompiledModel compiled = {compile_to_program(model, options), {}};
   compiled.files = emit_folder(compiled.program, options.name);
+  if (options.with_self_test) {
+    add_self_test(options.name,
+                  print_self_test(model, compiled.program, options.load, options.name),
+                  compiled.files);
+  }
   return compiled;
 }
 

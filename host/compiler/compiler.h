@@ -21,6 +21,7 @@ struct CompileOptions {
   Optimize optimize = Optimize::kSpeed;
   std::optional<uint64_t> ram;  // The most that the arena may take.
   Options load;                 // Its kernels, signature, input shapes and loop limit apply.
+  bool with_self_test = false;  // It takes a run of the model, which only a user's folder needs.
 };
 
 // The steps that the generated code will take, planned; arena_bytes is the header's. Throws Error

@@ -131,6 +131,7 @@ def test_compiled(subject, network, flags, goal):
     with model.compiled("--optimize", goal) as firmware:
         model.check(firmware)
     assert "? 64 : 16)" in (model.folder / "net/net_constants.c").read_text()
+    assert "return -2;" in (model.folder / "net/net_self_test.cpp").read_text()
 
 
 @pytest.mark.parametrize("way", ["native", "tflm", "compiled"])

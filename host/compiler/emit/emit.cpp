@@ -54,6 +54,11 @@ int {name}_init(void* arena);
  * for, 5 a size other than the planned one, 6 a loop that does not end.{npu_faults} */
 int {name}_invoke(void* arena);
 
+/* Runs the model on seeded inputs, overwriting the arena and the state. Returns 0 if this chip
+ * computes what midge did, 1 if it does not, or a code of the two functions above. It returns -2 if
+ * midge could not run the model, and {name}_self_test.cpp then says why. */
+int {name}_self_test(void* arena);
+
 /* For models that take turns in one arena: it then needs the largest of their SHARED_BYTES, and
  * each model keeps its own 16-byte aligned state. Inputs and outputs are in the shared arena. */
 #define {NAME}_SHARED_BYTES {shared}
@@ -132,6 +137,18 @@ int {name}_invoke(void* arena) {{
 
 {accessors})";
 
+// A file of its own, so that even a build without -ffunction-sections can leave it out.
+constexpr const char* kSelfTest =
+    R"(// {banner}. Compile the model again rather than edit this.
+#include "{name}.h"
+#include "midge/base/self_test.h"
+
+int {name}_self_test(void* arena) {{
+  using namespace midge::self_test;
+  if ({name}_init(arena) != 0) return -1;
+{statements}}}
+)";
+
 constexpr const char* kConstants =
     R"(/* {banner}: the weights, in the layouts that the kernels read. */
 #include <math.h>
@@ -153,7 +170,7 @@ project({name} LANGUAGES C CXX)
 )";
 
 constexpr const char* kCMakeLibrary = R"(
-add_library({name} STATIC {name}.cpp {name}_constants.c)
+add_library({name} STATIC {name}.cpp {name}_constants.c {name}_self_test.cpp)
 target_include_directories({name} PUBLIC ${{CMAKE_CURRENT_SOURCE_DIR}})
 target_compile_features({name} PRIVATE c_std_11 cxx_std_17)
 if(NOT MSVC)
@@ -296,6 +313,16 @@ std::string with_include_guard(const std::string& path, std::string text) {
   return text + fmt::format("\n#endif  // {}\n", guard);
 }
 
+// Adds these headers of the runtime to the folder, with all that they include.
+void copy_headers(const std::vector<std::string>& headers,
+                  std::map<std::string, std::string>& files) {
+  const SourceTree tree;
+  for (const std::string& path : tree.closure(headers)) {
+    files[path] = fmt::format("// {}, as a copy of the runtime's header.\n", banner()) +
+                  with_include_guard(path, tree.text(path));
+  }
+}
+
 }  // namespace
 
 void check_name(const std::string& name) {
@@ -323,7 +350,6 @@ void check_name(const std::string& name) {
 std::map<std::string, std::string> emit_folder(const Program& program, const std::string& name) {
   using fmt::literals::operator""_a;
   const std::string macro = upper_case(name);
-  const SourceTree tree;
   const std::vector<std::string> headers = kernel_headers(program);
   std::string includes;
   for (const std::string& header : headers) includes += fmt::format("#include \"{}\"\n", header);
@@ -333,10 +359,7 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
   const uint32_t state_bytes = state_offsets(program).back();
 
   std::map<std::string, std::string> files;
-  for (const std::string& path : tree.closure(headers)) {
-    files[path] = fmt::format("// {}, as a copy of the runtime's header.\n", banner()) +
-                  with_include_guard(path, tree.text(path));
-  }
+  copy_headers(headers, files);
   files[name + ".h"] =
       fmt::format(fmt::runtime(kHeader), "banner"_a = banner(), "name"_a = name, "NAME"_a = macro,
                   "arena"_a = std::max<uint32_t>(program.arena_bytes, 16),
@@ -356,6 +379,14 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
                                              "definitions"_a = constants.definitions());
   files["CMakeLists.txt"] = emit_cmake_lists({name});
   return files;
+}
+
+void add_self_test(const std::string& name, const std::string& statements,
+                   std::map<std::string, std::string>& files) {
+  using fmt::literals::operator""_a;
+  copy_headers({"midge/base/self_test.h"}, files);
+  files[name + "_self_test.cpp"] = fmt::format(fmt::runtime(kSelfTest), "banner"_a = banner(),
+                                               "name"_a = name, "statements"_a = statements);
 }
 
 std::string emit_cmake_lists(const std::set<std::string>& names) {

@@ -15,6 +15,10 @@ void check_name(const std::string& name);
 // Every file of the generated folder, by its path, for a planned program.
 std::map<std::string, std::string> emit_folder(const Program& program, const std::string& name);
 
+// Adds NAME_self_test.cpp, whose function has these statements, and the headers that it needs.
+void add_self_test(const std::string& name, const std::string& statements,
+                   std::map<std::string, std::string>& files);
+
 // The CMakeLists.txt of a folder that holds the models of these names, with a library for each.
 std::string emit_cmake_lists(const std::set<std::string>& names);
 
