@@ -21,6 +21,8 @@ TARGETS = [
     "cortex-m33",
     "cortex-m55",
     "rv32imc",
+    "esp32",
+    "esp32s3",
     "aarch64",
     "generic",
 ]
@@ -40,6 +42,7 @@ def test_bench_on_the_host_times_each_layer(shell):
     ("target", "packages"),
     [
         ("cortex-m4", "gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm"),
+        ("esp32", "clang-22 llvm-22 gcc-xtensa-lx106 picolibc-xtensa-lx106-elf qemu-system-misc"),
         ("aarch64", "g++-aarch64-linux-gnu qemu-user"),
     ],
 )

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from tests.cases import ROOT
-from tests.integration.commands import cmake_configure, run
+from tests.integration.commands import cmake_build, cmake_configure, run
 
 pytestmark = pytest.mark.packaging
 
@@ -72,6 +72,37 @@ def test_it_has_the_libraries_sources_and_options(midge, tmp_path, system):
         assert "-ffp-contract=off" in command
     command = commands[ROOT / "device/tflm/interpreter.cpp"]
     subprocess.run(f"{command} -fsyntax-only", shell=True, cwd=tmp_path / "build", check=True)
+
+
+ESP_IDF_APPLICATION = """
+cmake_minimum_required(VERSION 3.21)
+project(application LANGUAGES C CXX)
+function(idf_component_register)
+  cmake_parse_arguments("" "" "" "SRCS;PRIV_REQUIRES" ${ARGN})
+  add_executable(${COMPONENT_LIB} ${_SRCS} ${CMAKE_SOURCE_DIR}/start.c)
+endfunction()
+set(COMPONENT_LIB application)
+include_directories(.)
+add_compile_options(-Wall -Wextra -Werror)
+add_subdirectory(${MIDGE}/examples/esp_idf/main main)
+"""
+ESP_IDF_FILES = {
+    "CMakeLists.txt": ESP_IDF_APPLICATION,
+    "start.c": "void app_main(void);\nint main(void) { app_main(); }\n",
+    "esp_timer.h": "static long now;\n#define esp_timer_get_time() (now += 250)\n",
+    "esp_heap_caps.h": """#include <stdlib.h>
+        #define heap_caps_aligned_alloc(alignment, size, caps) aligned_alloc(alignment, size)
+        #define heap_caps_free free
+    """,
+}
+
+
+def test_the_esp_idf_example_tests_and_times_its_model(midge, tmp_path):
+    for name, text in ESP_IDF_FILES.items():
+        (tmp_path / name).write_text(text)
+    cmake_build(tmp_path, tmp_path / "build", MIDGE=ROOT, MIDGE_COMMAND=midge)
+    output = run(tmp_path / "build/main/application")
+    assert output == "The self-test passed.\nOne inference took 250 microseconds.\n"
 
 
 def test_the_manifests_name_this_version_and_files_that_exist(midge):
