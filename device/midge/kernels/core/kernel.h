@@ -19,7 +19,9 @@
 //   state and scratch. Tensors are aligned to their element type, tables and state to 8 bytes and
 //   scratch to 16. Booleans are uint8_t, and any value but 0 is true. An absent operand is null.
 // - run() validates nothing that prepare could have, and touches only the bytes that it was given.
-//   It returns void, or an Outcome if a value in a tensor can make it fail. Counts may be zero.
+//   On a chip whose vector loads are always aligned, it may read the rest of a block of 16 bytes
+//   that holds one of those, since no memory ends within such a block.
+// - run() returns void, or an Outcome if a value in a tensor can make it fail. Counts may be zero.
 // - A kernel has only types and integers as template arguments. Its header is under kernels/,
 //   includes nothing but kernels/, base/ and C headers, and names it in a MIDGE_HEADER_OF().
 //

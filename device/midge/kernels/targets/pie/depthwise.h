@@ -9,6 +9,7 @@
 
 #include "midge/base/attributes.h"
 #include "midge/kernels/conv/conv_contract.h"
+#include "midge/kernels/drivers/word_mover.h"
 #include "midge/kernels/targets/pie/channel.h"
 #include "midge/kernels/targets/pie/lanes.h"
 #include "midge/kernels/targets/pie/mover.h"
@@ -43,15 +44,34 @@ struct DepthwiseTile {
   }
 };
 
+// Whether no sum of raw products can overflow a lane. 31 taps never do, and more only if their
+// weights are large, which few of a large window's are.
+MIDGE_AT_LOAD inline bool sums_fit_lanes(const ConvParams<int8_t>& p,
+                                         const ConvConstants<ConvInt8>& constants) {
+  constexpr int32_t kLimit = (int32_t{1} << (kLaneBits - 1)) / 128;  // Of the weights' magnitudes.
+  const int32_t taps = p.window.taps();
+  if (taps * 128 < kLimit) return true;
+  if (!constants.known) return false;
+  for (int32_t c = 0; c < p.out_channels; ++c) {
+    int32_t magnitudes = 0;
+    for (int32_t tap = 0; tap < taps; ++tap) {
+      const int32_t weight = constants.weight(tap * p.out_channels + c);
+      magnitudes += greater(weight, -weight);
+    }
+    if (magnitudes >= kLimit) return false;
+  }
+  return true;
+}
+
 template <class Kernel>
 struct DepthwiseKernel : ConvKernel<Kernel, ConvInt8> {
   static constexpr Isa kIsa = Isa::kPie;
 
-  // 32 products could overflow a lane. A much dilated window would mostly stage what it skips.
-  static bool accepts(const ConvParams<int8_t>& p, const ConvConstants<ConvInt8>& /*constants*/) {
+  // A much dilated window would mostly stage what it skips.
+  static bool accepts(const ConvParams<int8_t>& p, const ConvConstants<ConvInt8>& constants) {
     const Window& w = p.window;
-    return p.in_channels == p.out_channels && w.taps() < 32 &&
-           int64_t{w.y.extent()} * w.x.extent() <= 128 && greater(w.y.stride, w.x.stride) <= 128;
+    return int64_t{w.y.extent()} * w.x.extent() <= 128 && greater(w.y.stride, w.x.stride) <= 128 &&
+           sums_fit_lanes(p, constants);
   }
 
   // The first 16 channels of a tile are written before the next 16 are read.
@@ -170,10 +190,10 @@ class DepthwiseLayer {
     if (y.inside != y.total || x.inside != x.total) {
       Mover::fill(staged_, static_cast<int8_t>(p_.input_zero), y.total * pitch);
     }
-    const auto pixel_bytes = static_cast<size_t>(count);
+    const auto pixel_bytes = static_cast<size_t>(p_.in_channels);
     const drivers::Repeat across = {x.inside, kVectorBytes, pixel_bytes};
     const drivers::Repeat down = {y.inside, static_cast<size_t>(pitch), w.x.input * pixel_bytes};
-    const drivers::Repeat taps = {w.taps(), kVectorBytes, pixel_bytes};
+    const drivers::Repeat taps = {w.taps(), kVectorBytes, static_cast<size_t>(count)};
     const bool is_wide = x.inside >= y.inside;
 
     // A window of one column is taken as one line, and so is a tile of one column.
@@ -193,9 +213,9 @@ class DepthwiseLayer {
     for (int32_t first = 0; first < count; first += kVectorBytes) {
       const int32_t lanes = lesser(count - first, kVectorBytes);
       if (x.inside > 0 && y.inside > 0) {
-        copy_pieces<kVectorBytes>(staged_ + y.skipped * pitch + x.skipped * kVectorBytes,
-                                  image + (y.first * w.x.input + x.first) * count + first, lanes,
-                                  is_wide ? across : down, is_wide ? down : across);
+        stage(staged_ + y.skipped * pitch + x.skipped * kVectorBytes,
+              image + (y.first * w.x.input + x.first) * p_.in_channels, {first, lanes},
+              is_wide ? across : down, is_wide ? down : across);
       }
       if (aligned_weights_ != nullptr) {
         copy_pieces<kVectorBytes>(aligned_weights_, weights_ + first, lanes, taps, kOnce);
@@ -210,6 +230,20 @@ class DepthwiseLayer {
       } else {
         finish_lanes<true>(channels_ + first, lanes, pixels, output + first);
       }
+    }
+  }
+
+  // Gives each of some output channels a lane with its input, for a rectangle of pixels.
+  MIDGE_ALWAYS_INLINE void stage(int8_t* to, const int8_t* from, Part channels,
+                                 const drivers::Repeat& inner, const drivers::Repeat& outer) const {
+    if (p_.in_channels == p_.out_channels) {
+      return copy_pieces<kVectorBytes>(to, from + channels.first, channels.count, inner, outer);
+    }
+    const int32_t multiplier = p_.out_channels / p_.in_channels;
+    for (int32_t c = channels.first; c < channels.end(); ++c, ++to) {
+      drivers::WordMover::copy(reinterpret_cast<char*>(to),
+                               reinterpret_cast<const char*>(from) + c / multiplier, 1, inner,
+                               outer);
     }
   }
 
