@@ -30,15 +30,26 @@ MicroAllocator::MicroAllocator(uint8_t* arena, size_t size, MemoryPlannerType ty
       type_(type),
       misaligned_(arena_.data() != arena) {}
 
-MicroAllocator* MicroAllocator::Create(uint8_t* arena, size_t size, MemoryPlannerType type) {
+MicroAllocator* MicroAllocator::create(uint8_t* arena, size_t size, MemoryPlannerType type,
+                                       ErrorReporter* reporter) {
   MicroAllocator allocator(arena, size, type);
-  void* place = allocator.allocate_self(sizeof(allocator));
+  void* place = allocator.allocate_self(sizeof(allocator), reporter);
   return copy_to(place, allocator);
 }
 
+MicroAllocator* MicroAllocator::Create(uint8_t* arena, size_t size, MemoryPlannerType type) {
+  return create(arena, size, type, nullptr);
+}
+
 MicroAllocator* MicroAllocator::Create(uint8_t* arena, size_t size, MicroMemoryPlanner* planner) {
+  return Create(arena, size, planner, nullptr);
+}
+
+MicroAllocator* MicroAllocator::Create(uint8_t* arena, size_t size, MicroMemoryPlanner* planner,
+                                       ErrorReporter* reporter) {
   const bool linear = planner != nullptr && planner->preserves_all_tensors();
-  return Create(arena, size, linear ? MemoryPlannerType::kLinear : MemoryPlannerType::kGreedy);
+  return create(arena, size, linear ? MemoryPlannerType::kLinear : MemoryPlannerType::kGreedy,
+                reporter);
 }
 
 MicroAllocator* MicroAllocator::Create(uint8_t* persistent_arena, size_t persistent_size,
@@ -66,19 +77,20 @@ void* MicroAllocator::allocate(size_t bytes, RecordedAllocationType purpose) {
   return space.data();
 }
 
-void* MicroAllocator::allocate_self(size_t bytes) {
+void* MicroAllocator::allocate_self(size_t bytes, ErrorReporter* reporter) {
   void* place = AllocatePersistentBuffer(bytes);
   if (place != nullptr) return place;
-  midge::tflm::report(nullptr, [&](midge::TextWriter& out) {
+  midge::tflm::report(reporter, [&](midge::TextWriter& out) {
     out << "The arena is too small even for its allocator. Give it at least "
         << static_cast<int32_t>(bytes + 2 * kArenaAlignment) << " bytes.\n";
   });
   return nullptr;
 }
 
-RecordingMicroAllocator* RecordingMicroAllocator::Create(uint8_t* arena, size_t size) {
+RecordingMicroAllocator* RecordingMicroAllocator::Create(uint8_t* arena, size_t size,
+                                                         ErrorReporter* reporter) {
   RecordingMicroAllocator allocator(arena, size);
-  void* place = allocator.allocate_self(sizeof(allocator));
+  void* place = allocator.allocate_self(sizeof(allocator), reporter);
   RecordingMicroAllocator* placed = copy_to(place, allocator);
   if (placed != nullptr) placed->records_ = placed->totals_;
   return placed;

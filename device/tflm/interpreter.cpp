@@ -155,10 +155,10 @@ TfLiteTensor* MicroInterpreter::output(size_t index) {
 
 TfLiteTensor* MicroInterpreter::tensor(size_t index) {
   for (size_t i = 0; i < inputs_size(); ++i) {
-    if (static_cast<size_t>(inputs_[i]) == index) return input(i);
+    if (static_cast<size_t>(inputs()[i]) == index) return input(i);
   }
   for (size_t i = 0; i < outputs_size(); ++i) {
-    if (static_cast<size_t>(outputs_[i]) == index) return output(i);
+    if (static_cast<size_t>(outputs()[i]) == index) return output(i);
   }
   report(companions_.reporter, [](TextWriter& out) {
     out << "tensor() gives only inputs and outputs. Use GetTensor() for the others.\n";

@@ -23,8 +23,11 @@ using midge::tflm::report;
 using midge::tflm::TensorSlot;
 using Purpose = RecordedAllocationType;
 
-midge::tflm::TensorIndices indices(midge::Vector<int32_t> tensors) {
-  return {tensors.data(), static_cast<uint32_t>(tensors.size())};
+// Never null: a list that is absent is an empty one.
+const midge::tflm::flat::Vector<int32_t>* indices(midge::Vector<int32_t> tensors) {
+  static constexpr uint32_t kNoTensors = 0;
+  if (!tensors.empty()) return midge::tflm::flat_vector(tensors);
+  return reinterpret_cast<const midge::tflm::flat::Vector<int32_t>*>(&kNoTensors);
 }
 
 void report_no_room(ErrorReporter* reporter, size_t given_bytes) {
@@ -44,7 +47,9 @@ MicroInterpreter::MicroInterpreter(const Model* model, const MicroOpResolver& re
       own_allocator_(
           storage.arena, storage.size,
           storage.preserves_tensors ? MemoryPlannerType::kLinear : MemoryPlannerType::kGreedy),
-      allocator_(storage.allocator != nullptr ? storage.allocator : &own_allocator_) {
+      allocator_(storage.allocator != nullptr ? storage.allocator : &own_allocator_),
+      inputs_(indices({})),
+      outputs_(inputs_) {
   context_.reporter_ = companions.reporter;
   context_.view_.profiler = companions.profiler;
   const midge::File file = file_of(model);
@@ -58,12 +63,44 @@ MicroInterpreter::MicroInterpreter(const Model* model, const MicroOpResolver& re
 
   // Some programs destroy the resolver before AllocateTensors(), and some add to it until then.
   if (midge::tflm::lacks_operators(resolver, stored)) {
-    awaited_ = &resolver;
-    next_waiting_ = resolver.first_waiting_;
-    resolver.first_waiting_ = this;
+    wait_for(resolver);
   } else {
     failed_ = !take_operators(resolver);
   }
+}
+
+MicroInterpreter::MicroInterpreter(MicroInterpreter&& other) noexcept
+    : model_(other.model_),
+      companions_(other.companions_),
+      own_allocator_(other.own_allocator_),
+      allocator_(other.allocator_ == &other.own_allocator_ ? &own_allocator_ : other.allocator_),
+      inputs_(other.inputs_),
+      outputs_(other.outputs_),
+      operators_(other.operators_),
+      endpoints_(other.endpoints_),
+      attempted_(other.attempted_),
+      failed_(other.failed_ || other.attempted_) {
+  if (attempted_) {
+    report(companions_.reporter, [](TextWriter& out) {
+      out << "An interpreter cannot be moved after AllocateTensors(). Move it before that.\n";
+    });
+    return;
+  }
+  context_ = other.context_;
+  if (static_cast<const void*>(operators_.data()) == other.short_list_) {
+    memcpy(short_list_, other.short_list_, sizeof(short_list_));
+    operators_ = {reinterpret_cast<const midge::Operator*>(short_list_), operators_.size()};
+  }
+  if (other.awaited_ != nullptr) wait_for(*other.awaited_);
+  other.stop_waiting();
+  // The arena is no longer its own.
+  other.attempted_ = other.failed_ = true;
+}
+
+void MicroInterpreter::wait_for(const MicroOpResolver& resolver) {
+  awaited_ = &resolver;
+  next_waiting_ = resolver.first_waiting_;
+  resolver.first_waiting_ = this;
 }
 
 void MicroInterpreter::stop_waiting() {
@@ -158,7 +195,7 @@ bool MicroInterpreter::describe_tensors() {
   const midge::Model model(file);
   const size_t count = inputs_size() + outputs_size();
   const auto stored = [&](size_t i) {
-    return model.subgraph(0).tensor(i < inputs_size() ? inputs_[i] : outputs_[i - inputs_size()]);
+    return model.subgraph(0).tensor(i < inputs_size() ? inputs()[i] : outputs()[i - inputs_size()]);
   };
   size_t quantization_bytes = 0;
   size_t bytes = 0;

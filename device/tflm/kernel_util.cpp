@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#include "tensor_slot.h"
+#include "tensorflow/lite/kernels/internal/quantization_util.h"
+#include "tensorflow/lite/micro/micro_utils.h"
+
 namespace tflite {
 
 TfLiteStatus CalculateActivationRangeQuantized(TfLiteContext* context,
@@ -27,6 +31,23 @@ TfLiteStatus CalculateActivationRangeQuantized(TfLiteContext* context,
     *most = stored(1);
   }
   return kTfLiteOk;
+}
+
+size_t EvalTensorBytes(const TfLiteEvalTensor* tensor) { return midge::tflm::bytes_of(*tensor); }
+
+// Unlike midge's own to_multiplier(), TFLM's keeps the sign and puts no upper limit on the shift.
+void QuantizeMultiplier(double factor, int32_t* mantissa, int* shift) {
+  constexpr double kOne = 2147483648.0;
+  double digits = round(frexp(factor, shift) * kOne);
+  if (digits == kOne) {
+    digits /= 2;
+    ++*shift;
+  }
+  if (*shift < -31) {
+    digits = 0;
+    *shift = 0;
+  }
+  *mantissa = static_cast<int32_t>(digits);
 }
 
 }  // namespace tflite

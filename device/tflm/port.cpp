@@ -44,10 +44,14 @@ MIDGE_REPLACEABLE int DebugVsnprintf(char* buffer, size_t size, const char* form
   return vsnprintf(buffer, size, format, args);
 }
 
+MIDGE_REPLACEABLE void midge_tflm_log_text(const char* text) {
+  (log_callback != nullptr ? log_callback : write_to_console)(text);
+}
+
 MIDGE_REPLACEABLE void DebugLog(const char* format, va_list args) {
   char text[256];
   DebugVsnprintf(text, sizeof(text), format, args);
-  (log_callback != nullptr ? log_callback : write_to_console)(text);
+  midge_tflm_log_text(text);
 }
 
 namespace tflite {

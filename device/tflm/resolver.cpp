@@ -2,6 +2,7 @@
 #include "midge/operators.h"
 #include "registration.h"
 #include "tensorflow/lite/micro/micro_interpreter.h"
+#include "tensorflow/lite/schema/schema_utils.h"
 #include "user_layer.h"
 
 namespace tflite {
@@ -87,6 +88,18 @@ void MicroOpResolver::release_interpreters() const {
     interpreter.stop_waiting();
     interpreter.failed_ = !interpreter.take_operators(*this);
   }
+}
+
+TfLiteStatus GetRegistrationFromOpCode(const OperatorCode* code, const MicroOpResolver& resolver,
+                                       const TFLMRegistration** registration) {
+  const BuiltinOperator op = GetBuiltinCode(code);
+  if (op == BuiltinOperator_CUSTOM) {
+    const auto* name = code->custom_code();
+    *registration = name != nullptr ? resolver.FindOp(name->c_str()) : nullptr;
+  } else {
+    *registration = resolver.FindOp(op);
+  }
+  return *registration != nullptr ? kTfLiteOk : kTfLiteError;
 }
 
 }  // namespace tflite

@@ -5,7 +5,7 @@ target_compile_features(model_record PUBLIC cxx_std_17)
 midge_enable_warnings(model_record)
 
 add_executable(midge_fuzz main.cpp compile_target.cpp load_target.cpp parser_targets.cpp mutator.cpp
-  stand_ins.cpp)
+  stand_ins.cpp verifier_target.cpp)
 target_link_libraries(midge_fuzz PRIVATE audit_execute midge_tflm model_record)
 set_target_properties(midge_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge_fuzz)

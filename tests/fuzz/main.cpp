@@ -21,6 +21,7 @@ struct Target {
 constexpr Target kTargets[] = {
     {"load", fuzz_load, true},
     {"compile", fuzz_compile, true},
+    {"verifier", fuzz_verifier},  // Changed bytes, unlike a changed structure, break offsets.
     {"c_array", fuzz_c_array},
     {"csv", fuzz_csv},
     {"exif", fuzz_exif},

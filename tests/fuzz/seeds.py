@@ -114,7 +114,7 @@ PARSERS = {
     "sketch": sketches,
     "trace": traces,
 }
-MODEL_TARGETS = ("load", "compile")
+MODEL_TARGETS = ("load", "compile", "verifier")
 
 
 def write(files, folder):

@@ -26,6 +26,7 @@ std::vector<audit::Tensors> draw_inputs(const host::Program& program, std::minst
 
 void fuzz_load(std::string_view file);
 void fuzz_compile(std::string_view file);
+void fuzz_verifier(std::string_view file);
 
 void fuzz_c_array(std::string_view file);
 void fuzz_csv(std::string_view file);

@@ -6,7 +6,7 @@ import pytest
 
 from tests.fuzz import libfuzzer, seeds
 
-MUTATIONS = {"load": 1500, "compile": 300}
+MUTATIONS = {"load": 1500, "compile": 300, "verifier": 1500}
 PARSER_MUTATIONS = 500
 
 

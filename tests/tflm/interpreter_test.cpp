@@ -64,6 +64,59 @@ TEST_F(Interpreter, NamesTheLineAndTheSizeForAMissingOperatorAndSurvivesBeingUse
   EXPECT_EQ(log, "");
 }
 
+TEST_F(Interpreter, CanBeMovedBeforeItAllocates) {
+  auto first = std::make_unique<MicroInterpreter>(keyword, all, arena.data(), arena.size());
+  MicroInterpreter second(std::move(*first));
+  EXPECT_EQ(first->AllocateTensors(), kTfLiteError);
+  first.reset();
+  EXPECT_EQ(run(second), run_alone(keyword));
+}
+
+TEST_F(Interpreter, GoesOnWaitingForOperatorsAfterAMove) {
+  tflite::MicroMutableOpResolver<5> resolver;
+  auto first = std::make_unique<MicroInterpreter>(keyword, resolver, arena.data(), arena.size());
+  MicroInterpreter second(std::move(*first));
+  first.reset();
+  resolver.AddConv2D();
+  resolver.AddDepthwiseConv2D();
+  resolver.AddFullyConnected();
+  resolver.AddSoftmax();
+  resolver.AddReshape();
+  EXPECT_EQ(run(second), run_alone(keyword));
+}
+
+TEST_F(Interpreter, SaysThatItCannotBeMovedAfterItAllocates) {
+  MicroInterpreter first(keyword, all, arena.data(), arena.size());
+  ASSERT_EQ(first.AllocateTensors(), kTfLiteOk);
+  MicroInterpreter second(std::move(first));
+  EXPECT_EQ(second.Invoke(), kTfLiteError);
+  EXPECT_THAT(log, HasSubstr("cannot be moved after AllocateTensors()"));
+}
+
+TEST_F(Interpreter, TakesAnAllocatorThatWasGivenAReporter) {
+  struct Counter : tflite::ErrorReporter {
+    int Report(const char* /*format*/, va_list /*args*/) override { return ++lines; }
+    int lines = 0;
+  } reporter;
+  EXPECT_EQ(MicroAllocator::Create(arena.data(), 8, &reporter), nullptr);
+  EXPECT_EQ(reporter.lines, 1);
+  EXPECT_EQ(log, "");
+  MicroAllocator* allocator = MicroAllocator::Create(arena.data(), arena.size(), &reporter);
+  MicroInterpreter interpreter(keyword, all, allocator, &reporter);
+  EXPECT_EQ(run(interpreter), run_alone(keyword));
+}
+
+TEST_F(Interpreter, GivesTheArenasTotals) {
+  tflite::RecordingMicroInterpreter interpreter(keyword, all, arena.data(), arena.size());
+  ASSERT_EQ(interpreter.AllocateTensors(), kTfLiteOk);
+  const tflite::RecordingSingleArenaBufferAllocator* totals =
+      interpreter.GetMicroAllocator().GetSimpleMemoryAllocator();
+  EXPECT_EQ(totals->GetUsedBytes(), interpreter.arena_used_bytes());
+  EXPECT_GE(totals->GetNonPersistentUsedBytes(), interpreter.input(0)->bytes);
+  EXPECT_EQ(totals->GetPersistentUsedBytes() + totals->GetNonPersistentUsedBytes(),
+            totals->GetUsedBytes());
+}
+
 TEST_F(Interpreter, NamesEveryMissingOperatorAtOnce) {
   tflite::MicroMutableOpResolver<1> resolver;
   resolver.AddSoftmax(tflite::Register_SOFTMAX_INT16());

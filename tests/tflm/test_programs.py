@@ -12,6 +12,11 @@ FLAGS = ["-Wall", "-Wextra", "-Wshadow", "-Wpedantic", "-Werror", "-I", INCLUDE]
 CASES = ["keyword_int8", "permute_int8", "residual_float32", "resource_variable", "stateful_lstm"]
 
 
+def check_syntax(source):
+    flags = ["-std=c++11", "-fsyntax-only", *FLAGS, "-I", ROOT / "device"]
+    run("g++", *flags, "-xc++", "-", stdin=source)
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_a_board_that_finds_its_arena_by_trial(case):
     assert failure("tflm_camera_board", MODELS / case) is None
@@ -45,3 +50,33 @@ def test_the_frontend_and_the_log_hooks_are_c():
     headers.append("micro/cortex_m_generic/debug_log_callback.h")
     source = "".join(f'#include "tensorflow/lite/{header}"\n' for header in headers)
     run("gcc", "-std=c99", "-fsyntax-only", *FLAGS, "-xc", "-", stdin=source)
+
+
+@pytest.mark.parametrize("header", ["micro_interpreter.h", "micro_mutable_op_resolver.h"])
+def test_the_headers_bring_in_the_cpp_library(header):
+    source = f"""#include "tensorflow/lite/micro/{header}"
+        std::unique_ptr<std::vector<std::string>> words;
+        void scale(float* values, char* text) {{
+          assert(values);
+          std::fill_n(values, 2, std::sqrt(std::numeric_limits<float>::max()));
+          std::printf("%zu", std::strlen(text));
+        }}"""
+    check_syntax(source)
+
+
+def test_a_program_can_have_the_real_flatbuffers_too():
+    source = """#include "tensorflow/lite/schema/schema_generated.h"
+        namespace flatbuffers {
+        template <class T, class Size = int> struct Vector { Size real; };
+        struct Verifier { Vector<char> real; };
+        }
+        int real(flatbuffers::Verifier verifier) { return verifier.real.real; }
+        unsigned count(const tflite::Model* model) { return model->subgraphs()->size(); }"""
+    check_syntax(source)
+
+
+@pytest.mark.parametrize("program", ["tflm_old_port", "tflm_old_port_with_header"])
+def test_an_older_debug_log_gets_the_text(midge, program):
+    lines = run(midge.with_name(program), MODELS / "keyword_int8/model.tflite").splitlines()
+    assert "  resolver.AddConv2D();  // CONV_2D" in lines
+    assert lines[-2:] == ["Status 1", "100%"]

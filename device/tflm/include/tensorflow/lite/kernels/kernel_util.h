@@ -13,8 +13,13 @@ inline int NumDimensions(const TfLiteTensor* tensor) { return tensor->dims->size
 inline int SizeOfDimension(const TfLiteTensor* tensor, int axis) {
   return tensor->dims->data[axis];
 }
+inline int64_t NumElements(const int* dims, int rank) {
+  int64_t count = 1;
+  for (int axis = 0; axis < rank; ++axis) count *= dims[axis];
+  return count;
+}
 inline int64_t NumElements(const TfLiteIntArray* dims) {
-  return RuntimeShape(dims->size, dims->data).FlatSize();
+  return NumElements(dims->data, dims->size);
 }
 inline int64_t NumElements(const TfLiteTensor* tensor) { return NumElements(tensor->dims); }
 inline bool IsConstantTensor(const TfLiteTensor* tensor) {

@@ -3,7 +3,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "tensorflow/lite/schema/schema_generated.h"
+
 namespace tflite {
+
+inline uint32_t NumSubgraphOperators(const SubGraph* subgraph) {
+  return subgraph->operators() != nullptr ? subgraph->operators()->size() : 0;
+}
+inline uint32_t NumSubgraphOperators(const Model* model, int subgraph) {
+  return NumSubgraphOperators(model->subgraphs()->Get(static_cast<uint32_t>(subgraph)));
+}
 
 // A custom operator's options: the numbers of a FlexBuffer map, in the order of their sorted keys.
 // One that is missing, damaged or not a number reads as 0.

@@ -4,7 +4,17 @@
 #include <stdint.h>
 
 #include "midge/types/span.h"
+#include "tensorflow/lite/core/api/error_reporter.h"
+#include "tensorflow/lite/micro/flatbuffer_utils.h"
 #include "tensorflow/lite/micro/memory_planner/micro_memory_planner.h"
+
+namespace midge {
+namespace tflm {
+// Leaves a template out unless T is an ErrorReporter.
+template <class T>
+using IfReporter = decltype(static_cast<tflite::ErrorReporter*>(static_cast<T*>(nullptr)));
+}  // namespace tflm
+}  // namespace midge
 
 namespace tflite {
 
@@ -39,6 +49,14 @@ class MicroAllocator {
                                 uint8_t* non_persistent_arena, size_t non_persistent_size,
                                 MemoryPlannerType type = MemoryPlannerType::kGreedy);
 
+  // The older forms, with an ErrorReporter. The first is a template so that a nullptr is a planner.
+  template <class Reporter, class = midge::tflm::IfReporter<Reporter>>
+  static MicroAllocator* Create(uint8_t* arena, size_t size, Reporter* reporter) {
+    return Create(arena, size, nullptr, reporter);
+  }
+  static MicroAllocator* Create(uint8_t* arena, size_t size, MicroMemoryPlanner* planner,
+                                ErrorReporter* reporter);
+
   // Aligned to 16 bytes. Null if there is no room.
   void* AllocatePersistentBuffer(size_t bytes) {
     return allocate(bytes, RecordedAllocationType::kPersistentBufferData);
@@ -51,9 +69,11 @@ class MicroAllocator {
   friend class RecordingMicroAllocator;
 
   MicroAllocator(uint8_t* arena, size_t size, MemoryPlannerType type);
+  static MicroAllocator* create(uint8_t* arena, size_t size, MemoryPlannerType type,
+                                ErrorReporter* reporter);
 
   void* allocate(size_t bytes, RecordedAllocationType purpose);
-  void* allocate_self(size_t bytes);
+  void* allocate_self(size_t bytes, ErrorReporter* reporter);
   bool has_buffer_arena() const { return buffer_arena_.data() != nullptr; }
   midge::Span<uint8_t> free_space() const;
 

@@ -4,15 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-// Programs rely on this header for placement new.
-#if defined(__has_include)
-#if __has_include(<new>)
-#include <new>
-#endif
-#endif
-
 #include "midge/interpreter.h"
-#include "midge_tflm/tensor_indices.h"
 #include "tensorflow/lite/kernels/internal/tensor_ctypes.h"
 #include "tensorflow/lite/kernels/op_macros.h"
 #include "tensorflow/lite/micro/micro_allocator.h"
@@ -32,9 +24,6 @@ namespace tflite {
 
 // Runs one model. Each failure logs its cause and its fix.
 class MicroInterpreter {
-  template <class T>
-  using IfReporter = decltype(static_cast<ErrorReporter*>(static_cast<T*>(nullptr)));
-
  public:
   MicroInterpreter(const Model* model, const MicroOpResolver& resolver, uint8_t* arena, size_t size,
                    MicroResourceVariables* variables = nullptr,
@@ -48,29 +37,32 @@ class MicroInterpreter {
                          {nullptr, variables, profiler}) {}
 
   // The older forms, with an ErrorReporter. They are templates so that a nullptr picks those above.
-  template <class Reporter, class = IfReporter<Reporter>>
+  template <class Reporter, class = midge::tflm::IfReporter<Reporter>>
   MicroInterpreter(const Model* model, const MicroOpResolver& resolver, uint8_t* arena, size_t size,
                    Reporter* reporter, MicroResourceVariables* variables = nullptr,
                    MicroProfilerInterface* profiler = nullptr)
       : MicroInterpreter(model, resolver, {arena, size, nullptr, false},
                          {reporter, variables, profiler}) {}
-  template <class Reporter, class = IfReporter<Reporter>>
+  template <class Reporter, class = midge::tflm::IfReporter<Reporter>>
   MicroInterpreter(const Model* model, const MicroOpResolver& resolver, MicroAllocator* allocator,
                    Reporter* reporter, MicroResourceVariables* variables = nullptr,
                    MicroProfilerInterface* profiler = nullptr)
       : MicroInterpreter(model, resolver, {nullptr, 0, allocator, false},
                          {reporter, variables, profiler}) {}
-  template <class Reporter, class Profiler, class = IfReporter<Reporter>>
+  template <class Reporter, class Profiler, class = midge::tflm::IfReporter<Reporter>>
   MicroInterpreter(const Model* model, const MicroOpResolver& resolver, uint8_t* arena, size_t size,
                    Reporter* reporter, Profiler* profiler)
       : MicroInterpreter(model, resolver, {arena, size, nullptr, false},
                          {reporter, nullptr, profiler}) {}
-  template <class Reporter, class Profiler, class = IfReporter<Reporter>>
+  template <class Reporter, class Profiler, class = midge::tflm::IfReporter<Reporter>>
   MicroInterpreter(const Model* model, const MicroOpResolver& resolver, MicroAllocator* allocator,
                    Reporter* reporter, Profiler* profiler)
       : MicroInterpreter(model, resolver, {nullptr, 0, allocator, false},
                          {reporter, nullptr, profiler}) {}
 
+  // For `auto x = MicroInterpreter(...)` before C++17. The arena points back at an interpreter once
+  // AllocateTensors() has run, so a move after that gives one that fails and says why.
+  MicroInterpreter(MicroInterpreter&& other) noexcept;
   MicroInterpreter(const MicroInterpreter&) = delete;
   MicroInterpreter& operator=(const MicroInterpreter&) = delete;
   // Reads the arena only if a kernel of your own has a `free`.
@@ -90,10 +82,10 @@ class MicroInterpreter {
   size_t arena_used_bytes() const { return allocator_->used_bytes(); }
   bool preserve_all_tensors() const { return allocator_->preserves_all_tensor(); }
 
-  midge::tflm::TensorIndices inputs() const { return inputs_; }
-  midge::tflm::TensorIndices outputs() const { return outputs_; }
-  size_t inputs_size() const { return inputs_.size(); }
-  size_t outputs_size() const { return outputs_.size(); }
+  const midge::tflm::flat::Vector<int32_t>& inputs() const { return *inputs_; }
+  const midge::tflm::flat::Vector<int32_t>& outputs() const { return *outputs_; }
+  size_t inputs_size() const { return inputs_->size(); }
+  size_t outputs_size() const { return outputs_->size(); }
   size_t tensors_size() const;
   size_t operators_size() const;
 
@@ -159,6 +151,7 @@ class MicroInterpreter {
     return matches ? GetTensorData<T>(found) : nullptr;
   }
 
+  void wait_for(const MicroOpResolver& resolver);
   void stop_waiting();
   void reset_kernels();
   bool take_operators(const MicroOpResolver& resolver);
@@ -177,8 +170,8 @@ class MicroInterpreter {
   MicroAllocator* allocator_;
   midge::Interpreter net_;
   MicroContext context_;
-  midge::tflm::TensorIndices inputs_;
-  midge::tflm::TensorIndices outputs_;
+  const midge::tflm::flat::Vector<int32_t>* inputs_;
+  const midge::tflm::flat::Vector<int32_t>* outputs_;
 
   // Set while the resolver lacks operators, which the program may yet add.
   const MicroOpResolver* awaited_ = nullptr;

@@ -13,7 +13,6 @@ namespace tflite {
 
 class BuiltinDataAllocator;
 class MicroInterpreter;
-struct Operator;
 
 using TfLiteBridgeBuiltinParseFunction = TfLiteStatus (*)(const Operator*, ErrorReporter*,
                                                           BuiltinDataAllocator*, void**);
@@ -95,5 +94,9 @@ class MicroOpResolver {
   midge::Status (*prepare_user_kernel_)(midge::Node& node) = nullptr;
   mutable MicroInterpreter* first_waiting_ = nullptr;
 };
+
+// Sets `registration` to the resolver's for an operator code, or to null with an error.
+TfLiteStatus GetRegistrationFromOpCode(const OperatorCode* code, const MicroOpResolver& resolver,
+                                       const TFLMRegistration** registration);
 
 }  // namespace tflite

@@ -8,10 +8,17 @@ namespace tflite {
 // quantisation counts with the tensor.
 class RecordingMicroAllocator : public MicroAllocator {
  public:
-  static RecordingMicroAllocator* Create(uint8_t* arena, size_t size);
+  static RecordingMicroAllocator* Create(uint8_t* arena, size_t size,
+                                         ErrorReporter* reporter = nullptr);
 
   RecordedAllocation GetRecordedAllocation(RecordedAllocationType type) const;
   void PrintAllocations() const;
+
+  // TFLM keeps the totals in an object of their own.
+  const RecordingMicroAllocator* GetSimpleMemoryAllocator() const { return this; }
+  size_t GetUsedBytes() const { return used_bytes(); }
+  size_t GetPersistentUsedBytes() const { return lasting_bytes_; }
+  size_t GetNonPersistentUsedBytes() const { return buffer_bytes_; }
 
  private:
   static constexpr int kTypes = static_cast<int>(RecordedAllocationType::kNumAllocationTypes);
@@ -21,5 +28,7 @@ class RecordingMicroAllocator : public MicroAllocator {
 
   RecordedAllocation totals_[kTypes] = {};
 };
+
+using RecordingSingleArenaBufferAllocator = RecordingMicroAllocator;
 
 }  // namespace tflite

@@ -1,21 +1,14 @@
-// What programs use of the .tflite schema. There is no FlatBuffers library behind it.
+// What programs read of the .tflite schema, over midge's own view of a model. A vector, a string or
+// a table that the file leaves out is null.
 #pragma once
 
 #include <stdint.h>
 
+#include "midge_tflm/flat_views.h"
+
 #define TFLITE_SCHEMA_VERSION (3)
 
 namespace tflite {
-
-// Stands for the first byte of a model, at any alignment.
-struct Model {
-  Model() = delete;
-
-  // 0 if the bytes are not a model.
-  uint32_t version() const;
-};
-
-inline const Model* GetModel(const void* bytes) { return static_cast<const Model*>(bytes); }
 
 enum BuiltinOperator : int32_t {
   BuiltinOperator_ADD = 0,
@@ -228,9 +221,116 @@ enum BuiltinOperator : int32_t {
   BuiltinOperator_STABLEHLO_SHIFT_LEFT = 207,
   BuiltinOperator_STABLEHLO_CBRT = 208,
   BuiltinOperator_STABLEHLO_CASE = 209,
+  BuiltinOperator_MIN = BuiltinOperator_ADD,
+  BuiltinOperator_MAX = BuiltinOperator_STABLEHLO_CASE,
 };
 
 // Such as "CONV_2D"; "" for a number that has no name.
 const char* EnumNameBuiltinOperator(BuiltinOperator op);
+
+enum TensorType : int8_t {
+  TensorType_FLOAT32 = 0,
+  TensorType_FLOAT16 = 1,
+  TensorType_INT32 = 2,
+  TensorType_UINT8 = 3,
+  TensorType_INT64 = 4,
+  TensorType_STRING = 5,
+  TensorType_BOOL = 6,
+  TensorType_INT16 = 7,
+  TensorType_COMPLEX64 = 8,
+  TensorType_INT8 = 9,
+  TensorType_FLOAT64 = 10,
+  TensorType_COMPLEX128 = 11,
+  TensorType_UINT64 = 12,
+  TensorType_RESOURCE = 13,
+  TensorType_VARIANT = 14,
+  TensorType_UINT32 = 15,
+  TensorType_UINT16 = 16,
+  TensorType_INT4 = 17,
+  TensorType_BFLOAT16 = 18,
+  TensorType_INT2 = 19,
+  TensorType_UINT4 = 20,
+  TensorType_FLOAT8_E4M3FN = 21,
+  TensorType_FLOAT8_E5M2 = 22,
+};
+
+// Such as "INT8"; "" for a number that has no name.
+const char* EnumNameTensorType(TensorType type);
+
+// Stands for the same address as its tensor.
+struct QuantizationParameters : midge::tflm::flat::Table {
+  const Vector<float>* scale() const;
+  const Vector<int64_t>* zero_point() const;
+  int32_t quantized_dimension() const;
+};
+
+struct Tensor : midge::tflm::flat::Table {
+  const Vector<int32_t>* shape() const { return vector<int32_t>(0); }
+  TensorType type() const { return static_cast<TensorType>(byte(1)); }
+  uint32_t buffer() const { return word(2); }
+  const String* name() const { return string(3); }
+  const QuantizationParameters* quantization() const;
+  bool is_variable() const { return byte(5) != 0; }
+  const Vector<int32_t>* shape_signature() const { return vector<int32_t>(7); }
+};
+
+struct OperatorCode : midge::tflm::flat::Table {
+  int8_t deprecated_builtin_code() const { return byte(0); }
+  const String* custom_code() const { return string(1); }
+  int32_t version() const { return static_cast<int32_t>(word(2, 1)); }
+  // Old files lack this. GetBuiltinCode() is right for all.
+  BuiltinOperator builtin_code() const { return static_cast<BuiltinOperator>(word(3)); }
+};
+
+struct Operator : midge::tflm::flat::Table {
+  uint32_t opcode_index() const { return word(0); }
+  const Vector<int32_t>* inputs() const { return vector<int32_t>(1); }
+  const Vector<int32_t>* outputs() const { return vector<int32_t>(2); }
+  const Vector<uint8_t>* custom_options() const { return vector<uint8_t>(5); }
+  const Vector<int32_t>* intermediates() const { return vector<int32_t>(8); }
+};
+
+struct SubGraph : midge::tflm::flat::Table {
+  const Tables<Tensor>* tensors() const { return vector<Offset<Tensor>>(0); }
+  const Vector<int32_t>* inputs() const { return vector<int32_t>(1); }
+  const Vector<int32_t>* outputs() const { return vector<int32_t>(2); }
+  const Tables<Operator>* operators() const { return vector<Offset<Operator>>(3); }
+  const String* name() const { return string(4); }
+};
+
+struct Buffer : midge::tflm::flat::Table {
+  const Vector<uint8_t>* data() const { return vector<uint8_t>(0); }
+  // Where the data is in the file, if it lies behind the FlatBuffer.
+  uint64_t offset() const { return long_word(1); }
+  uint64_t size() const { return long_word(2); }
+};
+
+struct Metadata : midge::tflm::flat::Table {
+  const String* name() const { return string(0); }
+  uint32_t buffer() const { return word(1); }
+};
+
+// Stands for the first byte of a model, at any alignment.
+struct Model : midge::tflm::flat::Table {
+  // 0 if the bytes are not a model.
+  uint32_t version() const;
+  const Tables<OperatorCode>* operator_codes() const { return vector<Offset<OperatorCode>>(1); }
+  const Tables<SubGraph>* subgraphs() const { return vector<Offset<SubGraph>>(2); }
+  const String* description() const { return string(3); }
+  const Tables<Buffer>* buffers() const { return vector<Offset<Buffer>>(4); }
+  const Tables<Metadata>* metadata() const { return vector<Offset<Metadata>>(6); }
+};
+
+// Trusts the bytes to be whole. Check those from outside the firmware with VerifyModelBuffer().
+inline const Model* GetModel(const void* bytes) { return static_cast<const Model*>(bytes); }
+
+inline const char* ModelIdentifier() { return "TFL3"; }
+// Reads the first eight bytes.
+bool ModelBufferHasIdentifier(const void* bytes);
+
+// Whether the bytes are a model, and hold all that these accessors and an interpreter will read.
+inline bool VerifyModelBuffer(const midge::tflm::flat::Verifier& verifier) {
+  return verifier.holds_a_model();
+}
 
 }  // namespace tflite

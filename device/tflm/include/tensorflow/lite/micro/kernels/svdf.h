@@ -1,0 +1,3 @@
+#pragma once
+
+#include "tensorflow/lite/micro/kernels/micro_ops.h"
