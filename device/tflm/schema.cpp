@@ -29,13 +29,15 @@ class TableAt {
 
 }  // namespace
 
-int8_t flat::Table::byte(int field) const { return TableAt(this)->get<int8_t>(field); }
+int8_t flat::Table::read_byte(int field) const { return TableAt(this)->get<int8_t>(field); }
 
-uint32_t flat::Table::word(int field, uint32_t fallback) const {
+uint32_t flat::Table::read_word(int field, uint32_t fallback) const {
   return TableAt(this)->get(field, fallback);
 }
 
-uint64_t flat::Table::long_word(int field) const { return TableAt(this)->get<uint64_t>(field); }
+uint64_t flat::Table::read_long_word(int field) const {
+  return TableAt(this)->get<uint64_t>(field);
+}
 
 const void* flat::Table::find_vector(int field) const {
   return flat_vector(TableAt(this)->vector<uint8_t>(field));

@@ -64,6 +64,14 @@ def test_the_headers_bring_in_the_cpp_library(header):
     check_syntax(source)
 
 
+def test_the_headers_leave_an_arduino_cores_macros_as_they_are():
+    check_syntax(f"""#include "{ROOT}/tests/tflm/arduino_core/Arduino.h"
+        #include "tensorflow/lite/micro/micro_interpreter.h"
+        #include "tensorflow/lite/micro/micro_mutable_op_resolver.h"
+        #include "tensorflow/lite/micro/micro_utils.h"
+        static_assert(max(1, min(2.5, 3)) == 2.5, "");""")
+
+
 def test_a_program_can_have_the_real_flatbuffers_too():
     source = """#include "tensorflow/lite/schema/schema_generated.h"
         namespace flatbuffers {

@@ -13,6 +13,7 @@
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define bit(n) (1UL << (n))
+#define word(...) makeWord(__VA_ARGS__)
 #define DEFAULT 1
 #define INPUT 0
 #define OUTPUT 1

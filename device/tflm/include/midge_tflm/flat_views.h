@@ -114,9 +114,9 @@ class Table {
   template <class T>
   using Tables = Vector<Offset<T>>;
 
-  int8_t byte(int field) const;
-  uint32_t word(int field, uint32_t fallback = 0) const;
-  uint64_t long_word(int field) const;
+  int8_t read_byte(int field) const;
+  uint32_t read_word(int field, uint32_t fallback = 0) const;
+  uint64_t read_long_word(int field) const;
 
   // These give null for a field that is absent.
   template <class T>
@@ -152,5 +152,5 @@ class Verifier {
 // Names that come through a using-directive give way to those of the real FlatBuffers library, so a
 // program can have that too.
 namespace flatbuffers {
-using namespace ::midge::tflm::flat;
+using namespace ::midge::tflm::flat;  // NOLINT(google-build-using-namespace)
 }  // namespace flatbuffers

@@ -266,24 +266,24 @@ struct QuantizationParameters : midge::tflm::flat::Table {
 
 struct Tensor : midge::tflm::flat::Table {
   const Vector<int32_t>* shape() const { return vector<int32_t>(0); }
-  TensorType type() const { return static_cast<TensorType>(byte(1)); }
-  uint32_t buffer() const { return word(2); }
+  TensorType type() const { return static_cast<TensorType>(read_byte(1)); }
+  uint32_t buffer() const { return read_word(2); }
   const String* name() const { return string(3); }
   const QuantizationParameters* quantization() const;
-  bool is_variable() const { return byte(5) != 0; }
+  bool is_variable() const { return read_byte(5) != 0; }
   const Vector<int32_t>* shape_signature() const { return vector<int32_t>(7); }
 };
 
 struct OperatorCode : midge::tflm::flat::Table {
-  int8_t deprecated_builtin_code() const { return byte(0); }
+  int8_t deprecated_builtin_code() const { return read_byte(0); }
   const String* custom_code() const { return string(1); }
-  int32_t version() const { return static_cast<int32_t>(word(2, 1)); }
+  int32_t version() const { return static_cast<int32_t>(read_word(2, 1)); }
   // Old files lack this. GetBuiltinCode() is right for all.
-  BuiltinOperator builtin_code() const { return static_cast<BuiltinOperator>(word(3)); }
+  BuiltinOperator builtin_code() const { return static_cast<BuiltinOperator>(read_word(3)); }
 };
 
 struct Operator : midge::tflm::flat::Table {
-  uint32_t opcode_index() const { return word(0); }
+  uint32_t opcode_index() const { return read_word(0); }
   const Vector<int32_t>* inputs() const { return vector<int32_t>(1); }
   const Vector<int32_t>* outputs() const { return vector<int32_t>(2); }
   const Vector<uint8_t>* custom_options() const { return vector<uint8_t>(5); }
@@ -301,13 +301,13 @@ struct SubGraph : midge::tflm::flat::Table {
 struct Buffer : midge::tflm::flat::Table {
   const Vector<uint8_t>* data() const { return vector<uint8_t>(0); }
   // Where the data is in the file, if it lies behind the FlatBuffer.
-  uint64_t offset() const { return long_word(1); }
-  uint64_t size() const { return long_word(2); }
+  uint64_t offset() const { return read_long_word(1); }
+  uint64_t size() const { return read_long_word(2); }
 };
 
 struct Metadata : midge::tflm::flat::Table {
   const String* name() const { return string(0); }
-  uint32_t buffer() const { return word(1); }
+  uint32_t buffer() const { return read_word(1); }
 };
 
 // Stands for the first byte of a model, at any alignment.

@@ -58,16 +58,20 @@ class BoardTest {
 }  // namespace tflm
 }  // namespace midge
 
+namespace tflite {
+inline void InitializeTest() { InitializeTarget(); }
+}  // namespace tflite
+
 #define TEST(suite, name)                                                                  \
   static void suite##_##name();                                                            \
   static ::midge::tflm::BoardTest suite##_##name##_test(#suite "." #name, suite##_##name); \
   static void suite##_##name()
 
 #define RUN_ALL_TESTS() ::midge::tflm::BoardTest::run_all()
-#define TF_LITE_MICRO_TESTS_MAIN  \
-  int main() {                    \
-    ::tflite::InitializeTarget(); \
-    return RUN_ALL_TESTS();       \
+#define TF_LITE_MICRO_TESTS_MAIN \
+  int main() {                   \
+    ::tflite::InitializeTest();  \
+    return RUN_ALL_TESTS();      \
   }
 
 #define MIDGE_TFLM_EXPECT(claim) \
