@@ -21,3 +21,6 @@ foreach(family conv mat_vec binary pool)
   add_sweep(cortex-m4.restricted cortex-m4 ${family} ${restrictions})
 endforeach()
 add_sweep(cortex-m55.restricted cortex-m55 conv ${restrictions})
+
+# The ESP32's kernels again, with the barriers that its first revisions need for PSRAM.
+add_sweep(esp32.barriers esp32 conv -DCONFIG_SPIRAM_CACHE_WORKAROUND=1 "-DMIDGE_TEST_ONLY=\"xtensa::\"")

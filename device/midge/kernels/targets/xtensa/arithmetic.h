@@ -62,7 +62,7 @@ MIDGE_NOINLINE void Add<kSign>::add_row(const Params& p, const Estimate& estimat
         "srai %[x], %[x], %[bits]\n"
         "min %[x], %[x], %[most]\n"
         "max %[x], %[x], %[least]\n"
-        "s8i %[x], %[output], 0\n"
+        "s8i %[x], %[output], 0\n" MIDGE_XTENSA_FENCE
         "addi %[a], %[a], %[a_step]\n"
         "addi %[b], %[b], %[b_step]\n"
         "addi %[output], %[output], 1\n"

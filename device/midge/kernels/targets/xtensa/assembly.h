@@ -32,6 +32,15 @@
 #define MIDGE_XTENSA_CLOBBERS "acc", "memory"
 #endif
 
+// On an ESP32 before revision 3, a load that comes soon after a store to PSRAM can miss it. GCC
+// then puts a barrier between them, but cannot see into assembly. So this follows each store there,
+// and starts each block that loads what C++ has only just stored.
+#ifdef CONFIG_SPIRAM_CACHE_WORKAROUND
+#define MIDGE_XTENSA_FENCE "memw\n"
+#else
+#define MIDGE_XTENSA_FENCE ""
+#endif
+
 namespace midge::xtensa {
 
 inline bool is_word_aligned(const void* address) {

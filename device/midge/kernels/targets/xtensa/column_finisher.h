@@ -55,7 +55,7 @@ class ColumnFinisher {
         "minu %[x], %[x], %[most]\n"
         "add %[x], %[x], %[rounding]\n"
         "srai %[x], %[x], 1\n"
-        "s8i %[x], %[output], 0\n"
+        "s8i %[x], %[output], 0\n" MIDGE_XTENSA_FENCE
         "add %[output], %[output], %[stride]\n"
         "1:\n"
         : [sums] "+&r"(sums), [output] "+&r"(output), [x] "+&r"(x)
@@ -91,7 +91,7 @@ class ColumnFinisher {
         "max %[x], %[x], %[least]\n"
         "add %[x], %[x], %[rounding]\n"
         "srai %[x], %[x], 1\n"
-        "s8i %[x], %[output], 0\n"
+        "s8i %[x], %[output], 0\n" MIDGE_XTENSA_FENCE
         "add %[output], %[output], %[stride]\n"
         "1:\n"
         :

@@ -70,7 +70,7 @@ MIDGE_ALWAYS_INLINE void multiply_quads(const Quad* patches, const Quad* filter,
   uint32_t low = 0;
   uint32_t high = 0;
   __asm__ volatile(
-      "ssai 8\n"
+      "ssai 8\n" MIDGE_XTENSA_FENCE
       "addi %[patches], %[patches], -4\n"
       "ldinc m0, %[patches]\n"
       "ldinc m1, %[patches]\n"
@@ -87,7 +87,7 @@ MIDGE_ALWAYS_INLINE void multiply_quads(const Quad* patches, const Quad* filter,
       "rsr %[low], acclo\n"
       "rsr %[high], acchi\n"
       "src %[low], %[high], %[low]\n"
-      "s32i %[low], %[sums], 0\n"
+      "s32i %[low], %[sums], 0\n" MIDGE_XTENSA_FENCE
       "addi %[sums], %[sums], 4\n"
       "bne %[sums], %[end], 1b\n"
       : [patches] "+&r"(patches), [sums] "+&r"(sums), [low] "=&r"(low), [high] "=&r"(high)

@@ -37,6 +37,7 @@ struct Depthwise3x3 : drivers::SlidingDepthwise<ConvInt8, Slider> {
 // clang-format off
 // Loads the weights from the halves at `a`.
 #define MIDGE_XTENSA_LOAD_WINDOW \
+  MIDGE_XTENSA_FENCE             \
   "addi %[a], %[a], -4\n"        \
   "ldinc m0, %[a]\n"             \
   "ldinc m1, %[a]\n"             \
@@ -107,10 +108,10 @@ MIDGE_NOINLINE void Slider::slide(const drivers::Row3x3<ConvInt8>& row) {
           MIDGE_XTENSA_COLUMN_2
           "rsr %[sum], acclo\n"
           MIDGE_XTENSA_COLUMN_0
-          "s32i %[sum], %[sums], 0\n"
+          "s32i %[sum], %[sums], 0\n" MIDGE_XTENSA_FENCE
           "addi %[sums], %[sums], 4\n"
           "1:\n"
-          "s32i %[waiting], %[sums], 0\n"
+          "s32i %[waiting], %[sums], 0\n" MIDGE_XTENSA_FENCE
           : [top] "+&r"(top), [middle] "+&r"(middle), [bottom] "+&r"(bottom), [sums] "+&r"(sums),
             [a] "+&r"(a), [b] "=&r"(b), [c] "=&r"(c), [sum] "+&r"(sum), [waiting] "+&r"(waiting)
           : [channels] "r"(channels), [zero] "r"(zero), [last] "r"(int32_t{window[2][2]})
@@ -131,14 +132,14 @@ MIDGE_NOINLINE void Slider::slide(const drivers::Row3x3<ConvInt8>& row) {
           MIDGE_XTENSA_COLUMN_2
           "rsr %[sum], acclo\n"
           MIDGE_XTENSA_COLUMN_0
-          "s32i %[sum], %[sums], 0\n"
+          "s32i %[sum], %[sums], 0\n" MIDGE_XTENSA_FENCE
           "addi %[sums], %[sums], 4\n"
           "2:\n"
           "bbci %[pads], 1, 3f\n"
           MIDGE_XTENSA_NEXT_COLUMN
           MIDGE_XTENSA_COLUMN_1
           "rsr %[sum], acclo\n"
-          "s32i %[sum], %[sums], 0\n"
+          "s32i %[sum], %[sums], 0\n" MIDGE_XTENSA_FENCE
           "3:\n"
           : [top] "+&r"(top), [middle] "+&r"(middle), [bottom] "+&r"(bottom), [sums] "+&r"(sums),
             [a] "+&r"(a), [b] "=&r"(b), [c] "=&r"(c), [sum] "+&r"(sum)

@@ -28,7 +28,7 @@ constexpr int32_t quads_for(int32_t bytes) {
 // clang-format off
 // Widens the byte at `from` + FROM, with the instructions CHANGE, to the half at `to` + TO.
 #define MIDGE_XTENSA_WIDEN_BYTE(FROM, TO, CHANGE) \
-  "l8ui %[x], %[from], " #FROM "\n" CHANGE "s16i %[x], %[to], " #TO "\n"
+  "l8ui %[x], %[from], " #FROM "\n" CHANGE "s16i %[x], %[to], " #TO "\n" MIDGE_XTENSA_FENCE
 
 // A loop over `quads` quads whose bytes are not aligned.
 #define MIDGE_XTENSA_WIDEN_BYTES(CHANGE) \
@@ -51,7 +51,7 @@ constexpr int32_t quads_for(int32_t bytes) {
 #define MIDGE_XTENSA_WIDEN_WEIGHTS(N)  \
   MIDGE_XTENSA_LOAD_WEIGHTS(N)         \
   "s32i %[y], %[to], 8 * " #N " + 4\n" \
-  "s32i %[x], %[to], 8 * " #N "\n"
+  "s32i %[x], %[to], 8 * " #N "\n" MIDGE_XTENSA_FENCE
 // clang-format on
 
 // Makes the last quad of a row from the 1 to 3 bytes that are left, and zeros.
@@ -85,7 +85,7 @@ MIDGE_NOINLINE inline void widen_values(const int8_t* from, int32_t count, int32
         "xor %[x], %[x], %[tops]\n"
         "xor %[y], %[y], %[tops]\n"
         "s32i %[x], %[to], 0\n"
-        "s32i %[y], %[to], 4\n"
+        "s32i %[y], %[to], 4\n" MIDGE_XTENSA_FENCE
         "addi %[to], %[to], 8\n"
         "1:\n"
         : [from] "+&r"(from), [to] "+&r"(to), [x] "=&r"(x), [y] "=&r"(y)
