@@ -28,7 +28,10 @@ constexpr double kMostWorkToRepeat = 5e7;
 constexpr int kMostRounds = 4;
 
 constexpr size_t kMostSums = 256;
-constexpr double kTolerance = 0.01;  // Of an output's largest value.
+// Of an output's largest value. Where floats are quantised on the way, a last bit can tip a value
+// by a whole step, and later layers make more of that.
+constexpr double kTolerance = 0.01;
+constexpr double kToleranceIfQuantised = 0.1;
 
 // Nothing says which values a model takes: an integer may be an index or a divisor, and a real
 // number may go to a square root. These are tried in order, until the model accepts one.
@@ -43,6 +46,8 @@ bool is_real(Type type) {
   return type == Type::kFloat32 || type == Type::kFloat16 || type == Type::kFloat64 ||
          type == Type::kComplex64 || type == Type::kComplex128;
 }
+
+bool is_computed_real(const ProgramTensor& t) { return is_real(t.type) && !t.is_constant; }
 
 // The functions of base/self_test.h for a type, and its name there.
 struct Element {
@@ -107,12 +112,19 @@ std::pair<int32_t, int32_t> range_of(const ProgramTensor& input, const Attempt& 
 
 // Whether results may differ by chip. Converting between floats and integers rounds alike on all.
 bool has_float_arithmetic(const Program& program) {
-  const auto is_computed_real = [](const ProgramTensor& t) {
-    return is_real(t.type) && !t.is_constant;
-  };
   return std::any_of(program.layers.begin(), program.layers.end(), [&](const ProgramLayer& layer) {
     return layer.name != "DEQUANTIZE" &&
            std::any_of(layer.outputs.begin(), layer.outputs.end(), is_computed_real);
+  });
+}
+
+// By a layer of its own, or within one whose weights are quantised.
+bool quantises_floats(const Program& program) {
+  const auto is_quantised = [](const ProgramTensor& t) { return !is_real(t.type) && t.scale != 0; };
+  return std::any_of(program.layers.begin(), program.layers.end(), [&](const ProgramLayer& layer) {
+    return std::any_of(layer.inputs.begin(), layer.inputs.end(), is_computed_real) &&
+           (std::any_of(layer.inputs.begin(), layer.inputs.end(), is_quantised) ||
+            std::any_of(layer.outputs.begin(), layer.outputs.end(), is_quantised));
   });
 }
 
@@ -141,6 +153,7 @@ class SelfTest {
       : program_(program),
         name_(std::move(name)),
         is_exact_(!has_float_arithmetic(program)),
+        tolerance_(quantises_floats(program) ? kToleranceIfQuantised : kTolerance),
         rounds_(work <= kMostWorkToRepeat ? kMostRounds
                 : program.states.empty()  ? 1
                                           : 2),
@@ -212,8 +225,8 @@ class SelfTest {
   }
 
   // The errors of a run's values are independent, so they grow as the root of their number.
-  static self_test::Likeness likeness_of(const ProgramTensor& output, const Element& element,
-                                         const void* values) {
+  self_test::Likeness likeness_of(const ProgramTensor& output, const Element& element,
+                                  const void* values) const {
     const size_t count = output.bytes / element.bytes;
     const size_t run = divide_up(count, kMostSums);
     const double zero = is_real(output.type) ? 0 : output.zero_point;
@@ -223,13 +236,14 @@ class SelfTest {
       if (self_test::is_ordinary(size)) largest = std::max(largest, size);
     }
     const double least_error = is_real(output.type) ? 1e-6 : 1.5;  // One step, if quantised.
-    const double error = std::max(largest * kTolerance, least_error);
+    const double error = std::max(largest * tolerance_, least_error);
     return {count, run, 2 * largest + 1, error * std::sqrt(static_cast<double>(run))};
   }
 
   const Program& program_;
   std::string name_;
   bool is_exact_;
+  double tolerance_;
   int rounds_;
   double turns_;  // The most that a loop may take.
   std::vector<uint8_t> arena_;
