@@ -306,3 +306,13 @@ def test_the_figures_are_those_of_the_firmware(shell, name, target, way):
     assert told["arena_bytes"] == measured["arena_bytes"]
     assert told["estimated_flash_bytes"] == pytest.approx(measured["flash_bytes"], rel=0.1)
     assert told["least_flash_bytes"] <= measured["flash_bytes"] <= told["most_flash_bytes"]
+
+
+@pytest.mark.cross
+@pytest.mark.parametrize("way", ["interpreter", "compiled"])
+def test_an_unmeasured_chips_flash_is_within_its_wider_error(shell, way):
+    words = MODELS / "residual_int8/model.tflite", "--target", "esp32"
+    told = report(shell, *words, "--ram", "1")[way]
+    measured = shell.json("bench", *words, *(["--compiled"] if way == "compiled" else []))
+    assert told["arena_bytes"] == measured["arena_bytes"]
+    assert told["least_flash_bytes"] <= measured["flash_bytes"] <= told["most_flash_bytes"]

@@ -20,6 +20,7 @@ constexpr uint64_t kSlackBytes = 600;  // A step may or may not call memcpy() an
 constexpr uint64_t kInterpreterPercent = 5;
 constexpr uint64_t kSimilarChipPercent = 10;  // Such as a Cortex-M7, which has doubles in hardware.
 constexpr uint64_t kOtherChipPercent = 40;
+constexpr uint64_t kOtherCompilerPercent = 120;  // Clang's Xtensa code is up to twice the size.
 constexpr uint64_t kDesktopPercent = 200;  // Vector kernels are many times the size of a chip's.
 constexpr uint64_t kFusedPercent = 20;
 constexpr uint64_t kTflmPercent = 15;
@@ -44,6 +45,7 @@ constexpr uint64_t kConstantAlignment = 8;
 uint64_t borrowing_error(const Target& measured, const Target& target) {
   if (measured.name == target.name) return 0;
   if (measured.isas == target.isas) return kSimilarChipPercent;
+  if (target.toolchain.front_end != measured.toolchain.front_end) return kOtherCompilerPercent;
   return target.is_microcontroller() ? kOtherChipPercent : kDesktopPercent;
 }
 
