@@ -23,7 +23,7 @@ BOARD = "-DBOARD_FPGA_ADDRESS=0x40028000 -DBOARD_FPGA_MEGAHERTZ=25"
 PROCESSORS = {
     "firmware/riscv": f"{RISCV} -march=rv32imc",
     # LLVM 14 has no Xtensa. RV32 has the same sizes, and registers of the same names.
-    "firmware/(xtensa|pie)": f"{RISCV} -march=rv32i -DBOARD_WRITE_FLAGS=1",
+    "firmware/(xtensa|pie)": f"{RISCV} -march=rv32i -DBOARD_WRITE_FLAGS=0x241",
     "firmware/hosted": "--target=aarch64-linux-gnu -DBOARD_TRACED=1",
     "^(host|tests)/.*firmware/": f"{ARM} -mcpu=cortex-m55 -mfloat-abi=hard {BOARD}",
 }

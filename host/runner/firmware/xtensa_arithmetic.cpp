@@ -11,7 +11,7 @@ struct Format {
 
   constexpr int32_t bias() const { return (1 << (exponent_bits - 1)) - 1; }
   constexpr uint64_t infinity() const {
-    return static_cast<uint64_t>(2 * bias() + 1) << fraction_bits;
+    return ((uint64_t{1} << exponent_bits) - 1) << fraction_bits;
   }
   constexpr uint64_t nan() const { return infinity() | uint64_t{1} << (fraction_bits - 1); }
   constexpr uint64_t sign() const { return uint64_t{1} << (fraction_bits + exponent_bits); }

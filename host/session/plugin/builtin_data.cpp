@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "session/plugin/tensor_table.h"
 #include "midge/model/option_struct.h"
+#include "session/plugin/tensor_table.h"
 
 namespace midge::host {
 namespace {
