@@ -79,7 +79,8 @@ def sources(precompiled: bool) -> Files:
         if path.suffix in (".h", ".inc", ".def") or path == PORT:
             yield name, path.read_text()
         elif path.suffix == ".cpp" and not precompiled:
-            yield name, SOURCE.format(has_kernels=path.parent.name == "ops", text=path.read_text())
+            has_kernels = path.is_relative_to(DEVICE / "midge/ops")
+            yield name, SOURCE.format(has_kernels=has_kernels, text=path.read_text())
 
 
 def example() -> Files:

@@ -13,14 +13,15 @@ MOST_SOURCES = 32
 SUFFIXES = {".h", ".cpp", ".inc", ".def"}
 # A folder may include those after it, as docs/architecture.md shows. It stands for its subfolders
 # too, unless they are listed. Among those, includes must only be free of cycles.
-LAYERS = """
+ORDER = """
     host/cli host/diff host/extract host/runner host/inputs host/reports host/compiler host/formats
     host/program host/sources host/targets host/session host/load host/base
     device/tflm device/midge/offload device/midge/ops device/midge device/midge/loader
     device/midge/plan device/midge/model
     device/midge/kernels/targets device/midge/kernels/drivers device/midge/kernels
     device/midge/kernels/math device/midge/kernels/core device/midge/types device/midge/base
-""".split()
+"""
+LAYERS = ORDER.split()
 # TFLM chose the folders of its headers, so they count as one.
 FOREIGN_LAYOUT = "device/tflm/include"
 
@@ -49,13 +50,13 @@ def findings() -> Iterator[str]:
     files = [f for top in ("device", "host") for f in Path(top).rglob("*") if f.suffix in SUFFIXES]
     for folder, count in Counter(file.parent for file in files).items():
         if count > MOST_SOURCES:
-            yield f"{folder} holds {count} sources. Split it, so that each has {MOST_SOURCES} at most."
+            yield f"{folder} holds {count} sources, and the most is {MOST_SOURCES}. Split it."
 
     uses: dict[str, set[str]] = {}
     for file in files:
         user = folder_of(file)
         if layer_of(user) < 0:
-            yield f"{file} is in a folder that has no place in LAYERS."
+            yield f"{file} is in a folder that has no place in ORDER."
         for header in included_by(file):
             used = folder_of(header)
             if layer_of(used) < layer_of(user):

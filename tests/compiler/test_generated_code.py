@@ -47,6 +47,21 @@ def c_array(model, name):
     return "{" + ",".join(repr(value) for value in values.ravel().tolist()) + "}"
 
 
+def test_folders_side_by_side_need_no_include_path(midge, tmp_path):
+    """As in the src/ folder of an Arduino sketch."""
+    folders = [
+        generate(midge, model, tmp_path / "src" / name, name, target)
+        for model, name, target in [("keyword_int8", "a", "host"), ("while_gru", "b", "generic")]
+    ]
+    (tmp_path / "main.c").write_text("""
+        #include "src/a/a.h"
+        #include "src/b/b.h"
+        _Alignas(16) static uint8_t arena[A_ARENA_BYTES + B_ARENA_BYTES];
+        int main(void) { return a_self_test(arena) != 0 || b_self_test(arena) != 0; }""")
+    run("gcc", *STRICT, tmp_path / "main.c", *sources(*folders), "-lm", "-o", tmp_path / "program")
+    run(tmp_path / "program")
+
+
 def test_two_models_and_two_instances_share_a_c_program(midge, tmp_path):
     """They take turns in one arena, and each instance keeps its own state."""
     total = generate(midge, "resource_variable", tmp_path / "total", "total")

@@ -67,7 +67,7 @@ def test_it_has_the_libraries_sources_and_options(midge, tmp_path, system):
     for file, command in commands.items():
         assert re.findall(r"-std=\S+", command)[-1] == "-std=gnu++17"
         assert re.findall(r" -O\w", command)[-1] == (
-            " -O2" if file.parent.name == "ops" else " -Os"
+            " -O2" if file.is_relative_to(ROOT / "device/midge/ops") else " -Os"
         )
         assert "-ffp-contract=off" in command
     command = commands[ROOT / "device/tflm/interpreter.cpp"]

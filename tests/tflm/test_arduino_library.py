@@ -47,6 +47,23 @@ def test_the_manifests_agree_and_name_a_header_at_the_top(library):
     assert json.loads((library / "library.json").read_text())["version"] == properties["version"]
 
 
+@pytest.mark.parametrize(
+    ("source", "is_fast"), [("ops/conv/conv_choice.cpp", True), ("loader/load.cpp", False)]
+)
+def test_only_the_kernels_are_optimised_for_speed(library, source, is_fast):
+    command = [
+        "g++",
+        "-std=c++17",
+        "-Os",
+        "-E",
+        "-I",
+        library / "src",
+        library / "src/midge" / source,
+    ]
+    text = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    assert ('#pragma GCC optimize("O2")' in text) == is_fast
+
+
 def test_the_example_runs(library, midge, tmp_path):
     flags = core_flags(library)
     run("g++", "-std=gnu++17", "-MM", *flags, *library.glob("src/**/*.cpp"))

@@ -141,6 +141,11 @@ int {name}_invoke(void* arena) {{
 constexpr const char* kSelfTest =
     R"(// {banner}. Compile the model again rather than edit this.
 #include "{name}.h"
+
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wc++17-extensions"
+#endif
+
 #include "midge/base/self_test.h"
 
 int {name}_self_test(void* arena) {{
@@ -313,13 +318,27 @@ std::string with_include_guard(const std::string& path, std::string text) {
   return text + fmt::format("\n#endif  // {}\n", guard);
 }
 
+// The runtime's headers name each other from its root. Named from beside each other instead, they
+// need no include path, which an Arduino sketch has no way to set.
+std::string with_relative_includes(const std::string& path, std::string text) {
+  constexpr std::string_view kRooted = "\n#include \"midge/";
+  std::string way_up;
+  for (size_t slash = path.find('/'); (slash = path.find('/', slash + 1)) != std::string::npos;) {
+    way_up += "../";
+  }
+  for (size_t at = 0; (at = text.find(kRooted, at)) != std::string::npos; ++at) {
+    text.replace(at, kRooted.size(), "\n#include \"" + way_up);
+  }
+  return text;
+}
+
 // Adds these headers of the runtime to the folder, with all that they include.
 void copy_headers(const std::vector<std::string>& headers,
                   std::map<std::string, std::string>& files) {
   const SourceTree tree;
   for (const std::string& path : tree.closure(headers)) {
     files[path] = fmt::format("// {}, as a copy of the runtime's header.\n", banner()) +
-                  with_include_guard(path, tree.text(path));
+                  with_include_guard(path, with_relative_includes(path, tree.text(path)));
   }
 }
 

@@ -18,13 +18,13 @@ class ColumnFinisher {
     return constants.only_shifts_right();
   }
 
+#if MIDGE_BUILDS_XTENSA
   explicit ColumnFinisher(const ConvParams<int8_t>& p)
       : least_(2 * (p.clamp.min - p.output_zero)),
         most_(2 * (p.clamp.max - p.output_zero)),
         rounding_(2 * p.output_zero + 1),
         stride_(p.out_channels) {}
 
-#if MIDGE_BUILDS_XTENSA
   MIDGE_ALWAYS_INLINE void operator()(const int32_t* sums, int32_t count, int32_t bias,
                                       Multiplier by, int8_t* output) const {
     if (least_ == 0) {
@@ -33,10 +33,8 @@ class ColumnFinisher {
       finish_any(sums, count, bias, by, output);
     }
   }
-#endif
 
  private:
-#if MIDGE_BUILDS_XTENSA
   // Under a ReLU a negative sum might as well be zero. drivers/finisher.h derives the rest.
   MIDGE_ALWAYS_INLINE void finish_rectified(const int32_t* sums, int32_t count, int32_t bias,
                                             Multiplier by, int8_t* output) const {
@@ -100,12 +98,12 @@ class ColumnFinisher {
           [rounding] "r"(rounding_), [stride] "r"(stride_)
         : MIDGE_XTENSA_CLOBBERS);
   }
-#endif
 
   int32_t least_;
   int32_t most_;
   int32_t rounding_;
   int32_t stride_;
+#endif
 };
 
 }  // namespace midge::xtensa
