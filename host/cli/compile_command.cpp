@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -6,10 +6,12 @@
 #include "cli/job_flags.h"
 #include "cli/json.h"
 #include "cli/values.h"
+#include "compiler/emit/arduino_library.h"
 #include "compiler/emit/emit.h"
 #include "formats/generated_file.h"
 #include "midge/error.h"
 #include "program/compiled_for.h"
+#include "runner/archive.h"
 #include "runner/outline.h"
 
 namespace midge::host {
@@ -54,12 +56,18 @@ class CompileCommand final : public Command {
     options.insert(options.begin() + 2,
                    {{"--name NAME", &name_, "The name of the files, and the start of each C name"},
                     Option("-o,--output DIR", &folder_, "The folder to write").required()});
+    options.push_back(Option("--format FORMAT", &format_,
+                             "Plain source files, or an Arduino library with an example")
+                          .one_of({"plain", "arduino"}));
+    options.emplace_back("--archive", &with_archive_,
+                         "Also build a static library, for C and C++11 projects");
     options.emplace_back("--json", &json_, "Print the report as JSON");
     return {"compile",
             "Generate a folder of source code that runs a model, with a C API",
             options,
             {"midge compile model.tflite --target cortex-m4 --name kws -o kws",
-             "midge compile model.tflite --target generic --name kws -o kws --ram 48K"}};
+             "midge compile model.tflite --target generic --name kws -o kws --ram 48K",
+             "midge compile model.tflite --target cortex-m4 --name kws -o kws --format arduino"}};
   }
 
   int run() override {
@@ -67,16 +75,77 @@ class CompileCommand final : public Command {
     Job job = job_flags_.job();
     job.compilation->name = name_;
     job.compilation->with_self_test = true;
+    if (with_archive_) check_archive_target(*job.target);
+    if (is_arduino()) check_arduino_library();
     Outline outline = outline_of(job);
+    auto& files = outline.generated;
     std::set<std::string> libraries = other_libraries(folder_, name_);
     libraries.insert(name_);
-    outline.generated["CMakeLists.txt"] = emit_cmake_lists(libraries);
-    write_outputs(Maker::kCompile, folder_, outline.generated);
+    files["CMakeLists.txt"] = emit_cmake_lists(libraries);
+    if (with_archive_) files.merge(build_archives(*job.target, name_, files));
+    if (is_arduino()) files = as_arduino_library(files, name_, job.target->name, with_archive_);
+    write_outputs(Maker::kCompile, folder_, files, {}, possible_archives());
     json_ ? print_json(to_json(job, outline)) : fmt::print("{}", to_text(job, outline));
     return kExitSuccess;
   }
 
  private:
+  bool is_arduino() const { return format_ == "arduino"; }
+  std::string source_prefix() const { return is_arduino() ? kArduinoSources : ""; }
+
+  void check_archive_target(const Target& target) const {
+    if (archive_paths(target, name_).empty()) {
+      throw UsageError(fmt::format(
+          "--archive is not for {}, whose own compiler has another calling convention than "
+          "midge's. "
+          "Build the source files, as ESP-IDF and Arduino's esp32 core do from version 3.0.",
+          target.name));
+    }
+    if (is_arduino() && !is_cortex_m(target)) {
+      throw UsageError(fmt::format(
+          "an Arduino library can hold an archive only for a Cortex-M. Leave out --archive for {}.",
+          target.name));
+    }
+  }
+
+  void check_arduino_library() const {
+    if (lower_case(name_) == "arduino") {
+      throw UsageError(
+          fmt::format("{}.h would hide the core's header. Give another --name.", name_));
+    }
+    const std::set<std::string> others = other_libraries(Path(folder_) / kArduinoSources, name_);
+    if (others.empty()) return;
+    throw Error(fmt::format("{} is the Arduino library of {}. Give -o a folder of its own.",
+                            folder_, *others.begin()));
+  }
+
+  // An archive that an earlier run left would still link, with the weights of that time.
+  Words possible_archives() const {
+    Words paths;
+    for (const Target& target : all_targets()) {
+      for (const std::string& path : archive_paths(target, name_)) {
+        paths.push_back(source_prefix() + path);
+      }
+    }
+    return paths;
+  }
+
+  std::string next_step(const Target& target) const {
+    if (is_arduino()) {
+      return fmt::format(
+          "Put the folder in your sketchbook's libraries folder, and open File > Examples > {} > "
+          "SelfTest.\n",
+          name_);
+    }
+    if (!with_archive_) {
+      return fmt::format("Build its .c and .cpp files with -O2. {}.h has the API.\n", name_);
+    }
+    const Words paths = archive_paths(target, name_);
+    return fmt::format("{}.h has the API. Link -lm and {}:\n  {}\n", name_,
+                       paths.size() == 1 ? "this library" : "the library for your -mfloat-abi",
+                       fmt::join(paths, "\n  "));
+  }
+
   Json to_json(const Job& job, const Outline& outline) const {
     Json report = {{"target", job.target->name}, {"arena_bytes", outline.arena_bytes}};
     for (const auto& [name, text] : outline.generated) report["files"].push_back(name);
@@ -88,17 +157,17 @@ class CompileCommand final : public Command {
     const char* driver = compiled_for(job.model_bytes()) == &kEthosU
                              ? "Link Arm's Ethos-U core driver too, and call ethosu_init() first.\n"
                              : "";
-    return fmt::format(
-        "Wrote {} to {}, for {}, {}. The arena is {} bytes.\n"
-        "Build its .c and .cpp files with -O2 and the folder on the include path. {}.h has the "
-        "API.\n{}",
-        counted(outline.generated.size(), "file"), printable(folder_), job.target->name,
-        describe_engine(job), grouped(outline.arena_bytes), name_, driver);
+    return fmt::format("Wrote {} to {}, for {}, {}. The arena is {} bytes.\n{}{}",
+                       counted(outline.generated.size(), "file"), printable(folder_),
+                       job.target->name, describe_engine(job), grouped(outline.arena_bytes),
+                       next_step(*job.target), driver);
   }
 
   JobFlags job_flags_{JobFlags::Compile::kAlways};
   std::string name_ = CompileOptions().name;
   std::string folder_;
+  std::string format_ = "plain";
+  bool with_archive_ = false;
   bool json_ = false;
 };
 

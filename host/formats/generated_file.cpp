@@ -76,6 +76,7 @@ bool is_made_by(Maker maker, const Path& path) {
   const std::string edge = read_edge(path, maker == Maker::kBench);
   if (maker == Maker::kRun) return has_own_npy_header(edge);
   if (maker == Maker::kBench) return ends_with(edge, mark_of(maker));
+  if (starts_with(edge, "!<arch>\n")) return ends_with(read_edge(path, true), mark_of(maker));
   return edge.substr(0, edge.find('\n')).find(mark_of(maker)) != std::string::npos;
 }
 
@@ -100,7 +101,7 @@ void check_outputs(Maker maker, const Path& folder, const std::vector<Path>& inp
 }
 
 void write_outputs(Maker maker, const Path& folder, const std::map<std::string, std::string>& files,
-                   const std::vector<Path>& inputs) {
+                   const std::vector<Path>& inputs, const std::vector<std::string>& other_results) {
   check_outputs(maker, folder, inputs);
   for (const auto& [name, bytes] : files) {
     check_is_ours(maker, folder / name, "be replaced", kAnotherFolder);
@@ -108,6 +109,9 @@ void write_outputs(Maker maker, const Path& folder, const std::map<std::string, 
   std::vector<Path> stale;
   for (const Path& result : list_results(maker, folder)) {
     if (files.count(result.filename().string()) == 0) stale.push_back(result);
+  }
+  for (const std::string& name : other_results) {
+    if (files.count(name) == 0 && is_made_by(maker, folder / name)) stale.push_back(folder / name);
   }
   write_files(folder, files, stale);
 }

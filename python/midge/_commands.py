@@ -18,6 +18,7 @@ from ._model_file import AnyPath, ModelBytes, ModelSource, Shapes, each_shape
 
 Size = int | str  # Bytes, or text such as "64K".
 Goal = Literal["speed", "ram"]
+Format = Literal["plain", "arduino"]
 Kernels = Literal["tuned", "packed", "portable"]
 
 _WRONG_USAGE = 2
@@ -112,6 +113,8 @@ def compile(
     *,
     target: str,
     name: str | None = None,
+    format: Format | None = None,
+    archive: bool = False,
     optimize: Goal | None = None,
     ram: Size | None = None,
     kernels: Kernels | None = None,
@@ -125,6 +128,8 @@ def compile(
         output=output,
         target=target,
         name=name,
+        format=format,
+        archive=archive,
         optimize=optimize,
         ram=ram,
         kernels=kernels,

@@ -66,6 +66,13 @@ def test_compile_writes_what_the_command_writes(tmp_path):
         assert (ours / name).read_bytes() == (theirs / name).read_bytes()
 
 
+def test_compile_takes_a_format_and_an_archive(tmp_path):
+    library = midge.compile(models.DIGITS, tmp_path / "a", target="generic", format="arduino")
+    assert "library.properties" in library["files"]
+    midge.compile(models.DIGITS, tmp_path / "b", target="host", kernels="portable", archive=True)
+    assert (tmp_path / "b/host/libnet.a").is_file()
+
+
 def test_a_path_may_look_like_a_flag(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "--help").write_bytes(models.DIGITS.read_bytes())

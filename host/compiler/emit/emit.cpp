@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/emit/kernel_headers.h"
+#include "compiler/emit/requirements.h"
 #include "compiler/emit/steps.h"
 #include "compiler/memory/plan.h"
 #include "formats/generated_file.h"
@@ -79,18 +80,29 @@ constexpr const char* kSource =
     R"(// {banner}. Compile the model again rather than edit this.
 #include "{name}.h"
 
-// A fused multiply-add rounds once instead of twice, which would make results differ by chip.
-#ifdef __clang__
-#pragma STDC FP_CONTRACT OFF
-#pragma clang diagnostic ignored "-Wc++17-extensions"
-#elif defined(__GNUC__)
-// GCC 12 may rebase a loop's pointers on null, take that for a fault, and drop the whole layer.
-#pragma GCC optimize("fp-contract=off", "no-delete-null-pointer-checks")
-#endif
+#if {is_old_cpp}
+#error "{name}.cpp needs -std=gnu++14 or later. For C or C++11, use midge compile --archive."
+#else
 
 #include <math.h>
 #include <string.h>
 
+// A fused multiply-add rounds once instead of twice, which would make results differ by chip.
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__)
+// Arduino builds for size, and a sketch cannot ask for anything else.
+#if defined(ARDUINO) && defined(__OPTIMIZE_SIZE__)
+#pragma GCC optimize("O2")
+#endif
+// GCC 12 may rebase a loop's pointers on null, take that for a fault, and drop the whole layer.
+#pragma GCC optimize("fp-contract=off", "no-delete-null-pointer-checks")
+#endif
+
+{dialect}
+#include "midge/kernels/core/isa.h"
+
+{cpu_check}
 {includes}
 // Define these to time the layers. A layer may take several steps, between those of others.
 #ifndef {NAME}_BEFORE_LAYER
@@ -103,7 +115,7 @@ extern "C" {{
 
 namespace midge {{
 namespace {{
-{requirements}
+
 template <class T>
 T* at(void* block, int32_t offset) {{
   return reinterpret_cast<T*>(static_cast<uint8_t*>(block) + offset);
@@ -135,23 +147,56 @@ int {name}_invoke(void* arena) {{
   return {name}_invoke_shared(arena, midge::at<uint8_t>(arena, {NAME}_SHARED_BYTES));
 }}
 
-{accessors})";
+{accessors}{cpu_check_end}
+{dialect_end}
+#endif  // The language level.
+)";
 
 // A file of its own, so that even a build without -ffunction-sections can leave it out.
 constexpr const char* kSelfTest =
     R"(// {banner}. Compile the model again rather than edit this.
 #include "{name}.h"
 
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wc++17-extensions"
-#endif
+#if !({is_old_cpp})  // Otherwise {name}.cpp says what to do.
 
+#include <math.h>
+#include <string.h>
+
+{dialect}
 #include "midge/base/self_test.h"
 
 int {name}_self_test(void* arena) {{
   using namespace midge::self_test;
   if ({name}_init(arena) != 0) return -1;
 {statements}}}
+
+{dialect_end}
+#endif
+)";
+
+// MSVC's __cplusplus says nothing about its level.
+constexpr const char* kIsOldCpp = "__cplusplus < 201402L && !defined(_MSC_VER)";
+
+constexpr const char* kDialect =
+    R"(// Nothing here throws. A compiler that is not told so refers to the C++ library, which a C project
+// does not link, and to the unwinder.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wc++17-extensions"
+#pragma clang attribute push(__attribute__((nothrow)), apply_to = function)
+#elif defined(__GNUC__) && defined(__EXCEPTIONS)
+#pragma GCC optimize("no-exceptions")
+#endif
+)";
+
+constexpr const char* kDialectEnd = R"(#ifdef __clang__
+#pragma clang attribute pop
+#endif
+)";
+
+// GCC takes the runtime's C++17 in C++14 too, with warnings that before GCC 12 have no flag.
+constexpr const char* kQuietInCpp14 = R"(#if defined(__GNUC__) && __cplusplus < 201703L
+#pragma GCC system_header
+#endif
 )";
 
 constexpr const char* kConstants =
@@ -197,8 +242,6 @@ static_assert(static_cast<int>(Outcome::kAcceleratorFailed) == 7 &&
               static_cast<int>(Outcome::kNoDriver) == 8 &&
               static_cast<int>(Outcome::kNoDevice) == 9 &&
               static_cast<int>(Outcome::kNoFastMemory) == 10);
-
-std::string banner() { return mark_of(Maker::kCompile) + " " MIDGE_VERSION; }
 
 constexpr const char* kEthosUFunctions = R"(
 // The Ethos-U's driver invalidates whole lines of the data cache, so the tensors start on one.
@@ -270,21 +313,6 @@ uint32_t constant_alignment(const Program& program) {
   return uses_pie ? pie::kVectorBytes : 8;
 }
 
-// Without these, a build for another chip would end in undefined symbols.
-std::string print_requirements(const Program& program) {
-  std::set<Isa> isas;
-  for (const ProgramStep& step : program.steps) isas.insert(step.kernel->reflection->isa);
-  std::string text;
-  for (const Isa isa : isas) {
-    if (isa >= Isa::kScalar) continue;
-    text += fmt::format(
-        "\nstatic_assert(kBuiltIsas.has(Isa({})),\n"
-        "              \"generated for another CPU: check the CPU flags, or midge's --target\");\n",
-        static_cast<int>(isa));
-  }
-  return text;
-}
-
 std::string print_resets(const Program& program) {
   if (program.states.empty()) return "  (void)state;\n";
   const std::vector<uint32_t> offsets = state_offsets(program);
@@ -338,11 +366,14 @@ void copy_headers(const std::vector<std::string>& headers,
   const SourceTree tree;
   for (const std::string& path : tree.closure(headers)) {
     files[path] = fmt::format("// {}, as a copy of the runtime's header.\n", banner()) +
+                  kQuietInCpp14 +
                   with_include_guard(path, with_relative_includes(path, tree.text(path)));
   }
 }
 
 }  // namespace
+
+std::string banner() { return mark_of(Maker::kCompile) + " " MIDGE_VERSION; }
 
 void check_name(const std::string& name) {
   const auto is_allowed = [](unsigned char letter) {
@@ -375,6 +406,7 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
   ConstantPool constants(program, name);
   const StepsText steps = print_steps(program, macro, constants);
   const EndpointsText endpoints = print_endpoints(program, name);
+  const CpuCheck cpu_check = print_cpu_check(program, name);
   const uint32_t state_bytes = state_offsets(program).back();
 
   std::map<std::string, std::string> files;
@@ -387,10 +419,11 @@ std::map<std::string, std::string> emit_folder(const Program& program, const std
                   "tensors"_a = endpoints.declarations);
   files[name + ".cpp"] =
       fmt::format(fmt::runtime(kSource), "banner"_a = banner(), "name"_a = name, "NAME"_a = macro,
-                  "includes"_a = includes, "requirements"_a = print_requirements(program),
-                  "declarations"_a = constants.declarations(), "functions"_a = steps.functions,
-                  "statements"_a = steps.statements, "resets"_a = print_resets(program),
-                  "buffers"_a = start_of_buffers(program),
+                  "includes"_a = includes, "is_old_cpp"_a = kIsOldCpp, "dialect"_a = kDialect,
+                  "dialect_end"_a = kDialectEnd, "cpu_check"_a = cpu_check.start,
+                  "cpu_check_end"_a = cpu_check.end, "declarations"_a = constants.declarations(),
+                  "functions"_a = steps.functions, "statements"_a = steps.statements,
+                  "resets"_a = print_resets(program), "buffers"_a = start_of_buffers(program),
                   "npu_functions"_a = uses_npu(program) ? kEthosUFunctions : "",
                   "accessors"_a = endpoints.definitions);
   files[name + "_constants.c"] = fmt::format(fmt::runtime(kConstants), "banner"_a = banner(),
@@ -404,8 +437,9 @@ void add_self_test(const std::string& name, const std::string& statements,
                    std::map<std::string, std::string>& files) {
   using fmt::literals::operator""_a;
   copy_headers({"midge/base/self_test.h"}, files);
-  files[name + "_self_test.cpp"] = fmt::format(fmt::runtime(kSelfTest), "banner"_a = banner(),
-                                               "name"_a = name, "statements"_a = statements);
+  files[name + "_self_test.cpp"] = fmt::format(
+      fmt::runtime(kSelfTest), "banner"_a = banner(), "name"_a = name, "is_old_cpp"_a = kIsOldCpp,
+      "dialect"_a = kDialect, "dialect_end"_a = kDialectEnd, "statements"_a = statements);
 }
 
 std::string emit_cmake_lists(const std::set<std::string>& names) {

@@ -9,6 +9,9 @@
 
 namespace midge::host {
 
+// What the first line of each generated file says: the mark, and midge's version.
+std::string banner();
+
 // Throws Error unless `name` can start C identifiers and name files.
 void check_name(const std::string& name);
 

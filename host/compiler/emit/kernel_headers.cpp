@@ -28,7 +28,7 @@ std::vector<std::string> kernel_headers(const Program& program) {
   for (const ProgramStep& step : program.steps) {
     if (!is_control_flow(step)) kernels.insert(step.kernel);
   }
-  // The generated source itself uses the attributes, Outcome and kBuiltIsas.
+  // The generated source itself uses the attributes, Outcome and the MIDGE_BUILDS macros.
   std::set<std::string> headers = {"midge/base/attributes.h", "midge/kernels/core/isa.h",
                                    "midge/kernels/core/kernel.h"};
   for (const KernelInfo* kernel : kernels) add_headers(*kernel->reflection->source, headers);

@@ -22,6 +22,17 @@ void append(Words& words, const Words& more) {
 
 bool is_linker_script(const std::string& path) { return Path(path).extension() == ".ld"; }
 
+std::string memory_command(const MemoryMap& memory) {
+  const auto line = [](const char* name, const AddressRange& region) {
+    return fmt::format("  {} : ORIGIN = {:#x}, LENGTH = {:#x}\n", name, region.origin,
+                       region.bytes);
+  };
+  return "MEMORY {\n" + line("CODE", memory.code) + line("STACK", memory.stack) +
+         line("DATA", memory.data) + "}\n";
+}
+
+}  // namespace
+
 Words compile_flags(const Toolchain& toolchain, const Unit& unit) {
   // -ffp-contract: a fused multiply-add would make float results differ by chip.
   Words flags = {toolchain.assembler.empty() ? "-c" : "-S",
@@ -39,17 +50,6 @@ Words compile_flags(const Toolchain& toolchain, const Unit& unit) {
   flags.push_back(unit.path);
   return flags;
 }
-
-std::string memory_command(const MemoryMap& memory) {
-  const auto line = [](const char* name, const AddressRange& region) {
-    return fmt::format("  {} : ORIGIN = {:#x}, LENGTH = {:#x}\n", name, region.origin,
-                       region.bytes);
-  };
-  return "MEMORY {\n" + line("CODE", memory.code) + line("STACK", memory.stack) +
-         line("DATA", memory.data) + "}\n";
-}
-
-}  // namespace
 
 Executable::Executable(const Target& target, const SourceTree& sources, std::vector<Unit> units)
     : target_(target) {

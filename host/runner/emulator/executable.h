@@ -17,6 +17,9 @@ struct Unit {
   Words flags;
 };
 
+// The compiler's arguments for it, without the CPU's flags or the name of the output.
+Words compile_flags(const Toolchain& toolchain, const Unit& unit);
+
 struct SectionSizes {
   int64_t text = 0;  // Constants included.
   int64_t data = 0;

@@ -1,0 +1,93 @@
+#include "compiler/emit/arduino_library.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "compiler/emit/emit.h"
+
+namespace midge::host {
+namespace {
+
+constexpr const char* kProperties = R"(# {banner}. Compile the model again rather than edit this.
+name={name}
+version={version}
+author=midge compile
+maintainer=midge compile
+sentence=The model {name}, compiled for {target}.
+paragraph=It needs no interpreter. {name}.h describes its functions.
+category=Data Processing
+url=
+architectures=*
+includes={name}.h
+)";
+
+// Arduino then builds the sources only for a board that has no archive.
+constexpr const char* kPrecompiled = "precompiled=full\n";
+
+constexpr const char* kExample = R"(// {banner}. Save a copy before you edit this.
+//
+// Checks that this board computes what midge did, and prints the time of one inference.
+#include <{name}.h>
+#include <string.h>
+
+alignas(16) static uint8_t arena[{NAME}_ARENA_BYTES];
+
+void print_self_test() {{
+  const int result = {name}_self_test(arena);
+  if (result == 0) {{
+    Serial.println("The self-test passed.");
+  }} else if (result == -2) {{
+    Serial.println("This model has no self-test. {name}_self_test.cpp says why.");
+  }} else {{
+    Serial.print("The self-test FAILED. See {name}.h for code ");
+    Serial.println(result);
+  }}
+}}
+
+void print_time() {{
+  memset(arena, 0, sizeof arena);
+  {name}_init(arena);
+  // Your own sketch fills {name}_input_0(arena) here, and reads {name}_output_0(arena) afterwards.
+  const unsigned long start = micros();
+  const int result = {name}_invoke(arena);
+  const unsigned long elapsed = micros() - start;
+  if (result == 0) {{
+    Serial.print("One inference took ");
+    Serial.print(elapsed);
+    Serial.println(" microseconds.");
+  }} else {{
+    Serial.print("The model did not run on inputs of zero. See {name}.h for code ");
+    Serial.println(result);
+  }}
+}}
+
+void setup() {{
+  Serial.begin(115200);
+  while (!Serial) delay(10);  // A board with native USB waits for the serial monitor.
+  print_self_test();
+  print_time();
+}}
+
+void loop() {{}}
+)";
+
+}  // namespace
+
+std::map<std::string, std::string> as_arduino_library(
+    const std::map<std::string, std::string>& files, const std::string& name,
+    const std::string& target, bool has_archives) {
+  using fmt::literals::operator""_a;
+  std::map<std::string, std::string> library;
+  for (const auto& [path, bytes] : files) {
+    if (path != "CMakeLists.txt") library[kArduinoSources + path] = bytes;
+  }
+  library["library.properties"] =
+      fmt::format(fmt::runtime(kProperties), "banner"_a = banner(), "name"_a = name,
+                  "version"_a = MIDGE_VERSION, "target"_a = target) +
+      (has_archives ? kPrecompiled : "");
+  library["examples/SelfTest/SelfTest.ino"] = fmt::format(
+      fmt::runtime(kExample), "banner"_a = banner(), "name"_a = name, "NAME"_a = upper_case(name));
+  return library;
+}
+
+}  // namespace midge::host
