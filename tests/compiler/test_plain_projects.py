@@ -96,7 +96,7 @@ def test_there_is_an_archive_for_each_float_abi(midge, main, tmp_path):
 
 
 def test_an_archive_follows_the_rule_for_outputs(midge, main, tmp_path):
-    command = compile_command(midge, tmp_path / "net", "host")
+    command = compile_command(midge, tmp_path / "net", "host", "--kernels=portable")
     archive = tmp_path / "net/host/libnet.a"
     run(*command, "--archive")
     run(*command, "--archive")

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <set>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/emit/kernel_headers.h"
@@ -84,9 +85,6 @@ constexpr const char* kSource =
 #error "{name}.cpp needs -std=gnu++14 or later. For C or C++11, use midge compile --archive."
 #else
 
-#include <math.h>
-#include <string.h>
-
 // A fused multiply-add rounds once instead of twice, which would make results differ by chip.
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
@@ -100,6 +98,9 @@ constexpr const char* kSource =
 #endif
 
 {dialect}
+#include <math.h>
+#include <string.h>
+
 #include "midge/kernels/core/isa.h"
 
 {cpu_check}
@@ -159,9 +160,6 @@ constexpr const char* kSelfTest =
 
 #if !({is_old_cpp})  // Otherwise {name}.cpp says what to do.
 
-#include <math.h>
-#include <string.h>
-
 {dialect}
 #include "midge/base/self_test.h"
 
@@ -178,17 +176,20 @@ int {name}_self_test(void* arena) {{
 constexpr const char* kIsOldCpp = "__cplusplus < 201402L && !defined(_MSC_VER)";
 
 constexpr const char* kDialect =
-    R"(// Nothing here throws. A compiler that is not told so refers to the C++ library, which a C project
-// does not link, and to the unwinder.
-#ifdef __clang__
+    R"(#ifdef __clang__
 #pragma clang diagnostic ignored "-Wc++17-extensions"
-#pragma clang attribute push(__attribute__((nothrow)), apply_to = function)
+#endif
+
+// Nothing here throws. A compiler that is not told so refers to the C++ library, which a C project
+// does not link, and to the unwinder.
+#if defined(__clang__) && defined(__EXCEPTIONS)
+#pragma clang attribute push(__attribute__((nothrow)), apply_to = hasType(functionType))
 #elif defined(__GNUC__) && defined(__EXCEPTIONS)
 #pragma GCC optimize("no-exceptions")
 #endif
 )";
 
-constexpr const char* kDialectEnd = R"(#ifdef __clang__
+constexpr const char* kDialectEnd = R"(#if defined(__clang__) && defined(__EXCEPTIONS)
 #pragma clang attribute pop
 #endif
 )";
@@ -348,14 +349,16 @@ std::string with_include_guard(const std::string& path, std::string text) {
 
 // The runtime's headers name each other from its root. Named from beside each other instead, they
 // need no include path, which an Arduino sketch has no way to set.
+// A compiler joins the steps of nested includes, so each takes the shortest way: Windows allows a
+// path only 260 characters.
 std::string with_relative_includes(const std::string& path, std::string text) {
   constexpr std::string_view kRooted = "\n#include \"midge/";
-  std::string way_up;
-  for (size_t slash = path.find('/'); (slash = path.find('/', slash + 1)) != std::string::npos;) {
-    way_up += "../";
-  }
+  const Path folder = Path(path).parent_path();
   for (size_t at = 0; (at = text.find(kRooted, at)) != std::string::npos; ++at) {
-    text.replace(at, kRooted.size(), "\n#include \"" + way_up);
+    const size_t start = text.find('"', at) + 1;
+    const size_t length = text.find('"', start) - start;
+    const Path header = text.substr(start, length);
+    text.replace(start, length, header.lexically_relative(folder).generic_string());
   }
   return text;
 }
