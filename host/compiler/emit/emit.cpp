@@ -98,9 +98,6 @@ constexpr const char* kSource =
 #endif
 
 {dialect}
-#include <math.h>
-#include <string.h>
-
 #include "midge/kernels/core/isa.h"
 
 {cpu_check}
@@ -176,12 +173,15 @@ int {name}_self_test(void* arena) {{
 constexpr const char* kIsOldCpp = "__cplusplus < 201402L && !defined(_MSC_VER)";
 
 constexpr const char* kDialect =
-    R"(#ifdef __clang__
+    R"(#include <math.h>
+#include <string.h>
+
+#ifdef __clang__
 #pragma clang diagnostic ignored "-Wc++17-extensions"
 #endif
 
 // Nothing here throws. A compiler that is not told so refers to the C++ library, which a C project
-// does not link, and to the unwinder.
+// does not link, and to the unwinder. It is told only now, as C++'s <math.h> has try blocks.
 #if defined(__clang__) && defined(__EXCEPTIONS)
 #pragma clang attribute push(__attribute__((nothrow)), apply_to = hasType(functionType))
 #elif defined(__GNUC__) && defined(__EXCEPTIONS)
