@@ -6,7 +6,8 @@ midge_enable_warnings(model_record)
 
 add_executable(midge_fuzz main.cpp compile_target.cpp load_target.cpp parser_targets.cpp mutator.cpp
   stand_ins.cpp verifier_target.cpp)
-target_link_libraries(midge_fuzz PRIVATE audit_execute midge_tflm model_record)
+target_link_libraries(midge_fuzz
+  PRIVATE audit_execute midge_diff midge_extract midge_tflm model_record)
 set_target_properties(midge_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge_fuzz)
 
