@@ -15,12 +15,13 @@ namespace {
   [[maybe_unused]] constexpr Operator entries_##name[] = {ops::name};
 #include "midge/operators.def"
 
-template <const auto& kEntries>
+template <class Array, Array& kEntries>
 Span<const Operator> all_of() {
   return kEntries;
 }
-template <const auto& kEntries>
-constexpr TFLMRegistration kForAllSchemes = registration_of<all_of<kEntries>>(kEntries[0].id);
+template <class Array, Array& kEntries>
+constexpr TFLMRegistration kForAllSchemes =
+    registration_of<all_of<Array, kEntries>>(kEntries[0].id);
 
 template <const Operator& kEntry>
 Span<const Operator> only() {
@@ -50,16 +51,16 @@ using midge::tflm::kForOneScheme;
 using midge::tflm::pointer_to;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these are definitions, not products.
+#define MIDGE_FOR_ALL_SCHEMES(entry) \
+  kForAllSchemes<decltype(midge::tflm::entries_##entry), midge::tflm::entries_##entry>
 #define MIDGE_TFLM_BUILTIN(method, name, entry) \
-  TFLMRegistration Register_##name() { return kForAllSchemes<midge::tflm::entries_##entry>; }
+  TFLMRegistration Register_##name() { return MIDGE_FOR_ALL_SCHEMES(entry); }
 #define MIDGE_TFLM_NAMED MIDGE_TFLM_BUILTIN
-#define MIDGE_TFLM_CUSTOM(method, name, entry)                       \
-  TFLMRegistration* Register_##name() {                              \
-    return pointer_to(kForAllSchemes<midge::tflm::entries_##entry>); \
-  }
-#define MIDGE_TFLM_SIGNAL(method, name, entry)                       \
-  TFLMRegistration* tflm_signal::Register_##name() {                 \
-    return pointer_to(kForAllSchemes<midge::tflm::entries_##entry>); \
+#define MIDGE_TFLM_CUSTOM(method, name, entry) \
+  TFLMRegistration* Register_##name() { return pointer_to(MIDGE_FOR_ALL_SCHEMES(entry)); }
+#define MIDGE_TFLM_SIGNAL(method, name, entry)       \
+  TFLMRegistration* tflm_signal::Register_##name() { \
+    return pointer_to(MIDGE_FOR_ALL_SCHEMES(entry)); \
   }
 #define MIDGE_TFLM_TYPED(name, entry) \
   TFLMRegistration Register_##name() { return kForOneScheme<midge::ops::entry>; }

@@ -16,9 +16,11 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kUsage =
-    "usage: board_runner TARGET [-I DIR]... [--elf FILE] [--seconds LIMIT] [FLAG]... FILE...\n"
+    "usage: board_runner TARGET [-I DIR]... [--elf FILE] [--seconds LIMIT] [--clang PROGRAM]\n"
+    "                    [FLAG]... FILE...\n"
     "   or: board_runner --list, for one emulated target of each set of kernels\n"
     "Each FILE lies under a DIR. A FLAG, such as -DNAME or -Os, goes to the compiler.\n"
+    "With --clang, that compiles for a Cortex-M target, and GCC only links.\n"
     "The program can use printf(), malloc() and \"firmware/board.h\".";
 
 struct Request {
@@ -27,6 +29,7 @@ struct Request {
   std::vector<Path> files;
   Words flags = {"-O2"};
   Path elf;
+  std::string clang;
   std::chrono::seconds time_limit{600};
 };
 
@@ -41,6 +44,8 @@ Request parse(const Words& words) {
       request.folders.push_back(fs::canonical(word == "-I" ? value() : word.substr(2)));
     } else if (word == "--elf") {
       request.elf = value();
+    } else if (word == "--clang") {
+      request.clang = value();
     } else if (word == "--seconds") {
       request.time_limit = std::chrono::seconds(std::stoi(value()));
     } else if (word.rfind('-', 0) == 0) {
@@ -82,8 +87,19 @@ int list_targets() {
   return 0;
 }
 
+Target compiled_by(const std::string& clang, Target target) {
+  target.toolchain.flags = target.cpu_flags;
+  target.toolchain.front_end = {clang, "--target=arm-none-eabi", "-fshort-enums", "-isystem",
+                                "/usr/lib/arm-none-eabi/include"};
+  // That is what Clang does anyway, and it has no name for it.
+  Words& flags = target.cpu_flags;
+  flags.erase(std::remove(flags.begin(), flags.end(), "-mfpu=auto"), flags.end());
+  return target;
+}
+
 int run(const Request& request) {
-  const Target& target = find_target(request.target);
+  Target target = find_target(request.target);
+  if (!request.clang.empty()) target = compiled_by(request.clang, target);
   SourceTree sources;
   // As for a compiler, the first folder that has a file wins.
   for (auto folder = request.folders.rbegin(); folder != request.folders.rend(); ++folder) {

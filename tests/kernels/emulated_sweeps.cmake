@@ -24,3 +24,13 @@ add_sweep(cortex-m55.restricted cortex-m55 conv ${restrictions})
 
 # The ESP32's kernels again, with the barriers that its first revisions need for PSRAM.
 add_sweep(esp32.barriers esp32 conv -DCONFIG_SPIRAM_CACHE_WORKAROUND=1 "-DMIDGE_TEST_ONLY=\"xtensa::\"")
+
+# The Arm kernels again, with their jobs in another register than r0, as GCC 7 may leave them.
+foreach(target cortex-m0plus cortex-m4)
+  add_sweep(${target}.job_in_r7 ${target} conv "-DMIDGE_JOB_REGISTER=\"r7\"" -DMIDGE_TEST_CASES=100)
+endforeach()
+
+# Clang vectorises plain loops for Helium, which GCC seldom does. Arm's own compiler is Clang.
+foreach(clang clang clang-22)
+  add_sweep(cortex-m55.${clang} cortex-m55 mat_vec --clang ${clang} -munaligned-access)
+endforeach()

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "midge/base/attributes.h"
 #include "midge/base/meta.h"
 
 namespace midge {
@@ -60,6 +61,22 @@ constexpr To truncate_saturating(Float value) {
   if (value > static_cast<Float>(lowest<To>())) return static_cast<To>(value);
   return value <= static_cast<Float>(lowest<To>()) ? lowest<To>() : static_cast<To>(0);
 }
+
+#if defined(__clang__) && defined(__ARM_FEATURE_MVE)
+// For Helium, Clang turns an integer times a constant power of two into one fixed-point VCVT. Where
+// the exponent also occurs as a number nearby, it encodes a register in the exponent's place, and
+// the products are wrong (seen in versions 14 and 22). So it is not told the factor's value.
+inline float hide_from_compiler(float value) {
+  __asm__("" : "+r"(value));
+  return value;
+}
+constexpr float integer_factor(float factor) {
+  return __builtin_is_constant_evaluated() ? factor : hide_from_compiler(factor);
+}
+#else
+// Marks the factor of an integer that has just become a float, if the factor may be a constant.
+MIDGE_ALWAYS_INLINE constexpr float integer_factor(float factor) { return factor; }
+#endif
 
 // Arithmetic that wraps as the hardware does, where signed overflow would be undefined.
 template <class T>

@@ -107,11 +107,13 @@ constexpr Isa isa_of(char /*fallback*/) {
 }
 
 using OutputLead = int32_t (*)(const void*, int);
+template <class Kernel>
+int32_t erased_output_lead(const void* params, int operand) {
+  return Kernel::output_lead(*static_cast<const typename Kernel::Params*>(params), operand);
+}
 template <class Kernel, class = decltype(&Kernel::output_lead)>
 constexpr OutputLead output_lead_of(int /*preferred*/) {
-  return [](const void* params, int operand) -> int32_t {
-    return Kernel::output_lead(*static_cast<const typename Kernel::Params*>(params), operand);
-  };
+  return &erased_output_lead<Kernel>;
 }
 template <class Kernel>
 constexpr OutputLead output_lead_of(char /*fallback*/) {
@@ -138,7 +140,7 @@ struct ErasedParts {
          IndicesBelow<sizeof...(Element)>());
   }
 
-  static constexpr DividedKernel kInfo = {&division, &run_part};
+  static inline constexpr DividedKernel kInfo = {&division, &run_part};
 };
 
 template <class Kernel, class = void>
@@ -178,7 +180,7 @@ struct Erased<Kernel, Result (*)(const Params&, Element*...)> {
     }
   }
 
-  static constexpr OperandUse kUses[sizeof...(Element) + 1] = {kUseOf<Element>...};
+  static inline constexpr OperandUse kUses[sizeof...(Element) + 1] = {kUseOf<Element>...};
 
   static constexpr KernelInfo describe() {
     KernelInfo info = {
@@ -191,7 +193,7 @@ struct Erased<Kernel, Result (*)(const Params&, Element*...)> {
 #endif
     return info;
   }
-  static constexpr KernelInfo kInfo = describe();
+  static inline constexpr KernelInfo kInfo = describe();
 };
 
 }  // namespace detail

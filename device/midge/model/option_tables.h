@@ -28,7 +28,7 @@ struct OptionField {
   uint8_t number;  // Its place among the table's fields in the schema.
   const char* name;
   OptionKind kind;
-  uint8_t fallback = 0;  // Its value where the file leaves it out.
+  uint8_t fallback;  // Its value where the file leaves it out.
 };
 
 struct OptionTable {
@@ -50,6 +50,12 @@ constexpr OptionKind kInt = OptionKind::kInt, kFloat = OptionKind::kFloat,
                      kType = OptionKind::kType, kDims = OptionKind::kDims,
                      kFloats = OptionKind::kFloats, kFileOnly = OptionKind::kFileOnly;
 
+// A fallback that is left out is 0. GCC 7 could not evaluate these tables as C++14 if the member
+// had an initialiser to say so.
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#endif
 // clang-format off
 inline constexpr OptionTable kConv2d = {1, {
     {0, "padding", kEnumFromOne},
@@ -243,6 +249,9 @@ inline constexpr OptionTable kStableHloComposite = {OptionTable::kSecondUnion + 
     {3, "composite_attributes_format", kFileOnly},
     {4, "version", kFileOnly}}};
 // clang-format on
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
 
 inline constexpr const OptionTable* kAll[] = {&kConv2d,
                                               &kDepthwiseConv2d,

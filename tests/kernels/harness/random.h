@@ -26,7 +26,7 @@ class Random {
   }
   bool one_in(int32_t count) { return between(1, count) == 1; }
   float real(float low, float high) {
-    return low + (high - low) * (static_cast<float>(bits() >> 8) / 16777216.0F);
+    return low + (high - low) * (static_cast<float>(bits() >> 8) * integer_factor(0x1p-24F));
   }
 
   // From 1 to `most`, with the small sizes, where tails are, the likelier.

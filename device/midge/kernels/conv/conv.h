@@ -16,7 +16,8 @@ struct FilterLayout {
 
 template <class Types>
 typename Types::Value finish_sum(const ConvParams<typename Types::Value>& p,
-                                 typename Types::Sum sum, const void* table, int32_t channel) {
+                                 typename Types::Sum sum, [[maybe_unused]] const void* table,
+                                 [[maybe_unused]] int32_t channel) {
   if constexpr (kIsFloat<typename Types::Value>) {
     return p.clamp(sum);
   } else {

@@ -158,7 +158,7 @@ struct ConvKernel : SlidingWindow {
   static int64_t table_bytes(const Params& p) {
     return kIsFloat<Value> ? 0 : MultiplierTable::bytes(p.multiplier_count());
   }
-  static void pack(const Params& p, const Constants& constants, void* table) {
+  static void pack(const Params& p, const Constants& constants, [[maybe_unused]] void* table) {
     if constexpr (!kIsFloat<Value>) MultiplierTable::fill(constants, p.multiplier_count(), table);
   }
 

@@ -33,7 +33,7 @@ using ConvInt16x16 = ConvTypes<int16_t, int16_t, int64_t>;
 namespace detail {
 
 template <class Sum, class Value, class Weight>
-Sum add_product(Sum sum, Value value, int32_t zero, Weight weight) {
+Sum add_product(Sum sum, Value value, [[maybe_unused]] int32_t zero, Weight weight) {
   if constexpr (kIsFloat<Sum>) {
     return sum + value * weight;
   } else {

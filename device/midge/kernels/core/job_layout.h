@@ -30,3 +30,21 @@ constexpr bool are_in_a_row(size_t first, size_t second, Rest... rest) {
 }
 
 }  // namespace midge
+
+// Declares the pointer that a block of Arm assembly gets as operand 0 and expects in r0.
+//
+// Within a template, GCC 7 ignores the register that a variable asks for, and GCC 12 obeys. For
+// versions before that, the pointer may be anywhere, and MIDGE_SWAP_JOB exchanges its register with
+// r0, through r1, at both ends of the block. Tests define MIDGE_JOB_REGISTER to try that.
+// NOLINTBEGIN(bugprone-macro-parentheses): these are declarations.
+#if defined(MIDGE_JOB_REGISTER)
+#define MIDGE_JOB_POINTER(Type, name) register Type* name __asm__(MIDGE_JOB_REGISTER)
+#define MIDGE_SWAP_JOB " mov r1, r0\n mov r0, %0\n mov %0, r1\n"
+#elif defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 12
+#define MIDGE_JOB_POINTER(Type, name) Type* name
+#define MIDGE_SWAP_JOB " mov r1, r0\n mov r0, %0\n mov %0, r1\n"
+#else
+#define MIDGE_JOB_POINTER(Type, name) register Type* name __asm__("r0")
+#define MIDGE_SWAP_JOB
+#endif
+// NOLINTEND(bugprone-macro-parentheses)

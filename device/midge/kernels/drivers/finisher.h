@@ -33,7 +33,7 @@ class Finisher {
 
   explicit Finisher(const ConvParams<Value>& p) : zero_(p.output_zero), clamp_(p.clamp) {}
 
-  MIDGE_ALWAYS_INLINE Value operator()(Sum sum, Scale by) const {
+  MIDGE_ALWAYS_INLINE Value operator()(Sum sum, [[maybe_unused]] Scale by) const {
     if constexpr (kIsFloat<Sum>) {
       return clamp_(sum);
     } else {
@@ -113,8 +113,8 @@ class Finisher<Types, int32_t> {
 
 // Finishes `count` channels of one pixel, from `channel` on. `table` is a MultiplierTable.
 template <class Finish, class Value, class Sum>
-MIDGE_NOINLINE void finish_channels(const ConvParams<Value>& p, const void* table, const Sum* sums,
-                                    int32_t channel, int32_t count, Value* pixel) {
+MIDGE_NOINLINE void finish_channels(const ConvParams<Value>& p, [[maybe_unused]] const void* table,
+                                    const Sum* sums, int32_t channel, int32_t count, Value* pixel) {
   const Finish finisher(p);
   Value* output = pixel + channel;
   Value* const end = output + count;

@@ -99,7 +99,7 @@ struct QuantizedSquareRoot {
   MIDGE_FIELDS(input_scale, input_zero, output_scale, output_zero)
 
   T operator()(T x) const {
-    const float root = sqrtf(input_scale * static_cast<float>(x - input_zero));
+    const float root = sqrtf(integer_factor(input_scale) * static_cast<float>(x - input_zero));
     return saturate<T>(int64_t{truncate_saturating<int32_t>(root / output_scale)} + output_zero);
   }
 };

@@ -36,7 +36,9 @@ struct Dequantize {
   int32_t zero;
   MIDGE_FIELDS(scale, zero)
 
-  constexpr float operator()(T x) const { return scale * static_cast<float>(x - zero); }
+  constexpr float operator()(T x) const {
+    return integer_factor(scale) * static_cast<float>(x - zero);
+  }
 };
 
 template <class In, class Out>

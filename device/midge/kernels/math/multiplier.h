@@ -75,7 +75,9 @@ struct FloatParts {
 };
 }  // namespace detail
 
-// The Multiplier nearest to a factor. One that is not positive gives zero.
+// The Multiplier nearest to a factor. One that is not positive gives zero. It is a template because
+// GCC 7 warns if a plain inline function has an overload that is never inlined.
+template <class = void>
 inline Multiplier to_multiplier(double factor) {
   if (!(factor > 0)) return {0, 0};
   int shift = 0;

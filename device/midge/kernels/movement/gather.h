@@ -6,6 +6,7 @@
 
 #include "midge/base/half.h"
 #include "midge/base/memory.h"
+#include "midge/base/numeric.h"
 #include "midge/kernels/core/indices.h"
 #include "midge/kernels/core/kernel.h"
 
@@ -85,7 +86,7 @@ struct GatherDequantized {
                                 : load_unaligned<float>(scales, which);
         for (const uint32_t end = at + p.block; at < end; ++at) {
           const int32_t code = table[at >> per_byte_log2] >> (at * p.bits % 8) & (2 * sign - 1);
-          *output++ = static_cast<float>((code ^ sign) - sign) * scale;
+          *output++ = static_cast<float>((code ^ sign) - sign) * integer_factor(scale);
         }
       }
     }

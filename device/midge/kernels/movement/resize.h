@@ -37,8 +37,8 @@ struct ResizeNearest {
   using Params = ResizeParams<float>;
 
   static int32_t source(const Params& p, const ResizeAxis<float>& axis, int32_t index) {
-    const float place =
-        (static_cast<float>(index) + (p.half_pixel_centers ? 0.5F : 0)) * axis.scale;
+    const float place = (static_cast<float>(index) + (p.half_pixel_centers ? 0.5F : 0)) *
+                        integer_factor(axis.scale);
     return static_cast<int32_t>(
         lesser(p.align_corners ? roundf(place) : place, static_cast<float>(axis.input - 1)));
   }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "midge/base/numeric.h"
 #include "midge/kernels/conv/mat_vec.h"
 #include "midge/kernels/conv/quantize_rows.h"
 #include "midge/kernels/core/clamp.h"
@@ -94,7 +95,7 @@ struct FloatMath {
 
   void peep(int gate, const Weight* weights, const float* cell, int32_t cells, float* sums) const {
     for (int32_t i = 0; i < cells; ++i) {
-      sums[i] += static_cast<float>(weights[i]) * peephole_factors[gate] * cell[i];
+      sums[i] += static_cast<float>(weights[i]) * integer_factor(peephole_factors[gate]) * cell[i];
     }
   }
 

@@ -100,7 +100,7 @@ struct Reals {
     if (storage == kFloat) return load_unaligned<float>(values, index);
     const int32_t stored = storage == kSigned ? load_unaligned<int8_t>(values, index)
                                               : load_unaligned<uint8_t>(values, index);
-    return static_cast<float>(stored - zero_point) * scale;
+    return static_cast<float>(stored - zero_point) * integer_factor(scale);
   }
 };
 

@@ -43,7 +43,8 @@ Status prepare_signed_add(Node& node) {
 
 // Floats give an infinity or a NaN instead.
 template <class T>
-Status reject_zero_divisor(Node& node, Operand divisor, int32_t zero_point = 0) {
+Status reject_zero_divisor(Node& node, [[maybe_unused]] Operand divisor,
+                           [[maybe_unused]] int32_t zero_point = 0) {
   if constexpr (kIsFloat<T>) {
     return Status::kOk;
   } else {

@@ -120,7 +120,7 @@ MIDGE_NOINLINE void multiply_row(const int8_t* a, int32_t a_zero, const int8_t* 
                                  const Requantize<int8_t>& last, int32_t count, int8_t* output) {
   const Finish finish = finish_for(Rounding::kSigned, last.multiplier, last.zero, 0, 0);
   const uint32_t a_offsets = in_each_half(-a_zero);
-  const uint32_t b_offsets = in_each_half(-b_zero);
+  [[maybe_unused]] const uint32_t b_offsets = in_each_half(-b_zero);
   uint32_t b_even = kRepeatsB ? in_each_half(*b - b_zero) : 0;
   uint32_t b_odd = b_even;
   const int8_t* const end = a + count;

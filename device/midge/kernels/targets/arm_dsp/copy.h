@@ -22,9 +22,9 @@ MIDGE_ALWAYS_INLINE void copy_short_rows(Rows to, Rows from, int32_t bytes, int3
   constexpr int32_t kUnit = sizeof(Unit);
   const int32_t last = bytes - kUnit;
   do {
-    const Unit a = kUnits > 1 ? load<Unit>(from.first) : 0;
-    const Unit b = kUnits > 2 ? load<Unit>(from.first + kUnit) : 0;
-    const Unit c = kUnits > 3 ? load<Unit>(from.first + 2 * kUnit) : 0;
+    [[maybe_unused]] const Unit a = kUnits > 1 ? load<Unit>(from.first) : 0;
+    [[maybe_unused]] const Unit b = kUnits > 2 ? load<Unit>(from.first + kUnit) : 0;
+    [[maybe_unused]] const Unit c = kUnits > 3 ? load<Unit>(from.first + 2 * kUnit) : 0;
     const Unit d = load<Unit>(from.first + last);
     if constexpr (kUnits > 1) store(to.first, a);
     if constexpr (kUnits > 2) store(to.first + kUnit, b);

@@ -31,7 +31,7 @@
 //   load_any to, base, offset Loads a word at any alignment. It may change the flags.
 //   aim, step, fetch, fetch_any   See Unrolled.
 #define MIDGE_DSP_ROUTINE(job, registers, sharing, code, ...)                                      \
-  register const void* job_address asm("r0") = &(job);                                             \
+  MIDGE_JOB_POINTER(const void, job_address) = &(job);                                             \
   uint32_t spare_register;                                                                         \
   asm volatile(MIDGE_DSP_MACROS MIDGE_DSP_ENTER " name_registers " sharing ", " registers          \
                                                 "\n" code MIDGE_DSP_LEAVE " .irp name, " registers \
@@ -46,6 +46,7 @@
 
 // clang-format off
 #define MIDGE_DSP_ENTER                      \
+  MIDGE_SWAP_JOB                             \
   " .ifc %[spare], r9\n"                     \
   "   .set .Lhas_r9, 1\n"                    \
   " .else\n"                                 \
@@ -66,6 +67,7 @@
 #define MIDGE_DSP_LEAVE                                                               \
   " add sp, sp, #4 * %c[job_words]\n"                                                 \
   " pop {r4-r7, r10, r11}\n"                                                          \
+  MIDGE_SWAP_JOB                                                                      \
   " .irp macro, name_registers, early, late, load_any, fetch, fetch_any, aim, step\n" \
   "   .purgem \\macro\n"                                                              \
   " .endr\n"

@@ -115,7 +115,7 @@ MIDGE_NOINLINE void SummedDepthwise<Types>::run(const Params& p, const Value* in
                                                 const typename Types::Sum* bias, const void* table,
                                                 Value* output, void* scratch) {
   constexpr int32_t kMostChannels = 32;
-  constexpr int32_t kNoExtra = 0;
+  int32_t no_extra = 0;  // GCC 7 would not capture a constant.
   const int32_t channels = p.out_channels;
   const Finisher<Types> finisher = {p, bias, table};
   int32_t sums[kMostChannels];
@@ -130,7 +130,7 @@ MIDGE_NOINLINE void SummedDepthwise<Types>::run(const Params& p, const Value* in
       job.weights = address(weights + first);
       job.sums_end = sums + count;
       sum_taps<Value>(job);
-      finisher.template finish<1>(first, count, sums, &kNoExtra, pixel + first);
+      finisher.template finish<1>(first, count, sums, &no_extra, pixel + first);
       done = first + count;
     }
     pixel += channels;

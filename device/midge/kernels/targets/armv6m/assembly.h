@@ -13,8 +13,8 @@
 // GCC starts inline Thumb-1 assembly in the old divided syntax.
 #define MIDGE_V6M_UNIFIED ".syntax unified \n"
 
-#define MIDGE_V6M_ENTER MIDGE_V6M_UNIFIED "push {r0, r7} \n"
-#define MIDGE_V6M_LEAVE "pop {r0, r7} \n"
+#define MIDGE_V6M_ENTER MIDGE_V6M_UNIFIED MIDGE_SWAP_JOB "push {r0, r7} \n"
+#define MIDGE_V6M_LEAVE "pop {r0, r7} \n" MIDGE_SWAP_JOB
 
 #define MIDGE_V6M_HIGH_CLOBBERS "r8", "r10", "r11", "r12", "lr", "cc", "memory"
 #define MIDGE_V6M_CLOBBERS "r1", "r2", "r3", "r4", "r5", "r6", MIDGE_V6M_HIGH_CLOBBERS

@@ -48,7 +48,7 @@ MIDGE_NOINLINE inline void DenseBlock::multiply(const int8_t* input, const int8_
     int32_t* sums;
   } job = {input + depth, input, weights, sums};
   MIDGE_ASSERT_STARTS_WITH(Job, end, input, weights);
-  register Job* r0 __asm__("r0") = &job;
+  MIDGE_JOB_POINTER(Job, r0) = &job;
   // clang-format off
   __asm__ volatile(
       MIDGE_V6M_ENTER

@@ -119,7 +119,7 @@ MIDGE_ASSERT_STARTS_WITH(SlideJob, weights[0], weights[1], weights[2], minus_zer
 
 // Stores the sum of the window that ends at each column, then of the one that ends past the last.
 MIDGE_ALWAYS_INLINE void slide_by_one(SlideJob& job) {
-  register SlideJob* r0 __asm__("r0") = &job;
+  MIDGE_JOB_POINTER(SlideJob, r0) = &job;
   __asm__ volatile(
       MIDGE_V6M_START_SLIDING
       "1: mov   r7, r11               \n"
@@ -145,7 +145,7 @@ MIDGE_ALWAYS_INLINE void slide_by_one(SlideJob& job) {
 // Likewise, but columns take turns at the edges of two windows and in the middle of one.
 template <bool kStartsInMiddle>
 MIDGE_ALWAYS_INLINE void slide_by_two(SlideJob& job) {
-  register SlideJob* r0 __asm__("r0") = &job;
+  MIDGE_JOB_POINTER(SlideJob, r0) = &job;
   __asm__ volatile(
       MIDGE_V6M_START_SLIDING
       "   .if %c[starts_in_middle]    \n"

@@ -49,7 +49,7 @@ MIDGE_NOINLINE inline void LineAdder::add(const ConvParams<int8_t>& p, const dri
            to};
   MIDGE_ASSERT_STARTS_WITH(Job, minus_zero, difference, next_weight, first_index, end, from_to,
                            input_step, values, weights, to);
-  register Job* r0 __asm__("r0") = &job;
+  MIDGE_JOB_POINTER(Job, r0) = &job;
   // clang-format off
   __asm__ volatile(
       MIDGE_V6M_ENTER

@@ -50,7 +50,7 @@ MIDGE_ASSERT_STARTS_WITH(RowsJob, minus_zero, minus_depth, vector, rows[0]);
 // clang-format on
 
 MIDGE_ALWAYS_INLINE void multiply_four(RowsJob& job) {
-  register RowsJob* r0 __asm__("r0") = &job;
+  MIDGE_JOB_POINTER(RowsJob, r0) = &job;
   // clang-format off
   __asm__ volatile(
       MIDGE_V6M_ENTER

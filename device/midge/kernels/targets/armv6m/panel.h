@@ -107,7 +107,7 @@ MIDGE_ASSERT_STARTS_WITH(PanelJob, bias, filter, depth);
 // Takes one filter through tiles of kPairs pairs, until job.sums reaches job.sums_end.
 template <int kPairs>
 MIDGE_ALWAYS_INLINE void multiply_tiles(PanelJob& job) {
-  register PanelJob* r0 __asm__("r0") = &job;
+  MIDGE_JOB_POINTER(PanelJob, r0) = &job;
   // clang-format off
   __asm__ volatile(
       MIDGE_V6M_ENTER

@@ -34,7 +34,8 @@ class TileCore {
   static int64_t table_bytes(const Params& p) {
     return kIsFloat<Value> ? 0 : drivers::ChannelTable<Types>::bytes(p);
   }
-  static void pack(const Params& p, const ConvConstants<Types>& constants, void* table) {
+  static void pack(const Params& p, const ConvConstants<Types>& constants,
+                   [[maybe_unused]] void* table) {
     if constexpr (!kIsFloat<Value>) drivers::ChannelTable<Types>::fill(p, constants, table);
   }
   static int64_t scratch_bytes(const Params& /*p*/) { return 0; }
