@@ -1,8 +1,8 @@
 include(libraries.cmake)
 
 # The command carries the runtime and the emulated boards' support as source, to cross-compile them
-# and to copy them into generated code.
-file(GLOB_RECURSE device_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/device/midge/*)
+# and to copy them into generated code and packages.
+file(GLOB_RECURSE device_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/device/*)
 file(GLOB firmware_files CONFIGURE_DEPENDS runner/firmware/*)
 set(source_table ${CMAKE_CURRENT_BINARY_DIR}/source_table.cpp)
 # Rewritten when the list changes, since removing a file makes no other one newer.
@@ -12,6 +12,7 @@ add_custom_command(OUTPUT ${source_table}
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${source_table}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/sources/embed.cmake
   DEPENDS sources/embed.cmake ${source_list} ${device_files} ${firmware_files}
+    ../LICENSE ../examples/arduino/Digits/Digits.ino ../examples/digits/model.tflite
   COMMENT "Embedding the device sources" VERBATIM)
 
 # Most of the time that the tools take to compile goes on library templates, again for each file.
@@ -61,11 +62,13 @@ midge_host_library(runner PUBLIC midge_compiler midge_inputs midge_session midge
   PRIVATE lib::uv lib::xxhash)
 midge_host_library(extract PUBLIC midge_compiler midge_inputs midge_session)
 midge_host_library(diff PUBLIC midge_reports midge_runner)
+midge_host_library(packages PUBLIC midge_runner
+  PRIVATE lib::minizip lib::zlib nlohmann_json::nlohmann_json)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(midge ${cli_sources})
 target_link_libraries(midge
-  PRIVATE midge_diff midge_extract CLI11::CLI11 nlohmann_json::nlohmann_json lib::uv)
+  PRIVATE midge_diff midge_extract midge_packages CLI11::CLI11 nlohmann_json::nlohmann_json lib::uv)
 set_target_properties(midge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge)
 midge_build_quickly(midge)

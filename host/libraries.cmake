@@ -41,6 +41,8 @@ midge_find_library(xxhash HEADER xxhash.h PACKAGE libxxhash-dev)
 
 midge_find_library(flac HEADER FLAC/stream_decoder.h LIBRARIES FLAC ogg PACKAGE libflac-dev)
 midge_find_library(gsm HEADER gsm.h LIBRARIES gsm PACKAGE libgsm1-dev)
+midge_find_library(minizip HEADER minizip/zip.h LIBRARIES minizip PACKAGE libminizip-dev)
+midge_find_library(zlib HEADER zlib.h LIBRARIES z PACKAGE zlib1g-dev)
 midge_find_library(opus HEADER opusfile.h LIBRARIES opusfile opus ogg PACKAGE libopusfile-dev)
 midge_find_library(speexdsp HEADER speex/speex_resampler.h LIBRARIES speexdsp
   PACKAGE libspeexdsp-dev)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "base/file.h"
@@ -63,13 +64,27 @@ Process tool(const Path& folder, const std::vector<Words>& parts) {
   return process;
 }
 
+Process compilation(const Path& folder, const Toolchain& toolchain, const Words& cpu_flags,
+                    const Unit& unit, const std::string& object) {
+  return tool(folder, {{toolchain.gcc()},
+                       toolchain.flags,
+                       cpu_flags,
+                       compile_flags(toolchain, unit),
+                       Words{"-o", object}});
+}
+
+Process packing(const Path& folder, const Toolchain& toolchain, const Words& objects,
+                const std::string& archive) {
+  return tool(folder, {{toolchain.prefix + "ar", "rcs", archive}, objects});
+}
+
 void run_tools(const Target& target, const std::vector<Process>& jobs) {
   const std::vector<ProcessResult> results = run_processes(jobs);
   for (size_t i = 0; i < jobs.size(); ++i) {
     if (results[i].succeeded()) continue;
     if (results[i].end == ProcessResult::End::kNotStarted) {
       throw Error(fmt::format(
-          "--archive for {} needs {} on the PATH. On Debian or Ubuntu:\n  sudo apt install {}",
+          "an archive for {} needs {} on the PATH. On Debian or Ubuntu:\n  sudo apt install {}",
           target.name, jobs[i].arguments[0], target.toolchain.packages));
     }
     throw Error(fmt::format("building the archive for {} failed:\n{}\n{}", target.name,
@@ -115,15 +130,11 @@ std::map<std::string, std::string> build_archives(const Target& target, const st
     for (const char* ending : {".cpp", "_self_test.cpp", "_constants.c"}) {
       const Unit unit = {name + ending, {"-O2"}};
       objects.push_back(fmt::format("{}/{}.o", abi.folder, unit.path));
-      compilations.push_back(tool(scratch.path(), {{toolchain.gcc()},
-                                                   toolchain.flags,
-                                                   abi.flags,
-                                                   compile_flags(toolchain, unit),
-                                                   Words{"-o", objects.back()}}));
+      compilations.push_back(
+          compilation(scratch.path(), toolchain, abi.flags, unit, objects.back()));
     }
     last_objects.push_back(objects.back());
-    packings.push_back(
-        tool(scratch.path(), {{toolchain.prefix + "ar", "rcs", abi.archive(name)}, objects}));
+    packings.push_back(packing(scratch.path(), toolchain, objects, abi.archive(name)));
   }
   run_tools(target, compilations);
   for (const std::string& object : last_objects) append_mark(scratch.path() / object);
@@ -134,6 +145,25 @@ std::map<std::string, std::string> build_archives(const Target& target, const st
     archives[abi.archive(name)] = read_file(scratch.path() / abi.archive(name));
   }
   return archives;
+}
+
+std::string build_archive(const Target& target, const std::map<std::string, std::string>& files,
+                          const std::vector<Unit>& units) {
+  const TemporaryFolder scratch;
+  write_files(scratch.path(), files);
+  Words objects;
+  std::vector<Process> compilations;
+  for (const Unit& unit : units) {
+    // An archive keeps no folders, so each object's name is its source's whole path.
+    std::string object = unit.path + ".o";
+    std::replace(object.begin(), object.end(), '/', '-');
+    compilations.push_back(
+        compilation(scratch.path(), target.toolchain, target.cpu_flags, unit, object));
+    objects.push_back(object);
+  }
+  run_tools(target, compilations);
+  run_tools(target, {packing(scratch.path(), target.toolchain, objects, "all.a")});
+  return read_file(scratch.path() / "all.a");
 }
 
 }  // namespace midge::host

@@ -1,9 +1,11 @@
-// Generated code as static libraries, for projects whose own compiler cannot build it.
+// Static libraries, for projects whose own compiler cannot build generated code or the runtime.
 #pragma once
 
 #include <map>
 #include <string>
+#include <vector>
 
+#include "runner/emulator/executable.h"
 #include "targets/target.h"
 
 namespace midge::host {
@@ -18,5 +20,9 @@ Words archive_paths(const Target& target, const std::string& name);
 // tool is missing or fails.
 std::map<std::string, std::string> build_archives(const Target& target, const std::string& name,
                                                   const std::map<std::string, std::string>& files);
+
+// One library of `units`, which are among `files`, for the target's own flags. It has no mark.
+std::string build_archive(const Target& target, const std::map<std::string, std::string>& files,
+                          const std::vector<Unit>& units);
 
 }  // namespace midge::host

@@ -11,8 +11,8 @@ struct SourceFile {
   std::string_view text;
 };
 
-// Every file of device/midge/, and those of host/emulator/firmware/ as "firmware/NAME", as they
-// were when this program was built.
+// The sources of device/, those of host/runner/firmware/ as "firmware/NAME", and the licence and
+// example of the Arduino package under "arduino/", as they were when this program was built.
 Span<const SourceFile> embedded_sources();
 
 }  // namespace midge::host

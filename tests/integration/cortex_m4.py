@@ -2,31 +2,37 @@
 
 import fcntl
 import functools
+import os
 import subprocess
-from contextlib import contextmanager
 
-from scripts.arduino_library import cpu_flags, cross_build
 from tests.cases import ROOT
 from tests.integration.commands import run
 
 CHIP = "cortex-m4/fpv4-sp-d16-hard"
-FLAGS = cpu_flags(CHIP)
+FLAGS = ["-mcpu=cortex-m4", "-mthumb", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard"]
 BOARD = ROOT / "examples/firmware/qemu"
-
-
-@contextmanager
-def turn_to_build():
-    """pytest's workers are separate processes."""
-    (ROOT / "build").mkdir(exist_ok=True)
-    with (ROOT / "build/cortex-m4.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+CMAKE_VARIABLES = {
+    "CMAKE_BUILD_TYPE": "MinSizeRel",
+    "CMAKE_C_COMPILER": "arm-none-eabi-gcc",
+    "CMAKE_CXX_COMPILER": "arm-none-eabi-gcc",
+    "CMAKE_CXX_FLAGS": " ".join([*FLAGS, "-nostdinc++", "-fno-threadsafe-statics"]),
+    "CMAKE_SYSTEM_NAME": "Generic",
+    "CMAKE_TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY",
+    "MIDGE_KERNEL_OPTIONS": "-O2",
+    "MIDGE_WERROR": "ON",
+}
 
 
 @functools.cache
 def build_folder():
-    with turn_to_build():
-        return cross_build(CHIP, "-DMIDGE_WERROR=ON")
+    build = ROOT / "build" / CHIP.replace("/", "-")
+    build.mkdir(parents=True, exist_ok=True)
+    definitions = [f"-D{name}={value}" for name, value in CMAKE_VARIABLES.items()]
+    with (ROOT / "build/cortex-m4.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # pytest's workers are separate processes.
+        subprocess.run(["cmake", "-GNinja", "-S", ROOT, "-B", build, *definitions], check=True)
+        subprocess.run(["cmake", "--build", build, "--parallel", str(os.cpu_count())], check=True)
+    return build
 
 
 def link(firmware, *arguments):
