@@ -43,7 +43,8 @@ MIDGE_ALWAYS_INLINE void load_both(Address& from, int32_t gap, uint32_t& a, uint
 
 // `to` rests on the word before its data, as Unrolled describes.
 template <class Value>
-MIDGE_ALWAYS_INLINE void widen_quad(Address& to, Address& from, int32_t gap, uint32_t offsets) {
+MIDGE_ALWAYS_INLINE void widen_quad(Address& to, Address& from, int32_t gap,
+                                    [[maybe_unused]] uint32_t offsets) {
   uint32_t a_even, b_even, a_odd, b_odd;
   load_both(from, gap, a_even, b_even);
   if constexpr (sizeof(Value) == 1) {
