@@ -10,6 +10,7 @@
 #include "compiler/emit/emit.h"
 #include "formats/generated_file.h"
 #include "midge/error.h"
+#include "packages/zip.h"
 #include "program/compiled_for.h"
 #include "runner/archive.h"
 #include "runner/outline.h"
@@ -53,21 +54,24 @@ class CompileCommand final : public Command {
  public:
   Usage usage() override {
     std::vector<Option> options = job_flags_.options();
-    options.insert(options.begin() + 2,
-                   {{"--name NAME", &name_, "The name of the files, and the start of each C name"},
-                    Option("-o,--output DIR", &folder_, "The folder to write").required()});
+    options.insert(
+        options.begin() + 2,
+        {{"--name NAME", &name_, "The name of the files, and the start of each C name"},
+         Option("-o,--output DIR", &folder_, "The folder to write, or a .zip for Arduino")
+             .required()});
     options.push_back(Option("--format FORMAT", &format_,
                              "Plain source files, or an Arduino library with an example")
                           .one_of({"plain", "arduino"}));
     options.emplace_back("--archive", &with_archive_,
                          "Also build a static library, for C and C++11 projects");
     options.emplace_back("--json", &json_, "Print the report as JSON");
-    return {"compile",
-            "Generate a folder of source code that runs a model, with a C API",
-            options,
-            {"midge compile model.tflite --target cortex-m4 --name kws -o kws",
-             "midge compile model.tflite --target generic --name kws -o kws --ram 48K",
-             "midge compile model.tflite --target cortex-m4 --name kws -o kws --format arduino"}};
+    return {
+        "compile",
+        "Generate a folder of source code that runs a model, with a C API",
+        options,
+        {"midge compile model.tflite --target cortex-m4 --name kws -o kws",
+         "midge compile model.tflite --target generic --name kws -o kws --ram 48K",
+         "midge compile model.tflite --target cortex-m4 --name kws -o kws.zip --format arduino"}};
   }
 
   int run() override {
@@ -84,13 +88,18 @@ class CompileCommand final : public Command {
     files["CMakeLists.txt"] = emit_cmake_lists(libraries);
     if (with_archive_) files.merge(build_archives(*job.target, name_, files));
     if (is_arduino()) files = as_arduino_library(files, name_, job.target->name, with_archive_);
-    write_outputs(Maker::kCompile, folder_, files, {}, possible_archives());
+    if (is_zip()) {
+      write_zip(files);
+    } else {
+      write_outputs(Maker::kCompile, folder_, files, {}, possible_archives());
+    }
     json_ ? print_json(to_json(job, outline)) : fmt::print("{}", to_text(job, outline));
     return kExitSuccess;
   }
 
  private:
   bool is_arduino() const { return format_ == "arduino"; }
+  bool is_zip() const { return is_arduino() && ends_with(lower_case(folder_), ".zip"); }
   std::string source_prefix() const { return is_arduino() ? kArduinoSources : ""; }
 
   void check_archive_target(const Target& target) const {
@@ -119,6 +128,13 @@ class CompileCommand final : public Command {
                             folder_, *others.begin()));
   }
 
+  // The IDE installs a zip that has one folder, under that folder's name.
+  void write_zip(const std::map<std::string, std::string>& files) const {
+    std::map<std::string, std::string> nested;
+    for (const auto& [path, bytes] : files) nested[name_ + "/" + path] = bytes;
+    write_output(Maker::kCompile, folder_, zip_files(nested, mark_of(Maker::kCompile)));
+  }
+
   // An archive that an earlier run left would still link, with the weights of that time.
   Words possible_archives() const {
     Words paths;
@@ -132,10 +148,10 @@ class CompileCommand final : public Command {
 
   std::string next_step(const Target& target) const {
     if (is_arduino()) {
-      return fmt::format(
-          "Put the folder in your sketchbook's libraries folder, and open File > Examples > {} > "
-          "SelfTest.\n",
-          name_);
+      return fmt::format("{}, and open File > Examples > {} > SelfTest.\n",
+                         is_zip() ? "Choose Sketch > Include Library > Add .ZIP Library"
+                                  : "Put the folder in your sketchbook's libraries folder",
+                         name_);
     }
     if (!with_archive_) {
       return fmt::format("Build its .c and .cpp files with -O2. {}.h has the API.\n", name_);

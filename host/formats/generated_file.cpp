@@ -78,7 +78,8 @@ bool is_made_by(Maker maker, const Path& path) {
   const std::string edge = read_edge(path, is_marked_at_end);
   if (maker == Maker::kRun) return has_own_npy_header(edge);
   if (is_marked_at_end) return ends_with(edge, mark_of(maker));
-  if (starts_with(edge, "!<arch>\n")) return ends_with(read_edge(path, true), mark_of(maker));
+  const bool is_library_or_zip = starts_with(edge, "!<arch>\n") || starts_with(edge, "PK\3\4");
+  if (is_library_or_zip) return ends_with(read_edge(path, true), mark_of(maker));
   return edge.substr(0, edge.find('\n')).find(mark_of(maker)) != std::string::npos;
 }
 

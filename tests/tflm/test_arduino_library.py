@@ -114,6 +114,16 @@ def test_gcc_7_has_no_complaint(library, gcc7, language, chip, sources):
 
 
 @pytest.mark.cross
+@pytest.mark.parametrize("language", ["gnu++14", "gnu++17"])
+@pytest.mark.parametrize("model", ["residual_int8", "while_gru"])
+def test_gcc_7_has_no_complaint_about_generated_code(midge, gcc7, tmp_path, model, language):
+    path = ROOT / "tests/models" / model / "model.tflite"
+    run(midge, "compile", path, "--target", "cortex-m4", "-o", tmp_path)
+    flags = [f"-std={language}", "-m32", "-Os", "-fsyntax-only", "-DARDUINO=10819", *DSP]
+    run(*gcc7, *flags, *tmp_path.glob("*.c*"))
+
+
+@pytest.mark.cross
 def test_the_example_runs_from_gcc_7_as_cpp14(library, gcc7, tmp_path):
     """Without optimisation, the link also misses each constant that only C++17 would define."""
     not_x86 = ["-U__x86_64__", "-D__IEEE_LITTLE_ENDIAN"]  # GCC 7 lacks those kernels' AVX-512.
