@@ -3,5 +3,6 @@
 
 #include "midge/kernels/core/kernel.h"
 #include "midge/loader/node.h"
+#include "midge/model/flex_attributes.h"
 #include "midge/model/flexbuffer.h"
 #include "midge/types/operator.h"

@@ -124,7 +124,7 @@ def test_an_operator_without_a_method_gets_no_made_up_line(shell):
 
 
 def test_every_unavailable_operator_is_listed_as_text(shell):
-    model = chain(shell, "float32", ["FlexErf", "RELU", "Mine\x1b[2J"])
+    model = chain(shell, "float32", ["FlexSinh", "RELU", "Mine\x1b[2J"])
     status, text = check(shell, model)
     assert status == 1
     assert "for 2 reasons" in text

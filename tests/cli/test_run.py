@@ -161,7 +161,7 @@ def test_names_stay_text_in_messages(shell):
 
 
 def test_a_model_that_cannot_run_is_reported_before_its_inputs(shell):
-    assert "FlexErf" in shell.fails("run", MODELS / "flex_erf/model.tflite")
+    assert "FlexSinh" in shell.fails("run", MODELS / "flex_sinh/model.tflite")
 
 
 def test_a_failed_write_leaves_nothing_behind(shell):

@@ -10,6 +10,6 @@ def test_the_table_of_operators_is_current():
 
 
 def test_the_custom_operator_runs(midge):
-    with (cases.ROOT / "tests/models/flex_erf/model.tflite").open("rb") as model:
+    with (cases.ROOT / "tests/models/flex_sinh/model.tflite").open("rb") as model:
         done = subprocess.run(midge.with_name("custom_operator"), stdin=model, capture_output=True)
-    assert done.stdout == b"erf(0.5) = 0.5205\n"
+    assert done.stdout == b"sinh(0.5) = 0.5211\n"

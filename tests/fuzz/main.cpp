@@ -25,6 +25,7 @@ constexpr Target kTargets[] = {
     {"c_array", fuzz_c_array},
     {"csv", fuzz_csv},
     {"exif", fuzz_exif},
+    {"flex_attributes", fuzz_flex_attributes},
     {"flexbuffer", fuzz_flexbuffer},
     {"labels", fuzz_labels},
     {"metadata", fuzz_metadata},

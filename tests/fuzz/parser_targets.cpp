@@ -14,6 +14,7 @@
 #include "inputs/input.h"
 #include "inputs/model_metadata.h"
 #include "inputs/pixel_range.h"
+#include "midge/model/flex_attributes.h"
 #include "midge/model/flexbuffer.h"
 #include "reports/check/source_check.h"
 #include "runner/emulator/cycle_model.h"
@@ -68,6 +69,20 @@ void fuzz_csv(std::string_view file) {
 }
 
 void fuzz_exif(std::string_view file) { host::exif_orientation(file); }
+
+void fuzz_flex_attributes(std::string_view file) {
+  const FlexAttributes attributes({bytes_of(file).data(), static_cast<uint32_t>(file.size())});
+  for (const char* name : {"", "T", "a", "ksize"}) {
+    attributes.integer(name);
+    attributes.flag(name);
+    attributes.type(name);
+    require(!attributes.text_is(name, "SAME") || !attributes.text_is(name, "SAME_"),
+            "a string is two different ones");
+    int32_t values[3];
+    require(static_cast<size_t>(attributes.integers(name, values)) <= file.size(),
+            "a list has more values than bytes");
+  }
+}
 
 void fuzz_flexbuffer(std::string_view file) {
   const host::Bytes bytes = bytes_of(file);

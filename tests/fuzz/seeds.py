@@ -11,7 +11,7 @@ from tests.cases import ROOT
 from tests.cli.metadata import metadata
 from tests.cli.test_pictures import QUARTERS, RGB, bmp, exif, oriented, png
 from tests.cli.test_recordings import ENCODED, PCM, riff, wav
-from tests.differential import oracle, registry
+from tests.differential import flex, oracle, registry
 from tests.differential.serialize import serialize
 from tests.ethos_u import networks, vela
 
@@ -51,6 +51,11 @@ def tables():
 
 def turned_pictures():
     yield from (oriented(QUARTERS, 6), png(RGB, exif=exif(3, "<")))
+
+
+def flex_options():
+    for value in (1, -300, 1 << 40, True, "SAME", [], [1, -2, 300, 4]):
+        yield flex.options("MaxPool3D", T="float32", a=value, ksize=[1, 2, 2, 2, 1])
 
 
 def flexbuffer_maps():
@@ -114,6 +119,7 @@ PARSERS = {
     "c_array": c_arrays,
     "csv": tables,
     "exif": turned_pictures,
+    "flex_attributes": flex_options,
     "flexbuffer": flexbuffer_maps,
     "labels": label_lists,
     "metadata": model_metadata,

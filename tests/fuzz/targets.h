@@ -31,6 +31,7 @@ void fuzz_verifier(std::string_view file);
 void fuzz_c_array(std::string_view file);
 void fuzz_csv(std::string_view file);
 void fuzz_exif(std::string_view file);
+void fuzz_flex_attributes(std::string_view file);
 void fuzz_flexbuffer(std::string_view file);
 void fuzz_labels(std::string_view file);
 void fuzz_metadata(std::string_view file);

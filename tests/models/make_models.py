@@ -16,7 +16,7 @@ from tests import cases, peers
 HERE = Path(__file__).parent
 STEPS = 3
 TYPE_NAMES = {code: name.lower() for name, code in vars(schema.TensorType).items()}
-WITHOUT_ANSWER = {"flex_erf"}  # Neither peer has the Flex operators.
+WITHOUT_ANSWER = {"flex_sinh"}  # An operator that neither the peers nor midge have.
 # LiteRT rounds a dynamic-range layer's input to 8 bits, and the format does not ask for that.
 RELATIVE_TOLERANCES = {"cnn_dynamic_range": 1e-2}
 

@@ -73,10 +73,10 @@ class RunningTotal(tf.Module):
         return {"product": self.total * x}
 
 
-class ErrorFunction(tf.Module):
+class HyperbolicSine(tf.Module):
     @tf.function(input_signature=[tf.TensorSpec([1, 4])])
-    def erf(self, x):
-        return tf.math.erf(x)
+    def sinh(self, x):
+        return tf.math.sinh(x)
 
 
 def from_keras(network, scheme="float32"):
@@ -119,7 +119,7 @@ MODELS = {
     "cnn_16x8": lambda: from_keras(small_cnn(), "int16"),
     "cnn_dynamic_range": lambda: from_keras(small_cnn(), "dynamic_range"),
     "cnn_float16": lambda: from_keras(small_cnn(), "float16"),
-    "flex_erf": lambda: from_module(ErrorFunction(), ["erf"], flex=True),
+    "flex_sinh": lambda: from_module(HyperbolicSine(), ["sinh"], flex=True),
 }
 
 if __name__ == "__main__":

@@ -28,9 +28,9 @@ def test_gives_the_peers_result(midge, name, flags):
 
 
 def test_a_flex_operator_is_refused_by_name(midge):
-    done = run(midge, "run", HERE / "flex_erf/model.tflite", "-i", HERE / "flex_erf/input_0.npy")
+    done = run(midge, "run", HERE / "flex_sinh/model.tflite", "-i", HERE / "flex_sinh/input_0.npy")
     assert done.returncode == 1
-    assert "FlexErf" in done.stderr
+    assert "FlexSinh" in done.stderr
 
 
 @pytest.mark.parametrize("flags", WAYS)

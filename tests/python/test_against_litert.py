@@ -153,7 +153,7 @@ def test_faults_in_making_one(api, tmp_path):
     yield raised(api.Interpreter, models.DIGITS, num_threads=0)
     yield raised(api.Interpreter, models.DIGITS, num_threads="2")
     yield raised(api.Interpreter, models.DIGITS, experimental_op_resolver_type="fast")
-    yield raised(api.Interpreter(models.converted("flex_erf")).allocate_tensors)
+    yield raised(api.Interpreter(models.converted("flex_sinh")).allocate_tensors)
 
 
 @on_both

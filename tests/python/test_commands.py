@@ -116,7 +116,7 @@ def test_faults_become_exceptions():
         midge.check(models.DIGITS, target="cortex-m5")
     with pytest.raises(ValueError, match="not a size"):
         midge.check(models.DIGITS, ram=0)
-    with pytest.raises(RuntimeError, match="FlexErf"):
-        midge.bench(models.converted("flex_erf").read_bytes())
+    with pytest.raises(RuntimeError, match="FlexSinh"):
+        midge.bench(models.converted("flex_sinh").read_bytes())
     with pytest.raises(RuntimeError, match=r"^model\.tflite is a PNG"):
         midge.check(models.DIGITS.with_name("seven.png").read_bytes())

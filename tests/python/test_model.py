@@ -149,8 +149,8 @@ def test_nothing_is_said_of_a_size_that_nobody_gave(tmp_path):
 
 
 def test_a_model_that_cannot_run_is_refused_at_once():
-    with pytest.raises(RuntimeError, match="FlexErf"):
-        midge.load(models.converted("flex_erf"))
+    with pytest.raises(RuntimeError, match="FlexSinh"):
+        midge.load(models.converted("flex_sinh"))
 
 
 def test_a_signature_can_be_chosen():

@@ -34,7 +34,7 @@ TEST_F(Schema, FindsAnOperatorsRegistration) {
 
 TEST_F(Schema, FindsACustomOperatorByItsName) {
   const tflite::OperatorCode* custom = nullptr;
-  for (const tflite::OperatorCode* code : *model("flex_erf")->operator_codes()) {
+  for (const tflite::OperatorCode* code : *model("flex_sinh")->operator_codes()) {
     if (tflite::GetBuiltinCode(code) == tflite::BuiltinOperator_CUSTOM) custom = code;
   }
   ASSERT_NE(custom, nullptr);
@@ -42,7 +42,7 @@ TEST_F(Schema, FindsACustomOperatorByItsName) {
   const TFLMRegistration* found = nullptr;
   EXPECT_EQ(GetRegistrationFromOpCode(custom, resolver, &found), kTfLiteError);
   const TFLMRegistration kernel = tflite::Register_ABS();
-  resolver.AddCustom("FlexErf", &kernel);
+  resolver.AddCustom("FlexSinh", &kernel);
   ASSERT_EQ(GetRegistrationFromOpCode(custom, resolver, &found), kTfLiteOk);
   EXPECT_EQ(custom->custom_code()->str(), found->custom_name);
 }

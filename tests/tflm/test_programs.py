@@ -29,9 +29,9 @@ def test_a_sketch_with_all_operators(case, misalignment):
 
 
 def test_a_sketch_that_ignores_a_failure_is_told_why():
-    problem = failure("tflm_sketch", MODELS / "flex_erf", 64 * 1024, 0)
+    problem = failure("tflm_sketch", MODELS / "flex_sinh", 64 * 1024, 0)
     assert problem.startswith("exits with 1")
-    assert "FlexErf" in problem
+    assert "FlexSinh" in problem
     assert "resolver.AddCustom()" in problem
 
 

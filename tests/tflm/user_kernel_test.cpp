@@ -63,7 +63,7 @@ class UserKernel : public TflmTest {
 
   tflite::AllOpsResolver resolver() const {
     tflite::AllOpsResolver made;
-    made.AddCustom("FlexErf", &kernel);
+    made.AddCustom("FlexSinh", &kernel);
     return made;
   }
 
@@ -75,12 +75,12 @@ class UserKernel : public TflmTest {
   }
 
   TFLMRegistration kernel = micro::RegisterOp(init, prepare, invoke, release, reset);
-  const tflite::Model* erf = model("flex_erf");
+  const tflite::Model* custom = model("flex_sinh");
 };
 
 TEST_F(UserKernel, RunsWithStateAndScratchAndIsFreed) {
   {
-    MicroInterpreter interpreter(erf, resolver(), arena.data(), arena.size());
+    MicroInterpreter interpreter(custom, resolver(), arena.data(), arena.size());
     EXPECT_EQ(run(interpreter), 1.5F);
     EXPECT_EQ(run(interpreter), 2.5F);
     interpreter.Reset();
@@ -95,7 +95,7 @@ TEST_F(UserKernel, RunsWithStateAndScratchAndIsFreed) {
 TEST_F(UserKernel, IsFreedAsOftenAsItIsInitialisedWithASharedAllocator) {
   {
     auto* allocator = tflite::MicroAllocator::Create(arena.data(), arena.size());
-    MicroInterpreter interpreter(erf, resolver(), allocator);
+    MicroInterpreter interpreter(custom, resolver(), allocator);
     EXPECT_EQ(run(interpreter), 1.5F);
   }
   EXPECT_EQ(calls.frees, calls.inits);
@@ -104,26 +104,26 @@ TEST_F(UserKernel, IsFreedAsOftenAsItIsInitialisedWithASharedAllocator) {
 TEST_F(UserKernel, NeedsExactlyTheArenaThatIsReported) {
   size_t used = 0;
   {
-    MicroInterpreter trial(erf, resolver(), arena.data(), arena.size());
+    MicroInterpreter trial(custom, resolver(), arena.data(), arena.size());
     ASSERT_EQ(trial.AllocateTensors(), kTfLiteOk);
     used = trial.arena_used_bytes();
   }
   for (size_t size = 0; size <= used; size += 16) {
     std::vector<uint8_t> block(size);
-    MicroInterpreter interpreter(erf, resolver(), block.data(), size);
+    MicroInterpreter interpreter(custom, resolver(), block.data(), size);
     EXPECT_EQ(interpreter.AllocateTensors(), size == used ? kTfLiteOk : kTfLiteError);
   }
   EXPECT_THAT(log, HasSubstr("Make it " + std::to_string(used) + " bytes"));
 }
 
 TEST_F(UserKernel, ItsStatusReachesTheCaller) {
-  MicroInterpreter interpreter(erf, resolver(), arena.data(), arena.size());
+  MicroInterpreter interpreter(custom, resolver(), arena.data(), arena.size());
   calls.answer = tflite::kTfLiteAbort;
   EXPECT_EQ(interpreter.Invoke(), tflite::kTfLiteAbort);
   EXPECT_EQ(log, "");
   calls.answer = kTfLiteCancelled;
   EXPECT_EQ(interpreter.Invoke(), kTfLiteCancelled);
-  EXPECT_THAT(log, HasSubstr("(FlexErf): its kernel's invoke returned 8"));
+  EXPECT_THAT(log, HasSubstr("(FlexSinh): its kernel's invoke returned 8"));
 }
 
 TEST_F(UserKernel, AFailedPrepareFailsTheLoad) {
@@ -131,9 +131,10 @@ TEST_F(UserKernel, AFailedPrepareFailsTheLoad) {
     TF_LITE_ENSURE_EQ(context, tflite::NumOutputs(node), 2);
     return kTfLiteOk;
   };
-  EXPECT_EQ(MicroInterpreter(erf, resolver(), arena.data(), arena.size()).Invoke(), kTfLiteError);
+  EXPECT_EQ(MicroInterpreter(custom, resolver(), arena.data(), arena.size()).Invoke(),
+            kTfLiteError);
   EXPECT_THAT(log, HasSubstr("NumOutputs(node) is 1, but 2 is 2"));
-  EXPECT_THAT(log, HasSubstr("(FlexErf): Its kernel's prepare failed"));
+  EXPECT_THAT(log, HasSubstr("(FlexSinh): Its kernel's prepare failed"));
   EXPECT_EQ(calls.frees, 1);
 }
 
@@ -153,8 +154,8 @@ TEST_F(UserKernel, InTheOlderFormCanShapeItsOutputAndReachTheExternalContext) {
   };
   TfLiteRegistration older = {nullptr, nullptr, shape, fill, nullptr, 0, nullptr, 0};
   tflite::AllOpsResolver own;
-  own.AddCustom("FlexErf", &older);
-  MicroInterpreter interpreter(erf, own, arena.data(), arena.size());
+  own.AddCustom("FlexSinh", &older);
+  MicroInterpreter interpreter(custom, own, arena.data(), arena.size());
   float value = 7;
   ASSERT_EQ(interpreter.SetMicroExternalContext(&value), kTfLiteOk);
   EXPECT_EQ(run(interpreter), 7);
@@ -175,7 +176,7 @@ TEST_F(UserKernel, ComesFromAResolverOfTheProgramsOwn) {
     TFLMRegistration custom;
   } own;
   own.custom = kernel;
-  MicroInterpreter interpreter(erf, own, arena.data(), arena.size() / 2);
+  MicroInterpreter interpreter(custom, own, arena.data(), arena.size() / 2);
   EXPECT_EQ(run(interpreter), 1.5F);
 
   uint8_t* rest = arena.data() + arena.size() / 2;
@@ -183,7 +184,7 @@ TEST_F(UserKernel, ComesFromAResolverOfTheProgramsOwn) {
   EXPECT_THAT(log, HasSubstr("resolver.AddConv2D();"));
   EXPECT_THAT(log, HasSubstr("MicroMutableOpResolver<4>"));
   // One that is gone too early, and lacks operators.
-  EXPECT_EQ(MicroInterpreter(erf, Resolver(), rest, 9000).Invoke(), kTfLiteError);
+  EXPECT_EQ(MicroInterpreter(custom, Resolver(), rest, 9000).Invoke(), kTfLiteError);
 }
 
 TEST_F(UserKernel, SeesTheGraph) {
@@ -198,7 +199,7 @@ TEST_F(UserKernel, SeesTheGraph) {
     EXPECT_EQ(graph.GetResourceVariables(), tflite::GetMicroContext(context)->external_context());
     return kTfLiteCancelled;
   };
-  MicroInterpreter interpreter(erf, resolver(), allocator, variables);
+  MicroInterpreter interpreter(custom, resolver(), allocator, variables);
   interpreter.SetMicroExternalContext(variables);
   EXPECT_EQ(interpreter.Invoke(), kTfLiteCancelled);
 }

@@ -141,11 +141,11 @@ TEST_F(AcceleratorTest, ListsOnlyTheMissingOperatorsThatTheCpuNeeds) {
 }
 
 TEST_F(AcceleratorTest, TakingNothingIsAnErrorUnlessItIsAllowed) {
-  const TestModel erf("flex_erf");
-  EXPECT_EQ(place(erf), Status::kNotAccelerated);
+  const TestModel custom("flex_sinh");
+  EXPECT_EQ(place(custom), Status::kNotAccelerated);
   EXPECT_THAT(why(), HasSubstr("Nothing would run on the unit"));
-  EXPECT_THAT(why(), HasSubstr("layer 0 (FlexErf): it has only softmax"));
-  EXPECT_EQ(place(erf, Fallback::kFull), Status::kOk);
+  EXPECT_THAT(why(), HasSubstr("layer 0 (FlexSinh): it has only softmax"));
+  EXPECT_EQ(place(custom, Fallback::kFull), Status::kOk);
   EXPECT_EQ(place(keyword, Fallback::kNone), Status::kNotAccelerated);
   EXPECT_THAT(why(), HasSubstr("No layer may fall back"));
   // Not even a caller that overlooks the status gets the CPU in silence.

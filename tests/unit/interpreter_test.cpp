@@ -70,10 +70,10 @@ TEST_F(InterpreterTest, NamesEveryMissingOperatorAtOnceWithItsLine) {
 }
 
 TEST_F(InterpreterTest, TellsWhatMidgeLacksFromWhatWasNotLinked) {
-  const TestModel flex("flex_erf");
+  const TestModel flex("flex_sinh");
   ASSERT_EQ(load(flex), Status::kMissingOperators);
   EXPECT_THAT(explanation(net),
-              HasSubstr("midge does not have:\n  FlexErf: a TensorFlow (Flex) operator"));
+              HasSubstr("midge does not have:\n  FlexSinh: a TensorFlow (Flex) operator"));
   EXPECT_THAT(explanation(net), HasSubstr("TFLITE_BUILTINS"));
   EXPECT_THAT(explanation(net), Not(HasSubstr("did not link")));
 }

@@ -94,8 +94,8 @@ TEST(Session, SaysThatNothingIsAcceleratedWithoutAnAccelerator) {
 TEST(Session, ThrowsTheCauseOfEachFailure) {
   EXPECT_THAT([] { Session::from_file("absent.tflite"); },
               ThrowsMessage<Error>(HasSubstr("absent.tflite: No such file")));
-  EXPECT_THAT([] { Session::from_file(path_of("flex_erf")); },
-              ThrowsMessage<Error>(HasSubstr("FlexErf")));
+  EXPECT_THAT([] { Session::from_file(path_of("flex_sinh")); },
+              ThrowsMessage<Error>(HasSubstr("FlexSinh")));
   EXPECT_THROW(Session{Session::SharedModel()}, Error);
   EXPECT_THROW(load_delegate("libabsent.so"), LibraryError);
   EXPECT_THROW(load_delegate(MIDGE_TEST_PLUGIN, {{"device", "none"}}), DeviceError);

@@ -14,7 +14,8 @@ constexpr const char* kStringAdvice =
 
 const char* advice_for_custom(const char* name) {
   if (strncmp(name, "Flex", 4) == 0) {
-    return "a TensorFlow (Flex) operator, which needs all of TensorFlow. Convert with only "
+    return "a TensorFlow (Flex) operator, and not one of those in docs/operators.md. Convert with "
+           "only "
            "tf.lite.OpsSet.TFLITE_BUILTINS in supported_ops, and rewrite the layers that the "
            "converter then names. For TensorList operators, a fixed batch size is often enough.";
   }

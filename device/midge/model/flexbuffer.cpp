@@ -16,6 +16,7 @@ enum Kind {
   kInt = 1,
   kUint = 2,
   kFloat = 3,
+  kString = 5,
   kIndirectInt = 6,
   kIndirectFloat = 8,
   kMap = 9,
@@ -90,6 +91,17 @@ FlexNumber FlexValues::at(int64_t index) const {
   const int unused = 64 - 8 * width;
   return {FlexNumber::kSigned,
           static_cast<uint64_t>(static_cast<int64_t>(bits << unused) >> unused)};
+}
+
+Vector<uint8_t> FlexValues::string_at(int32_t index) const {
+  if (index < 0 || index >= count_) return {};
+  const uint64_t type = read(values_ + int64_t{count_} * width_ + index, 1);
+  const int64_t start = follow(values_ + int64_t{index} * width_, width_);
+  if (type >> 2 != kString || start < 0 || start > bytes_.size()) return {};
+  // Its length lies just before it.
+  const uint64_t size = read(start - width_in(type), width_in(type));
+  if (size > static_cast<uint64_t>(bytes_.size() - start)) return {};
+  return {bytes_.data() + start, static_cast<uint32_t>(size)};
 }
 
 int32_t CustomOptions::integer(const char* key, int32_t fallback) const {

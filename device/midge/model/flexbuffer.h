@@ -1,4 +1,4 @@
-// Reads the numbers of a FlexBuffer, in place and without leaving its bytes.
+// Reads the numbers and strings of a FlexBuffer, in place and without leaving its bytes.
 #pragma once
 
 #include <stdint.h>
@@ -35,6 +35,8 @@ class FlexValues {
   // A map's values are in the order of their sorted keys.
   FlexNumber at(int64_t index) const;
   FlexNumber find(const char* key) const;
+  // Empty for a value that is missing, damaged or no string.
+  Vector<uint8_t> string_at(int32_t index) const;
 
  private:
   bool equals(int64_t position, const char* key) const;

@@ -1,5 +1,6 @@
 """Operators that map one tensor element by element, and conversions between types."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from tests.differential import generator
 from tests.differential.builder import Blockwise, Quantization
 from tests.differential.draws import limits
+from tests.differential.flex import flex
 
 QUANTIZED = ("int8", "uint8", "int16")
 LAST_BIT = "LiteRT's table depends on the last bit of its C library's float functions"
@@ -53,6 +55,14 @@ def float_function(b, rng, scheme, name):
     shape = any_shape(rng)
     ties = rng.integers(-9, 9, shape) / 2 * rng.pick(1, 1, 1e9)
     return b.op(name, [b.input(shape, scheme.dtype, values=ties if rng.chance(0.3) else None)])
+
+
+@generator("float32")
+def flex_erf(b, rng, scheme):
+    shape = any_shape(rng)
+    b.expect(np.vectorize(math.erf, otypes=[float]))
+    x = b.input(shape, scheme.dtype, low=-4, high=4)
+    return flex(b, "Erf", [x], b.like(x, shape), T=scheme.dtype)
 
 
 @generator("int32")

@@ -67,6 +67,10 @@ struct Logarithm {
   float operator()(float x) const { return logf(x); }
 };
 
+struct ErrorFunction {
+  float operator()(float x) const { return erff(x); }
+};
+
 struct Square {
   constexpr float operator()(float x) const { return x * x; }
 };
@@ -131,6 +135,7 @@ struct FakeQuantize {
 
 MIDGE_HEADER_OF(Negate, Absolute, Sign, Ceiling, Floor, RoundToEven, Sine, Cosine, Exponential,
                 Logarithm, Square, SquareRoot, ReciprocalSquareRoot)
-MIDGE_HEADER_OF(QuantizedFunction, QuantizedSquareRoot, QuantizedReciprocalSquareRoot, FakeQuantize)
+MIDGE_HEADER_OF(ErrorFunction, QuantizedFunction, QuantizedSquareRoot,
+                QuantizedReciprocalSquareRoot, FakeQuantize)
 
 }  // namespace midge

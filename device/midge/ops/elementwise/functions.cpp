@@ -65,6 +65,7 @@ MIDGE_FLOAT_FUNCTION(round, RoundToEven)
 MIDGE_FLOAT_FUNCTION(sin, Sine)
 MIDGE_FLOAT_FUNCTION(cos, Cosine)
 MIDGE_FLOAT_FUNCTION(square, Square)
+MIDGE_FLOAT_FUNCTION(flex_erf, ErrorFunction)
 #undef MIDGE_FLOAT_FUNCTION
 
 template <class T>
