@@ -2,6 +2,7 @@
 
 #include "midge/kernels/control/control_flow.h"
 #include "midge/kernels/core/cpu.h"
+#include "midge/kernels/random/philox.h"
 #include "midge/loader/load.h"
 #include "midge/loader/step.h"
 #include "midge/model/model.h"
@@ -75,6 +76,16 @@ Status Interpreter::reset() {
   return Status::kOk;
 }
 
+Status Interpreter::seed(uint64_t value) {
+  if (!loaded_.selected) return Status::kNotLoaded;
+  const StateList list(*this);
+  for (StateHeader* piece = list.first(); piece != nullptr; piece = list.next(*piece)) {
+    if (piece->owner == kRandomOwner)
+      RandomState::restart(reinterpret_cast<uint64_t*>(StateList::data(*piece)), value);
+  }
+  return Status::kOk;
+}
+
 Status Interpreter::select(const char* signature) {
   if (!loaded_.selected) return Status::kNotLoaded;
   const int32_t subgraph =
@@ -139,8 +150,7 @@ Tensor Interpreter::tensor(int index, int subgraph) const {
 }
 
 Tensor Interpreter::view(const TensorRecord& record, int subgraph, int index) const {
-  if (!record.data || record.holding >= Holding::kEncoded || record.type == Type::kResource)
-    return {};
+  if (!record.data || record.holding >= Holding::kEncoded || is_handle(record.type)) return {};
   const StoredTensor stored = Model(loaded_.file).subgraph(subgraph).tensor(index);
   Tensor tensor;
   tensor.data_ = loaded_.addresses.at<void>(record.data);
@@ -152,8 +162,9 @@ Tensor Interpreter::view(const TensorRecord& record, int subgraph, int index) co
   tensor.bounded_ = record.bound == Bound::kPadded;
   tensor.count_ = 1;
   for (int axis = 0; axis < record.rank; ++axis) tensor.count_ *= tensor.dim(axis);
-  tensor.scale_ = stored.quantization().scales()[0];
-  tensor.zero_point_ = saturate<int32_t>(stored.quantization().zero_points()[0]);
+  const Quantization quantization = stored.quantization();
+  tensor.scale_ = quantization.scales()[0];
+  tensor.zero_point_ = saturate<int32_t>(quantization.zero_points()[0]);
   return tensor;
 }
 

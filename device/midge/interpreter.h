@@ -53,6 +53,10 @@ class Interpreter {
   // Returns the model's state (recurrent layers, variables) to what the load left.
   Status reset();
 
+  // Starts the model's random layers on the sequence that belongs to `value`. A load or a reset
+  // leaves them on that of 0, which follows from the seeds in the file alone.
+  Status seed(uint64_t value);
+
   int input_count() const;
   int output_count() const;
   Tensor input(int index = 0) const;

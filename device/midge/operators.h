@@ -32,6 +32,7 @@ using uint32 = uint32_t;
 struct complex64;
 struct float16;
 struct int4;
+struct uint4;
 struct hybrid;
 
 template <class T>
@@ -42,6 +43,7 @@ constexpr Scheme of() {
 template <> constexpr Scheme of<complex64>() { return Scheme::kComplex64; }
 template <> constexpr Scheme of<float16>() { return Scheme::kFloat16; }
 template <> constexpr Scheme of<int4>() { return Scheme::kInt4; }
+template <> constexpr Scheme of<uint4>() { return Scheme::kUint4; }
 template <> constexpr Scheme of<hybrid>() { return Scheme::kHybrid; }
 // clang-format on
 }  // namespace scheme

@@ -102,6 +102,11 @@ TfLiteStatus MicroInterpreter::Reset() {
   return kTfLiteOk;
 }
 
+TfLiteStatus MicroInterpreter::SetRandomSeed(uint64_t seed) {
+  return AllocateTensors() == kTfLiteOk && net_.seed(seed) == midge::Status::kOk ? kTfLiteOk
+                                                                                 : kTfLiteError;
+}
+
 void MicroInterpreter::reset_kernels() {
   if (companions_.variables != nullptr) resets_seen_ = companions_.variables->resets_;
   UserLayer::notify_all(context_, &TFLMRegistration::reset);

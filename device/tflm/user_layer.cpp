@@ -128,7 +128,7 @@ Status UserLayer::describe(Node& node, StoredOperator stored) {
 
 Status UserLayer::describe_input(Node& node, int index) {
   const Operand input = node.input(index);
-  MIDGE_REQUIRE(input.type() != Type::kResource, node.bad_type(input));
+  MIDGE_REQUIRE(!is_handle(input.type()), node.bad_type(input));
   MIDGE_REQUIRE(!input.present() || input.memory().ref,
                 node.unsupported("Only resolver.AddEthosU() follows Vela's plan."));
   TensorSlot& slot = slots_[index];

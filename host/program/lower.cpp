@@ -135,7 +135,7 @@ class Recorder final : public LoadListener {
     if (id < 0) {
       const auto& header = *loaded_.addresses.at<StateHeader>(Ref(Region::kState, offset));
       id = static_cast<int>(program_.states.size());
-      program_.states.push_back({header.bytes, header.pattern});
+      program_.states.push_back({header.bytes, header.pattern, header.owner == kRandomOwner});
     }
     const auto within = static_cast<uint32_t>(memory.ref.offset() - offset - sizeof(StateHeader));
     return {Storage::kState, id, within, memory.bytes};

@@ -97,7 +97,8 @@ bool writes_state(const ProgramStep& step);
 
 struct StatePiece {
   uint32_t bytes;
-  uint32_t pattern;  // Repeated over it by a reset.
+  uint32_t pattern;        // Repeated over it by a reset.
+  bool is_random = false;  // It is a RandomState.
 };
 
 struct ProgramBuffer {

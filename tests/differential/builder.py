@@ -7,7 +7,7 @@ import numpy as np
 
 from tests.differential.sparsity import Sparse
 
-NARROW_BITS = {"int4": 4, "int2": 2}  # Held as int8 here, and packed in the file.
+NARROW_BITS = {"int4": 4, "uint4": 4, "int2": 2}  # Held as int8 here, and packed in the file.
 
 
 def storage(dtype):

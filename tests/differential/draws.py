@@ -11,7 +11,8 @@ QUANTIZED_TYPES = ("int8", "uint8", "int16")
 
 def limits(dtype):
     if bits := NARROW_BITS.get(dtype):
-        return -(1 << bits - 1), (1 << bits - 1) - 1
+        least = 0 if dtype == "uint4" else -(1 << bits - 1)
+        return least, least + (1 << bits) - 1
     return int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
 
 

@@ -2,8 +2,8 @@
 
 usage: python -m tests.tflm.run_cases FOLDER
 
-It takes the cases whose case.json has "tflm": "runs" and "tflm_arena_x86_64", and uses the
-tflm_sketch that lies beside $MIDGE.
+That size is "tflm_arena_x86_64" in case.json, where "tflm" is "runs". Cases in a folder named field
+have operators that TFLM lacks, and get a roomy arena. It uses the tflm_sketch that lies beside $MIDGE.
 """
 
 import json
@@ -14,6 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from tests.cases import midge_path, mismatch
+
+ROOMY_ARENA_BYTES = 1 << 20
 
 
 def arrays(case, stem):
@@ -46,14 +48,15 @@ def main(folder):
     passed = failed = 0
     for path in sorted(Path(folder).rglob("case.json")):
         description = json.loads(path.read_text())
-        if description.get("tflm") != "runs":
+        if description.get("tflm") != "runs" and path.parent.parent.name != "field":
             continue
-        if problem := failure("tflm_sketch", path.parent, description["tflm_arena_x86_64"], 0):
+        arena_bytes = description.get("tflm_arena_x86_64", ROOMY_ARENA_BYTES)
+        if problem := failure("tflm_sketch", path.parent, arena_bytes, 0):
             print(f"{path.parent}: {problem.strip()}")
             failed += 1
         else:
             passed += 1
-    print(f"{passed} of {passed + failed} cases pass in TFLM's arena")
+    print(f"{passed} of {passed + failed} cases pass through TFLM's API")
     return 1 if failed or not passed else 0
 
 

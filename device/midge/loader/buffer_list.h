@@ -51,6 +51,8 @@ class BufferList {
   void add_step(const KernelInfo& kernel, const void* params, const Memory* operands);
   // Keeps memory alive at the next step, whether that uses it or not.
   void touch(Memory memory);
+  // Has a buffer hold a value from an earlier step on.
+  void keep_from(Memory buffer, int32_t step) { at(place_of(buffer).buffer).first = step; }
   // Lets a step pass in which only what was touched is alive.
   void tick() { ++now_; }
 

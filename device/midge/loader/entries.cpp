@@ -147,10 +147,12 @@ MIDGE_NOINLINE Status Loader::define_inputs(Graph& graph) {
 // An output is always a buffer, even if its value is a constant or a piece of state.
 Status Loader::settle_output(const Graph& graph, int index, Endpoint& endpoint) {
   const Operand output = graph.output(index);
-  MIDGE_REQUIRE(output.type() != Type::kResource, fail(Problem::kType, output.index()));
   endpoint = {output.index(), Graph::record_of(output)};
-  if (output.memory().is_buffer()) return Status::kOk;
-  const Memory operands[] = {output, buffers_.add(output.memory().bytes)};
+  // By the file, since the record of a TensorList has the type of its items.
+  MIDGE_REQUIRE(!is_handle(output.stored().type()), fail(Problem::kType, endpoint.tensor));
+  const Memory value = output;
+  if (value.is_buffer()) return Status::kOk;
+  const Memory operands[] = {value, buffers_.add(value.bytes)};
   MIDGE_TRY(memory_status());
   endpoint.record.data = operands[1].ref;
   const Copy::Params params = {operands[0].bytes};

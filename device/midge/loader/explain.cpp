@@ -64,7 +64,7 @@ const char* message_for(Problem problem) {
       return "%t passes midge's limit of %w %s. Use smaller inputs or a smaller model.";
     case Problem::kType:
       return "%t has a type that midge cannot use here. Convert the layer to float32 or int8, and "
-             "keep strings and TensorLists out of the model.";
+             "keep strings out of the model, and TensorLists out of its inputs and outputs.";
     case Problem::kOption:
       return "Its %s is %f, which midge cannot run. Change that setting of the layer.";
     case Problem::kNotConstant:

@@ -68,7 +68,7 @@ Status Graph::declare(int32_t index, StoredTensor& stored) {
   stored = stored_tensor(index);
   const Type type = stored.type();
   records_[index].type = type;
-  const bool has_size = type_bits(type) != 0 || type == Type::kResource;
+  const bool has_size = type_bits(type) != 0 || is_handle(type);
   return has_size ? check_tensor(loader_, stored, index) : loader_.fail(Problem::kType, index);
 }
 
@@ -127,8 +127,8 @@ Status Graph::stored_shape(Operand tensor, Shape& shape) const {
 Status Graph::check_shape(Operand tensor, Vector<int32_t> dims) const {
   const int32_t index = tensor.index();
   MIDGE_REQUIRE(dims.size() <= kMaxRank, loader_.exceeds("dimensions", kMaxRank, index));
-  // Only VAR_HANDLE makes a resource, whose data is then a record that the load trusts.
-  MIDGE_REQUIRE(tensor.type() != Type::kResource, loader_.fail(Problem::kType, index));
+  // A handle's data is a record that the load trusts, so only its own operators may make one.
+  MIDGE_REQUIRE(!is_handle(tensor.type()), loader_.fail(Problem::kType, index));
   // An empty axis counts as 1, so that the product over any of the axes fits too.
   uint32_t size = greater(type_bits(tensor.type()) / 8, 1);
   for (int32_t axis = 0; axis < dims.size(); ++axis) {
@@ -180,10 +180,15 @@ Status Graph::pass_input(int input_index, Operand value) {
 Status Graph::alias(Operand tensor, Operand value) const {
   // The error is about the caller's layer, so it names whichever tensor is the caller's.
   const int32_t named = tensor.graph_ == value.graph_->caller_ ? tensor.index() : value.index();
+  adopt_item_type(tensor, value);
   MIDGE_REQUIRE(tensor.type() == value.type(), loader_.fail(Problem::kType, named));
   MIDGE_REQUIRE(!tensor.record_->data, loader_.fail(Problem::kRewrittenTensor, named));
   *tensor.record_ = *value.record_;
   return Status::kOk;
+}
+
+void Graph::adopt_item_type(Operand tensor, Operand value) {
+  if (tensor.type() == Type::kVariant && value.rank() > 0) tensor.record_->type = value.type();
 }
 
 Status Graph::lower() {

@@ -43,6 +43,8 @@ class Graph {
   Status set_shape(Operand tensor, const Shape& shape) const;
   // Makes `tensor` another name for `value`.
   Status alias(Operand tensor, Operand value) const;
+  // If `tensor` is declared as a TensorList, gives it the type of the items in `value`.
+  static void adopt_item_type(Operand tensor, Operand value);
   // For ethos-u, whose prepare must call it first. An input without a value is left without memory.
   Status bind_planned_operands(const Node& node);
   int32_t index_of(const TensorRecord& record) const {

@@ -67,9 +67,13 @@ struct alignas(8) StateHeader {
   uint32_t bytes;
   uint32_t pattern;  // Repeated over the bytes.
   // A resource variable's name in the model, or in Region::kBuffer the number of a variable
-  // tensor, counted through all subgraphs. Null for an operator's own state.
+  // tensor, counted through all subgraphs. Null for an operator's own state, unless that is
+  // kRandomOwner.
   Ref owner;
 };
+
+// Marks a RandomState, which the user can seed.
+constexpr Ref kRandomOwner(Region::kTable, 0);
 
 struct LoadedModel {
   File file = {nullptr, 0, false};

@@ -116,6 +116,24 @@ class Loader {
   Status run_now(const KernelInfo& kernel, const void* params, const Memory* operands);
   // Null while measuring.
   Ref last_step() const { return last_step_; }
+  // Links the steps that `emit()` adds in after an earlier one than the last, as its layer's. Their
+  // buffers count as used now, so the caller must make those last from then.
+  template <class Emit>
+  Status insert_after(Ref earlier, Emit emit) {
+    auto* step = at<Step>(earlier);
+    if (step == nullptr) return emit();  // The load only measures.
+    const Ref following = step->next;
+    const Ref last = last_step_;
+    const Position position = position_;
+    position_ = {static_cast<int32_t>(step->subgraph), static_cast<int32_t>(step->layer)};
+    next_step_ = &step->next;
+    const Status status = emit();
+    *next_step_ = following;
+    next_step_ = &at<Step>(last)->next;
+    last_step_ = last;
+    position_ = position;
+    return status;
+  }
   void report_layer(const Node& node) const;
 
  private:

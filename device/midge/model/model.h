@@ -24,6 +24,9 @@ struct Quantization {
   Table blockwise() const { return details() == kBlockwise ? table.table(5) : Table(); }
 };
 
+// Whether such a tensor has no values, and only refers to one of the load's own records.
+constexpr bool is_handle(Type type) { return type == Type::kResource || type == Type::kVariant; }
+
 struct StoredTensor {
   Table table;
 

@@ -35,7 +35,8 @@ enum class Scheme : uint8_t {
   kUint32 = static_cast<uint8_t>(Type::kUint32),
   kUint16 = static_cast<uint8_t>(Type::kUint16),
   kInt4 = static_cast<uint8_t>(Type::kInt4),  // Also integer activations with int4 weights.
-  kHybrid = 30,                               // Float activations with quantised weights.
+  kUint4 = static_cast<uint8_t>(Type::kUint4),
+  kHybrid = 30,  // Float activations with quantised weights.
   kAny = 31,
 };
 

@@ -106,6 +106,20 @@ int {name}_invoke({arena_type} arena) {{
 
 {accessors})";
 
+constexpr const char* kSeedDeclarations = R"(
+/* The model draws random numbers. After {name}_init() they are the same each time, until this starts
+ * another sequence. The second function is for the state of {name}_invoke_shared(). */
+void {name}_seed({arena_type} arena, uint64_t seed);
+void {name}_seed_state(void* state, uint64_t seed);
+)";
+
+constexpr const char* kSeedDefinitions = R"(
+void {name}_seed_state(void* state, uint64_t seed) {{
+{stores}}}
+
+void {name}_seed({arena_type} arena, uint64_t seed) {{ {name}_seed_state({state}, seed); }}
+)";
+
 constexpr const char* kEthosUFaults = R"(
  *
  * Or what the Ethos-U led to:
@@ -168,6 +182,7 @@ class ApiPrinter {
   ApiText run() {
     for (size_t i = 0; i < program_.inputs.size(); ++i) add_input(i);
     for (size_t i = 0; i < program_.outputs.size(); ++i) add_output(i);
+    add_seeding();
     return {header(), addressing(), definitions()};
   }
 
@@ -295,6 +310,23 @@ class ApiPrinter {
     declarations_ += signature + ";\n";
     accessors_ +=
         fmt::format("{} {{ return *{}; }}\n", signature, address("int32_t", tensor.row_count()));
+  }
+
+  void add_seeding() {
+    using fmt::literals::operator""_a;
+    const std::vector<uint32_t> offsets = state_offsets(program_);
+    std::string stores;
+    for (size_t i = 0; i < program_.states.size(); ++i) {
+      if (!program_.states[i].is_random) continue;
+      stores += fmt::format(
+          "  midge::RandomState::restart(midge::at<uint64_t>(state, {}), seed);\n", offsets[i]);
+    }
+    if (stores.empty()) return;
+    declarations_ += fmt::format(fmt::runtime(kSeedDeclarations), "name"_a = name_,
+                                 "arena_type"_a = arena_type_);
+    accessors_ +=
+        fmt::format(fmt::runtime(kSeedDefinitions), "name"_a = name_, "arena_type"_a = arena_type_,
+                    "stores"_a = stores, "state"_a = state());
   }
 
   void describe(const ProgramTensor& tensor, const std::string& function,

@@ -266,6 +266,31 @@ def dequantize(b, rng, scheme):
     return b.op("DEQUANTIZE", [x], b.tensor("float32", None, shape))
 
 
+@generator("int4", "uint4")
+def quantize_to_4_bits(b, rng, scheme):
+    """And back, since no other operator reads such values."""
+    shape = rng.shape()
+    q = Quantization(rng.pick(0.25, rng.log_uniform(0.2, 1)), rng.between(*limits(scheme)))
+    b.distrust("tflm", "it has no 4-bit activations")
+    if rng.chance(0.3):
+        axis = rng.integers(len(shape))
+        zero_points = rng.integers(*limits(scheme), shape[axis], endpoint=True)
+        q = Quantization(np.float32(2.0 ** rng.integers(-3, 1, shape[axis])), zero_points, axis)
+        b.distrust("litert", "it has only one scale for 4 bits")
+
+        def round_trip(x):
+            zero = -q.real(np.zeros(shape))
+            step = q.real(np.ones(shape)) + zero
+            nearest = np.trunc(x / step + np.copysign(0.5, x))
+            return q.real(np.clip(nearest + zero / step, *limits(scheme)))
+
+        b.expect(round_trip)
+    ties = rng.integers(-32, 32, shape) / 8
+    x = b.input(shape, "float32", values=ties if rng.chance() else None)
+    codes = b.op("QUANTIZE", [x], b.tensor(scheme, q, shape))
+    return b.op("DEQUANTIZE", [codes], b.like(x, shape))
+
+
 @generator("int4", "int8")
 def dequantize_blocks(b, rng, scheme):
     rows, blocks, size = rng.between(1, 9), rng.between(1, 4), rng.pick(3, 16, 32)

@@ -112,7 +112,23 @@ struct QuantizeChannels {
   }
 };
 
-// With kPacked, each byte holds two signed 4-bit values, the low half first.
+// To 4-bit values of T's signedness. Each byte holds two, the low half first.
+template <class T>
+struct QuantizeTo4Bits {
+  using Params = Channels;
+
+  static void run(const Params& p, const float* input, const void* scales, const void* zeros,
+                  uint8_t* output) {
+    p.for_each_run<Quantize<T>>(scales, zeros, [=](Quantize<T> op, int32_t begin, int32_t end) {
+      for (int32_t i = begin; i < end; ++i) {
+        const int code = clamp<int>(op(input[i]), lowest<T>() / 16, highest<T>() / 16) & 15;
+        output[i / 2] = static_cast<uint8_t>(i % 2 == 0 ? code : output[i / 2] | code << 4);
+      }
+    });
+  }
+};
+
+// With kPacked, the input is such 4-bit values.
 template <class T, int kPacked = 0>
 struct DequantizeChannels {
   using Params = Channels;
@@ -127,12 +143,15 @@ struct DequantizeChannels {
   static T value(const T* input, int32_t index) {
     if constexpr (kPacked == 0) {
       return input[index];
+    } else if constexpr (kIsSame<T, uint8_t>) {
+      return packed_weight<4>(input, index) & 15;
     } else {
       return packed_weight<4>(reinterpret_cast<const uint8_t*>(input), index);
     }
   }
 };
 
-MIDGE_HEADER_OF(Quantize, Dequantize, Rescale, RescaleToInt32, QuantizeChannels, DequantizeChannels)
+MIDGE_HEADER_OF(Quantize, Dequantize, Rescale, RescaleToInt32, QuantizeChannels, QuantizeTo4Bits,
+                DequantizeChannels)
 
 }  // namespace midge

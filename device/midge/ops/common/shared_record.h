@@ -10,7 +10,8 @@ struct SharedRecord {
   Ref children[2];
   Ref container;  // Strings in the model, or null for "".
   Ref name;
-  // For CALL_ONCE the subgraph that it runs, for a variable -1, and less for an Ethos-U's state.
+  // For CALL_ONCE the subgraph that it runs, for a variable -1, less for an Ethos-U's state, and
+  // near INT32_MIN for a random layer's.
   int32_t number;
   TensorRecord value;  // Its data is null until the first user makes the state.
 };

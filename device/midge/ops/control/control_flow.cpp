@@ -4,6 +4,7 @@
 #include "midge/loader/graph.h"
 #include "midge/ops/common/prepare.h"
 #include "midge/ops/common/shared_record.h"
+#include "midge/ops/control/list_hooks.h"
 
 namespace midge {
 namespace {
@@ -53,10 +54,10 @@ Status call_in_place(Node& node, int32_t subgraph, int first_input) {
   MIDGE_TRY(call(node, graph, subgraph, first_input));
   for (int i = 0; i < node.output_count(); ++i) {
     const Operand result = graph.output(i);
+    Graph::adopt_item_type(node.output(i), result);
     MIDGE_TRY(node.expect_type(result.type(), node.output(i)));
-    MIDGE_TRY(result.type() == Type::kResource
-                  ? node.graph().alias(node.output(i), result)
-                  : node.define_view(node.output(i), result.shape(), result));
+    MIDGE_TRY(is_handle(result.type()) ? node.graph().alias(node.output(i), result)
+                                       : node.define_view(node.output(i), result.shape(), result));
   }
   return Status::kOk;
 }
@@ -77,6 +78,9 @@ Status lower_branch(Node& node, int32_t subgraph, bool is_first) {
   Graph branch(node.loader());
   MIDGE_TRY(call(node, branch, subgraph, 1));
   for (int i = 0; i < node.output_count(); ++i) {
+    if (const ListHooks* lists = list_hooks_of(node, branch.output(i)))
+      MIDGE_TRY(lists->settle(node, branch.output(i), node.output(i)));
+    Graph::adopt_item_type(node.output(i), branch.output(i));
     if (is_first) MIDGE_TRY(define_merged(node, node.output(i), branch.output(i)));
     MIDGE_TRY(expect_mergeable(node, branch.output(i), node.output(i)));
     MIDGE_TRY(node.emit_copy(branch.output(i), node.output(i)));
@@ -95,6 +99,7 @@ class Loop {
     const Memory turns_left = node_.scratch(sizeof(uint32_t));
     MIDGE_TRY(
         node_.emit<Store<uint32_t>>({node_.loader().request().options.loop_limit}, turns_left));
+    if (const ListHooks* lists = list_hooks(false)) MIDGE_TRY(lists->enter_loop(node_));
 
     MIDGE_TRY(node_.emit<Label>({}));
     const Ref top = node_.loader().last_step();
@@ -104,6 +109,7 @@ class Loop {
     MIDGE_TRY(emit_jump(node_, graph_.output(0), false, exit));
     MIDGE_TRY(node_.emit<CountDown>({}, turns_left));
     MIDGE_TRY(lower_part(body, count_));
+    if (const ListHooks* lists = list_hooks(true)) MIDGE_TRY(lists->leave_loop(node_, graph_));
     MIDGE_TRY(update_variables());
     MIDGE_TRY(node_.emit<Jump>({top.offset(), false}, Memory()));
     // These are all that the loop can reach from before it, and they must last through every turn.
@@ -117,13 +123,24 @@ class Loop {
   // What the body hands on untouched needs no copy, and stays constant if it was.
   bool is_invariant(int i) const {
     const bool passes = graph_.input(i).index() == graph_.output(i).index();
-    return (passes && !node_.input(i).is_state()) || node_.input(i).type() == Type::kResource;
+    return (passes && !node_.input(i).is_state()) || is_handle(node_.output(i).type());
+  }
+
+  // Null unless a variable, or one of the body's results if it has them yet, is a reserved list.
+  const ListHooks* list_hooks(bool has_results) const {
+    const ListHooks* found = nullptr;
+    for (int i = 0; i < count_ && found == nullptr; ++i) {
+      const bool is_result = has_results && is_reserved(graph_.output(i));
+      found = list_hooks_of(node_, is_result ? graph_.output(i) : node_.output(i));
+    }
+    return found;
   }
 
   Status start_variables() {
     for (int i = 0; i < count_; ++i) {
       const Operand initial = node_.input(i);
       const Operand variable = node_.output(i);
+      Graph::adopt_item_type(variable, initial);
       if (is_invariant(i)) {
         MIDGE_TRY(node_.graph().alias(variable, initial));
         continue;

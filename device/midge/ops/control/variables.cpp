@@ -23,8 +23,7 @@ Status find_state(Node& node, Operand value, Memory& state) {
     variable = Graph::record_of(value);
     variable.data = node.loader().add_state(bytes, zero_pattern(value), handle_of(node).name).ref;
   }
-  MIDGE_REQUIRE(variable.type == value.type() && value.type() != Type::kResource,
-                node.bad_type(value));
+  MIDGE_REQUIRE(variable.type == value.type() && !is_handle(value.type()), node.bad_type(value));
   state = {variable.data, bytes};
   return Status::kOk;
 }

@@ -37,7 +37,8 @@ Status read_channels(Node& node, Operand tensor, ChannelTables& tables) {
   MIDGE_REQUIRE(scales.size() == layout.channels, node.bad_quantization(tensor));
 
   const int32_t values = int32_t{1} << type_bits(tensor.type());
-  const int32_t least = tensor.type() == Type::kUint8 ? 0 : -values / 2;
+  const bool is_unsigned = tensor.type() == Type::kUint8 || tensor.type() == Type::kUint4;
+  const int32_t least = is_unsigned ? 0 : -values / 2;
   bool symmetric = true;
   for (int32_t i = 0; i < scales.size(); ++i) {
     // A channel of zeros may have a scale of 0, but nothing can be divided by that.
@@ -104,6 +105,26 @@ Status emit_rescale(Node& node) {
 }
 
 template <class T>
+Status emit_quantize_to_bytes(Node& node) {
+  const Type from = node.input(0).type();
+  if constexpr (kIsQuantized<T>) {
+    if (from == Type::kFloat32) return emit_quantize<T>(node);
+    if (from == Type::kInt32) return emit_rescale<int32_t, T>(node);
+  }
+  if (from == Type::kInt8) return emit_rescale<int8_t, T>(node);
+  if (from == Type::kUint8) return emit_rescale<uint8_t, T>(node);
+  if (from == Type::kInt16) return emit_rescale<int16_t, T>(node);
+  return node.bad_type(node.input(0));
+}
+
+template <class T>
+constexpr bool kHas4Bits = kIsSame<T, scheme::int4> || kIsSame<T, scheme::uint4>;
+
+// What holds one 4-bit value.
+template <class T>
+using ByteOf = Conditional<kIsSame<T, scheme::int4>, int8_t, uint8_t>;
+
+template <class T>
 using FormatOf = Conditional<kIsSame<T, bool>, BoolFormat,
                              Conditional<kIsSame<T, scheme::float16>, HalfFormat, PlainFormat<T>>>;
 
@@ -163,15 +184,14 @@ Status emit_cast_from(Node& node) {
 template <class T>
 Status prepare_quantize(Node& node) {
   MIDGE_TRY(define_like_input(node));
-  const Type from = node.input(0).type();
-  if constexpr (kIsQuantized<T>) {
-    if (from == Type::kFloat32) return emit_quantize<T>(node);
-    if (from == Type::kInt32) return emit_rescale<int32_t, T>(node);
+  if constexpr (kHas4Bits<T>) {
+    MIDGE_TRY(node.expect_type(Type::kFloat32, node.input(0)));
+    ChannelTables tables;
+    MIDGE_TRY(read_channels(node, node.output(0), tables));
+    return emit_channels<QuantizeTo4Bits<ByteOf<T>>>(node, tables);
+  } else {
+    return emit_quantize_to_bytes<T>(node);
   }
-  if (from == Type::kInt8) return emit_rescale<int8_t, T>(node);
-  if (from == Type::kUint8) return emit_rescale<uint8_t, T>(node);
-  if (from == Type::kInt16) return emit_rescale<int16_t, T>(node);
-  return node.bad_type(node.input(0));
 }
 
 template <class T>
@@ -183,8 +203,8 @@ Status prepare_dequantize(Node& node) {
   MIDGE_TRY(node.expect_type(Type::kFloat32, node.output(0)));
   if constexpr (kIsSame<T, scheme::float16>) {
     return emit_cast<T, float>(node);
-  } else if constexpr (kIsSame<T, scheme::int4>) {
-    return emit_dequantize_channels<DequantizeChannels<int8_t, 1>>(node);
+  } else if constexpr (kHas4Bits<T>) {
+    return emit_dequantize_channels<DequantizeChannels<ByteOf<T>, 1>>(node);
   } else {
     const Operand input = node.input(0);
     if (has_channels(input)) return emit_dequantize_channels<DequantizeChannels<T>>(node);

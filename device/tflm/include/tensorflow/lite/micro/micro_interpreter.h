@@ -76,6 +76,8 @@ class MicroInterpreter {
   TfLiteStatus ResetVariableTensors() { return Reset(); }
   // One tensor that the file marks as a variable, such as an LSTM's state.
   TfLiteStatus ResetVariableTensor(int tensor_index, int subgraph_index = 0);
+  // Not in TFLM, which has no random operators. See midge::Interpreter::seed().
+  TfLiteStatus SetRandomSeed(uint64_t seed);
 
   TfLiteStatus initialization_status() const { return failed_ ? kTfLiteError : kTfLiteOk; }
   // An aligned arena of this size is enough, AllocateTensors() included.
