@@ -1,6 +1,8 @@
 #include "formats/model_edit.h"
 
+#include "load/interop.h"
 #include "midge/base/numeric.h"
+#include "midge/model/model.h"
 
 namespace midge::host {
 
@@ -22,6 +24,20 @@ std::vector<uint8_t> with_lists(const std::vector<uint8_t>& model,
     }
   }
   return bytes;
+}
+
+std::vector<uint8_t> with_empty_subgraphs(const std::vector<uint8_t>& model,
+                                          const std::vector<int32_t>& subgraphs) {
+  enum Field { kInputs = 1, kOutputs, kOperators };
+  const File file = file_of({model.data(), model.size()});
+  std::vector<ListEdit> edits;
+  for (const int32_t subgraph : subgraphs) {
+    const Table table = Model(file).subgraph(subgraph).table;
+    for (const int field : {kInputs, kOutputs, kOperators}) {
+      if (!table.vector<int32_t>(field).empty()) edits.push_back({table, field, {}});
+    }
+  }
+  return with_lists(model, edits);
 }
 
 }  // namespace midge::host

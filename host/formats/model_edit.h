@@ -18,4 +18,8 @@ struct ListEdit {
 std::vector<uint8_t> with_lists(const std::vector<uint8_t>& model,
                                 const std::vector<ListEdit>& edits);
 
+// A copy of `model` in which these subgraphs have no inputs, outputs or operators.
+std::vector<uint8_t> with_empty_subgraphs(const std::vector<uint8_t>& model,
+                                          const std::vector<int32_t>& subgraphs);
+
 }  // namespace midge::host

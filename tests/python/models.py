@@ -9,6 +9,7 @@ from tests.differential.sparsity import Sparse
 
 DIGITS = ROOT / "examples/digits/model.tflite"
 CONVERTED = sorted(path.parent.name for path in ROOT.glob("tests/models/*/expected_0.npy"))
+IN_LITERT = [name for name in CONVERTED if not name.startswith("flex")]
 ONES = np.ones((1, 4), np.float32)
 
 
@@ -140,4 +141,38 @@ def wide():
         b.op("SUM", [sines, [1]], b.like(x, [1], name="sum")),
         b.op("RNN", [x, [[1.0]], [[1.0]], [0.0], state], b.like(x, [1, 1], name="total")),
     ]
+    return serialize(b)
+
+
+def noise():
+    """Two random layers that have no seeds of their own."""
+    b = Builder()
+    b.main.outputs = [b.op("RANDOM_UNIFORM", [[5]], b.tensor("float32", None, [5])) for _ in "ab"]
+    return serialize(b)
+
+
+def trainable(keys=("infer", "train", "save", "assign")):
+    """Signatures around one variable, of which midge cannot run "train" and "save"."""
+    b = Builder()
+
+    def variable():
+        return b.op("VAR_HANDLE", [], b.tensor("resource", None, []), shared_name="w")
+
+    def signature(key):
+        b.op("CALL_ONCE", [], [], init_subgraph_index=len(keys))
+        x = _input(b, "x", [1, 4], "string" if key == "save" else "float32")
+        y = b.tensor("float32", None, [1, 4], name="y")
+        if key == "assign":
+            b.op("ASSIGN_VARIABLE", [variable(), x], [])
+        w = b.op("READ_VARIABLE", [variable()], b.like(y, [1, 4]))
+        flex = {"train": "FlexReluGrad", "save": "FlexSave"}.get(key)
+        b.graph.outputs = [b.custom(flex, [x, w], y) if flex else b.op("MUL", [x, w], y)]
+        b.signatures[key] = b.graph
+
+    signature(keys[0])
+    for key in keys[1:]:
+        with b.subgraph():
+            signature(key)
+    with b.subgraph():
+        b.op("ASSIGN_VARIABLE", [variable(), [[1.0, 2.0, 3.0, 4.0]]], [])
     return serialize(b)

@@ -5,6 +5,7 @@
 #include "cli/commands/board_table.h"
 #include "cli/flags/job_flags.h"
 #include "cli/flags/plan_flags.h"
+#include "cli/flags/signature_choice.h"
 #include "cli/json.h"
 #include "cli/table.h"
 #include "cli/values.h"
@@ -181,8 +182,9 @@ class CheckCommand final : public Command {
     for (const Npu* npu : kNpus) {
       if (npu_ == npu->key) request.npu = npu;
     }
-    const std::vector<uint8_t> model =
+    std::vector<uint8_t> model =
         shape_flag_.applied_to(read_model(model_), plan_flags_.signature());
+    request.signature_note = leave_out_refused_signatures(model, plan_flags_.signature());
     request.compilation = plan_flags_.compilation(model);
     if (request.compilation && !sources_.empty()) {
       throw UsageError("compiled code has no operator list to check; drop --source or --compiled");

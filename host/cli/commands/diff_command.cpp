@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/flags/input_flags.h"
 #include "cli/flags/job_flags.h"
+#include "cli/flags/signature_choice.h"
 #include "cli/flags/state_flag.h"
 #include "cli/json.h"
 #include "cli/progress_bar.h"
@@ -131,7 +132,7 @@ class DiffCommand final : public Command {
     a.signature = b.signature;
     a.has_stated_shapes = b.has_stated_shapes;
     if (!other_.empty()) {
-      b.model = read_model(other_);
+      b.model = without_refused_signatures(read_model(other_), b.signature);
       if (a.has_stated_shapes) state_shapes_of(a, b);
     }
 

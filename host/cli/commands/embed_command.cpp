@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/flags/job_flags.h"
+#include "cli/flags/signature_choice.h"
 #include "cli/json.h"
 #include "cli/values.h"
 #include "formats/generated_file.h"
@@ -35,7 +36,8 @@ class EmbedCommand final : public Command {
   int run() override {
     check_c_name("--name", name_);
     const Target* target = target_flags_.is_given() ? &target_flags_.target() : nullptr;
-    const std::vector<uint8_t> model = shape_flag_.applied_to(read_model(model_));
+    const std::vector<uint8_t> model =
+        shape_flag_.applied_to(without_refused_signatures(read_model(model_)));
     const EmbeddedModel embedded = embed_model({model.data(), model.size()}, name_,
                                                api_ == "tflm" ? Api::kTflm : Api::kNative, target);
     if (!file_.empty()) write_output(Maker::kEmbed, file_, embedded.header);

@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/flags/input_flags.h"
 #include "cli/flags/shape_flag.h"
+#include "cli/flags/signature_choice.h"
 #include "cli/json.h"
 #include "extract/caller.h"
 #include "extract/headers.h"
@@ -79,7 +80,7 @@ class ExtractCommand final : public Command {
  private:
   Network read_network(const std::string& model) const {
     Job job;
-    job.model = read_model(model);
+    job.model = without_refused_signatures(read_model(model));
     shape_flag_.apply_to(job, !input_flags_.empty());
     std::vector<Array> inputs;
     if (!input_flags_.empty()) {

@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/flags/job_flags.h"
 #include "cli/flags/plan_flags.h"
+#include "cli/flags/signature_choice.h"
 #include "cli/json.h"
 #include "cli/table.h"
 #include "cli/values.h"
@@ -174,7 +175,9 @@ class InspectCommand final : public Command {
   int run() override {
     const std::string& target = target_flags_.target().name;
     const std::vector<uint8_t> model = read_model(model_);
-    const std::vector<uint8_t> shaped = shape_flag_.applied_to(model, plan_flags_.signature());
+    const std::string& signature = plan_flags_.signature();
+    const std::vector<uint8_t> shaped =
+        shape_flag_.applied_to(without_refused_signatures(model, signature), signature);
     std::optional<CompileOptions> compilation = plan_flags_.compilation(shaped);
     if (compilation) {
       compilation->ram = target_flags_.ram_limit(ram_, !compilation->regions.empty());

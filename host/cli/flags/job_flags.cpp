@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/flags/signature_choice.h"
 #include "cli/values.h"
 #include "formats/model_file.h"
 
@@ -69,7 +70,7 @@ Job JobFlags::job(bool has_input_files) const {
   job.target = &target_flags_.target();
   job.kernels = choose_kernels(kernels_, *job.target);
   job.signature = signature_;
-  job.model = read_model(model_);
+  job.model = without_refused_signatures(read_model(model_), signature_);
   shape_flag_.apply_to(job, has_input_files);
   return job;
 }

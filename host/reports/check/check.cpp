@@ -63,6 +63,8 @@ class Checker {
       for (const Way& way : ways_) report_.needs.push_back(way.needs);
     }
     if (program && !report_.npu) add(warn_of_slow_layers(*program));
+    if (!request_.signature_note.empty())
+      add({{Severity::kWarning, "refused_signature", request_.signature_note}});
     if (!request_.sources.empty()) add(source_.compare(operators_));
     std::stable_sort(report_.findings.begin(), report_.findings.end(),
                      [](const Finding& a, const Finding& b) { return a.severity < b.severity; });

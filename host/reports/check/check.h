@@ -30,8 +30,9 @@ struct CheckRequest {
   Options load;  // Its kernels and signature apply.
   // If set, the verdict is of this code. The fields above take the place of `isas`, `load`, `ram`.
   std::optional<CompileOptions> compilation;
-  std::string model_path;   // For the commands that the report advises.
-  std::string shape_flags;  // Those commands need these too, such as " --shape 1,96,96,1".
+  std::string model_path;      // For the commands that the report advises.
+  std::string shape_flags;     // Those commands need these too, such as " --shape 1,96,96,1".
+  std::string signature_note;  // A warning to pass on, if some of the signatures cannot run.
 };
 
 // What one way of running the model takes.
