@@ -1,7 +1,8 @@
 """What Interpreter and Model share: a load that can change its shapes, and can be pickled."""
 
+import operator
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple, get_args
 
@@ -54,6 +55,7 @@ class Engine:
         self.loaded = False
         self.settings = settings
         self._shapes: dict[int, InputShapes] = {}  # By subgraph.
+        self._refused: frozenset[int] = frozenset()  # Signatures' subgraphs that cannot run.
         self._endpoints: dict[int, Endpoints] = {}
         self._state_use: _native.StateUse | None = None
         self.session: _native.Session
@@ -68,13 +70,13 @@ class Engine:
 
         A failure changes nothing.
         """
-        if self.loaded:
+        if self.has(subgraph):
             inputs = self.endpoints(subgraph).inputs
             if all(inputs[position].shape == shape for position, shape in shapes.items()):
                 return False
         all_shapes = self._shapes | {subgraph: {**self._shapes.get(subgraph, {}), **shapes}}
         try:
-            session = self._new_session(all_shapes)
+            session, refused = self._session_with(subgraph, all_shapes)
         except RuntimeError as error:
             if not shapes:
                 raise
@@ -82,8 +84,25 @@ class Engine:
         if self.loaded:
             self._inherit_state(session)
         self.session, self._shapes, self._endpoints, self.loaded = session, all_shapes, {}, True
-        self._state_use = None
+        self._refused, self._state_use = refused, None
         return True
+
+    def has(self, subgraph: int) -> bool:
+        """Whether there is a session, and it does not leave this subgraph out."""
+        return self.loaded and subgraph not in self._refused
+
+    def entry_subgraphs(self) -> set[int]:
+        """The main graph and the signatures, unless only one was asked for."""
+        if self.settings.only_subgraph is not None:
+            return {self.settings.only_subgraph}
+        return {0, *(subgraph for subgraph, _, _ in self.file.signatures().values())}
+
+    def seed(self, value: int) -> None:
+        if operator.index(value) not in range(1 << 64):
+            raise ValueError(f"A seed is from 0 to 2**64 - 1, and {value} was given.")
+        if not self.loaded:
+            raise RuntimeError("The model is not loaded yet. Give it its shapes, then seed it.")
+        self.session.seed(value)
 
     def endpoints(self, subgraph: int) -> Endpoints:
         if subgraph not in self._endpoints:
@@ -101,21 +120,50 @@ class Engine:
             self._state_use = self.session.state_use()
         return self._state_use
 
-    def _new_session(self, shapes: Mapping[int, InputShapes]) -> _native.Session:
+    def _session_with(
+        self, subgraph: int, shapes: Mapping[int, InputShapes]
+    ) -> tuple[_native.Session, frozenset[int]]:
+        """A session for `subgraph` and each other signature that can run, and those that cannot."""
+        refused = self._refused - {subgraph}
+        entries = self.entry_subgraphs()
+        try:
+            return self._new_session(shapes, refused), refused
+        except RuntimeError:
+            if len(entries) == 1:
+                raise
+
+        def refusal(entry: int) -> RuntimeError | None:
+            try:  # How much the delegates take is judged on the whole model.
+                self._new_session(shapes, entries - {entry}, "full")
+            except RuntimeError as error:
+                return error
+            return None
+
+        if error := refusal(subgraph):
+            raise error
+        refused = frozenset(filter(refusal, entries - {subgraph}))
+        return self._new_session(shapes, refused), refused
+
+    def _new_session(
+        self,
+        shapes: Mapping[int, InputShapes],
+        left_out: Set[int],
+        fallback: Fallback | None = None,
+    ) -> _native.Session:
         settings = self.settings
         if settings.keep_everything:
             keep = _native.Keep.everything
         else:  # Variables can be found only in a load that keeps its list of tensors.
             keep = _native.Keep.layer_tensors if self.file.variables() else _native.Keep.outputs
         return _native.Session(
-            self.file,
+            self.file.with_empty_subgraphs(list(left_out)) if left_out else self.file,
             settings.only_subgraph,
-            shapes,
+            {subgraph: given for subgraph, given in shapes.items() if subgraph not in left_out},
             _native.Kernels.portable if settings.portable else _native.Kernels.packed,
             keep,
             settings.threads,
             [delegate._plugin for delegate in settings.delegates],
-            _native.Fallback[settings.fallback],
+            _native.Fallback[fallback or settings.fallback],
         )
 
     def _compare(self, subgraph: int, shapes: InputShapes) -> str:
@@ -138,13 +186,14 @@ class Engine:
     def __getstate__(self) -> tuple[Any, ...]:
         with self.lock:
             state = [piece.copy() for piece in self.session.state()] if self.loaded else None
-            return self.file, self.settings, self._shapes, state
+            return self.file, self.settings, self._shapes, self._refused, state
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        file, settings, shapes, state = pickled
+        file, settings, shapes, refused, state = pickled
         Engine.__init__(self, file, settings)
         if state is not None:
-            self.session, self._shapes, self.loaded = self._new_session(shapes), shapes, True
+            self.session = self._new_session(shapes, refused)
+            self._shapes, self._refused, self.loaded = shapes, refused, True
             _copy_state(state, self.session)
 
 

@@ -91,7 +91,7 @@ class Interpreter:
         if _fork.is_waiting:
             _fork.give_way()
         with self._engine.bare_lock:
-            if self._resized or not self._calls:
+            if self._resized or _MAIN not in self._calls:
                 raise RuntimeError("The model is not ready. Call allocate_tensors() first.")
             self._rows[_MAIN] = self._calls[_MAIN].run(False)
 
@@ -100,6 +100,13 @@ class Interpreter:
         with self._engine.lock:
             if self._engine.loaded:
                 self._engine.session.reset()
+
+    def seed(self, value: int) -> None:
+        """Starts the random layers on the sequence of `value`. LiteRT has no such method."""
+        with self._engine.lock:
+            if not self._engine.loaded:
+                self.allocate_tensors()
+            self._engine.seed(value)
 
     def resize_tensor_input(
         self, input_index: int, tensor_size: ArrayLike, strict: bool = False
@@ -190,7 +197,7 @@ class Interpreter:
             self._bind_arrays()
 
     def _is_allocated(self, subgraph: int) -> bool:
-        return self._engine.loaded and not (subgraph == _MAIN and self._resized)
+        return self._engine.has(subgraph) and not (subgraph == _MAIN and self._resized)
 
     def _allocate(self, subgraph: int, shapes: InputShapes) -> None:
         if subgraph == _MAIN:
@@ -211,7 +218,7 @@ class Interpreter:
                     self._arrays[subgraph, index] = np.zeros(shape, dtype)
             return [self._arrays[subgraph, index] for index in indices]
 
-        for subgraph in {_MAIN, *(graph for graph, _, _ in self._file.signatures().values())}:
+        for subgraph in filter(self._engine.has, self._engine.entry_subgraphs()):
             inputs, outputs = self._engine.endpoints(subgraph)
             self._calls[subgraph] = Call(
                 self._engine.session,

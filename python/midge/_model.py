@@ -125,6 +125,11 @@ class Model:
             if self._engine.loaded:
                 self._engine.session.reset()
 
+    def seed(self, value: int) -> None:
+        """Starts the random layers on the sequence of `value`, until the next reset."""
+        with self._engine.lock:
+            self._engine.seed(value)
+
     def placement(self) -> Placement:
         """Where each operator runs, and why."""
         with self._engine.lock:

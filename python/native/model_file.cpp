@@ -1,12 +1,14 @@
 #include "model_file.h"
 
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
 #include <utility>
 
+#include "formats/model_edit.h"
 #include "formats/model_file.h"
 #include "midge/base/limits.h"
 
@@ -183,6 +185,10 @@ void bind_model_file(nb::module_& module) {
              const Vector<uint8_t> bytes =
                  model.buffer(model.subgraph(graph).tensor(index).buffer());
              return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("with_empty_subgraphs",
+           [](Self self, const std::vector<int32_t>& graphs) {
+             return new ModelFile(host::with_empty_subgraphs(*self.bytes(), graphs));
            })
       .def("signatures", &signatures)
       .def("variables", &variables);

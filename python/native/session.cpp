@@ -104,6 +104,8 @@ void require_copied(Status status, const Tensor& tensor) {
 
 void reset(Session& session) { session.check(session.interpreter().reset()); }
 
+void seed(Session& session, uint64_t value) { session.check(session.interpreter().seed(value)); }
+
 // A subgraph with arrays for its inputs and outputs. Converting those and finding the tensors takes
 // as long as a small model does, so a caller that keeps its arrays does it only once.
 class Call {
@@ -210,6 +212,7 @@ void bind_session(nb::module_& module) {
       .def("state", &state)
       .def("state_use", &state_use)
       .def("reset", &reset)
+      .def("seed", &seed)
       .def("placement", &placement);
   nb::class_<Call>(module, "Call")
       // Without noconvert(), an output that is not contiguous would be written to a copy.

@@ -60,5 +60,6 @@ if __name__ == "__main__":
     # The peers run in forked processes, and TensorFlow's threads do not survive a fork.
     subprocess.run([sys.executable, "-m", "tests.models.networks", *names], check=True)
     for path in sorted(HERE.glob("*/model.tflite")):
-        if not names or path.parent.name in names:
+        has_answer = path.parent.name.startswith("flex_list")  # From Keras.
+        if (not names or path.parent.name in names) and not has_answer:
             record(path.parent)

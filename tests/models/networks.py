@@ -9,6 +9,8 @@ import numpy as np
 import tensorflow as tf
 from keras import layers
 
+from tests import cases
+
 OPS = tf.lite.OpsSet
 
 
@@ -57,6 +59,17 @@ def stateful_lstm():
 
 def gru():
     return chain((5, 3), layers.GRU(4, return_sequences=True))
+
+
+def masked_stack():
+    both_ways = layers.Bidirectional(layers.LSTM(3, return_sequences=True))
+    return chain((5, 2), layers.Masking(), both_ways, layers.GRU(2), batch_size=None)
+
+
+def passed_state():
+    x = keras.Input((4, 3))
+    sequence, state = layers.GRU(3, return_sequences=True, return_state=True)(x)
+    return keras.Model(x, layers.SimpleRNN(3, return_sequences=True)(sequence, initial_state=state))
 
 
 class RunningTotal(tf.Module):
@@ -122,9 +135,26 @@ MODELS = {
     "flex_sinh": lambda: from_module(HyperbolicSine(), ["sinh"], flex=True),
 }
 
+# With an open batch, these need TensorLists. No peer has those, so Keras gives the answers.
+WITH_LISTS = {"flex_list_masked": masked_stack, "flex_list_state": passed_state}
+
+
+def record_with_lists(folder, network):
+    converter = tf.lite.TFLiteConverter.from_keras_model(network)
+    converter.target_spec.supported_ops = [OPS.TFLITE_BUILTINS, OPS.SELECT_TF_OPS]
+    converter._experimental_lower_tensor_list_ops = False
+    x = np.random.default_rng(0).uniform(-1, 1, (3, 1, *network.input_shape[1:])).astype("float32")
+    x[1, :, 2] = x[2, :, -2:] = 0  # Steps for a mask to pass over.
+    y = np.stack([network(sample) for sample in x])
+    cases.save(folder, converter.convert(), [x], [y], [cases.tolerance(y)], "tensorflow")
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or MODELS:
+    for name in sys.argv[1:] or MODELS | WITH_LISTS:
         keras.utils.set_random_seed(0)
         path = Path(__file__).with_name(name) / "model.tflite"
         path.parent.mkdir(exist_ok=True)
-        path.write_bytes(MODELS[name]())
+        if name in WITH_LISTS:
+            record_with_lists(path.parent, WITH_LISTS[name]())
+        else:
+            path.write_bytes(MODELS[name]())

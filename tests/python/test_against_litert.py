@@ -5,12 +5,12 @@ import pytest
 
 from tests.python import models
 from tests.python.both import allocated, on_both, raised, reference, run
-from tests.python.models import CONVERTED, ONES
+from tests.python.models import IN_LITERT, ONES
 
 pytestmark = pytest.mark.packaging
 
 
-@pytest.mark.parametrize("name", CONVERTED)
+@pytest.mark.parametrize("name", IN_LITERT)
 @on_both
 def test_details(api, name):
     interpreter = reference(api, models.converted(name))
@@ -22,7 +22,7 @@ def test_details(api, name):
 
 
 # For 16x8, LiteRT is a step away from TFLM, whose results midge gives.
-@pytest.mark.parametrize("name", [name for name in CONVERTED if name != "cnn_16x8"])
+@pytest.mark.parametrize("name", [name for name in IN_LITERT if name != "cnn_16x8"])
 @on_both
 def test_invocations(api, name):
     interpreter = allocated(api, models.converted(name).read_bytes(), num_threads=2)

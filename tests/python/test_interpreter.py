@@ -153,3 +153,39 @@ def test_threads_can_share_one_even_while_it_is_resized():
 
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(score, [*range(1, 65)] * 4))
+
+
+@pytest.mark.parametrize("first", ["infer", "train"])
+def test_a_signature_that_cannot_run_does_not_stop_the_others(first):
+    keys = [first, *sorted({"infer", "train", "save", "assign"} - {first})]
+    interpreter = midge.Interpreter(model_content=models.trainable(keys))
+    if first == "infer":
+        interpreter.allocate_tensors()
+    else:
+        with pytest.raises(RuntimeError, match="FlexReluGrad"):
+            interpreter.allocate_tensors()
+    infer, assign, train = map(interpreter.get_signature_runner, ["infer", "assign", "train"])
+    assert infer(x=ONES)["y"].tolist() == [[1, 2, 3, 4]]
+    assign(x=5 * ONES)
+    with pytest.raises(RuntimeError, match="FlexReluGrad") as refusal:
+        train(x=ONES)
+    assert "FlexSave" not in str(refusal.value)
+    assert infer(x=np.ones((2, 4), np.float32))["y"].tolist() == [[5] * 4] * 2
+    copy = pickle.loads(pickle.dumps(interpreter))
+    assert copy.get_signature_runner("infer")(x=ONES)["y"].tolist() == [[5] * 4]
+
+
+def test_a_seed_restarts_the_random_layers():
+    interpreter = allocated(model_content=models.noise())
+
+    def draw(seed=None):
+        if seed is not None:
+            interpreter.seed(seed)
+        interpreter.invoke()
+        return interpreter.get_tensor(interpreter.get_output_details()[0]["index"]).tolist()
+
+    first, second, seeded = draw(), draw(), draw(7)
+    assert first != second != seeded != first
+    assert (draw(7), draw(0), draw()) == (seeded, first, second)
+    with pytest.raises(ValueError, match="A seed is from 0"):
+        interpreter.seed(-1)
