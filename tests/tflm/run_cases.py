@@ -3,7 +3,8 @@
 usage: python -m tests.tflm.run_cases FOLDER
 
 That size is "tflm_arena_x86_64" in case.json, where "tflm" is "runs". Cases in a folder named field
-have operators that TFLM lacks, and get a roomy arena. It uses the tflm_sketch that lies beside $MIDGE.
+have operators that TFLM lacks, and get a roomy arena. It uses the tflm_sketch that lies beside
+$MIDGE.
 """
 
 import json

@@ -96,6 +96,7 @@ Status prepare_flex_tensor_list_get_item(Node& node) {
   Shape shape;
   append_dims(shape, list, 1);
   MIDGE_TRY(node.define(item, shape));
+  if (item.count() == 0) return Status::kOk;
   const auto bytes = static_cast<int32_t>(item.memory().bytes);
   return node.emit<Gather>({1, 1, list.dim(0), 1, bytes, sizeof(int32_t)}, list, index, item);
 }
@@ -117,6 +118,7 @@ Status prepare_flex_tensor_list_set_item(Node& node) {
   MIDGE_TRY(node.expect_type(list.type(), item));
   MIDGE_TRY(declare_list_like(node, list));
   MIDGE_TRY(node.define(node.output(0), list.shape()));
+  if (item.count() == 0) return Status::kOk;
   return node.emit<ReplaceItem>({list.dim(0), item.memory().bytes}, list, index, item,
                                 node.output(0));
 }

@@ -39,10 +39,11 @@ Status read_channels(Node& node, Operand tensor, ChannelTables& tables) {
   const int32_t values = int32_t{1} << type_bits(tensor.type());
   const bool is_unsigned = tensor.type() == Type::kUint8 || tensor.type() == Type::kUint4;
   const int32_t least = is_unsigned ? 0 : -values / 2;
+  const bool is_stored = tensor.is_constant() && tensor.index() == node.input(0).index();
   bool symmetric = true;
   for (int32_t i = 0; i < scales.size(); ++i) {
     // A channel of zeros may have a scale of 0, but nothing can be divided by that.
-    const bool usable = scales[i] > 0 || (scales[i] == 0 && tensor.is_constant());
+    const bool usable = scales[i] > 0 || (scales[i] == 0 && is_stored);
     MIDGE_REQUIRE(usable && scales[i] <= FLT_MAX && zeros[i] >= least && zeros[i] < least + values,
                   node.bad_quantization(tensor));
     symmetric = symmetric && zeros[i] == 0;
