@@ -6,8 +6,34 @@
 
 #include "midge/base/limits.h"
 #include "midge/loader/load.h"
+#include "midge/model/builtin.h"
+#include "midge/model/model.h"
 
 namespace midge::host {
+namespace {
+
+// Some converters turn a Keras 3 model's weights into variables, and leave out their values. Those
+// would read as zeros. Only firmware can mend that, through TFLM's Assign(), so a chip loads it.
+void require_assigned_variables(const Model& model) {
+  enum CodeField { kCustomName = 1, kBuiltinCode = 3 };
+  constexpr int32_t kReadVariable = 143;
+  const Tables codes = model.operator_codes();
+  bool reads = false;
+  for (int32_t i = 0; i < codes.size(); ++i) {
+    const auto code = codes[i].get<int32_t>(kBuiltinCode);
+    // Vela may have moved an assignment into the NPU's commands.
+    if (code == builtin::kAssignVariable ||
+        compare_text(codes[i].string(kCustomName), "ethos-u") == 0)
+      return;
+    reads = reads || code == kReadVariable;
+  }
+  if (!reads) return;
+  throw Error(
+      "The model reads variables, and nothing in it gives them values, so the converter has lost "
+      "its weights. Convert it again from a SavedModel, which in Keras 3 model.export() writes.");
+}
+
+}  // namespace
 
 void Arena::load(Bytes model, const LoadedModel& loaded,
                  const std::function<Status(Span<uint8_t>)>& attempt) {
@@ -20,7 +46,7 @@ void Arena::load(Bytes model, const LoadedModel& loaded,
     size = loaded.arena_bytes > size ? loaded.arena_bytes : std::min<size_t>(4 * size, kMaxBytes);
     status = attempt(allocate(size));
   }
-  if (status == Status::kOk) return;
+  if (status == Status::kOk) return require_assigned_variables(Model(loaded.file));
   throw Error(collect_text([&](auto write, void* text) { explain_error(loaded, write, text); }));
 }
 

@@ -92,3 +92,10 @@ def test_the_flag_carries_state_between_files(shell):
 def test_nothing_is_said_of_a_model_without_state(shell):
     shell.write("x.npy", np.ones((2, 3), "f4"))
     assert "state" not in shell.succeeds("run", shell.echo_model([1, 3]), "-i", "x.npy")
+
+
+def test_variables_that_never_get_a_value_are_refused(shell):
+    b = Builder()
+    weights = b.op("VAR_HANDLE", [], b.tensor("resource", shape=[]), shared_name="w")
+    b.main.outputs = [b.op("READ_VARIABLE", [weights], b.tensor("float32", shape=[2]))]
+    assert "has lost its weights" in shell.fails("run", shell.write("m.tflite", serialize(b)))

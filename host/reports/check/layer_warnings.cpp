@@ -85,6 +85,7 @@ Findings warn_of_slow_layers(const Program& program) {
   std::vector<ProgramLayer> working;
   for (ProgramLayer& layer : summarize_layers(program)) {
     if (layer.kernels.empty() || layer.outputs.empty()) continue;
+    if (layer.outputs[0].type == Type::kVariant) continue;  // It moves one item of a TensorList.
     working.push_back(std::move(layer));
   }
   Findings findings;

@@ -5,6 +5,7 @@
 
 #include "midge/kernels/core/indices.h"
 #include "midge/kernels/core/kernel.h"
+#include "midge/kernels/core/work.h"
 
 namespace midge {
 
@@ -19,6 +20,7 @@ struct ReplaceItem {
   static int32_t output_lead(const Params& /*p*/, int operand) {
     return operand == 0 ? 0 : kNoOverlap;
   }
+  static Work work(const Params& p) { return Work().with(Work::kOutputs, p.item_bytes); }
   static Outcome run(const Params& p, const void* list, const int32_t* index, const void* item,
                      void* output) {
     if (!is_index_below(*index, p.length)) return Outcome::kIndexOutOfRange;
