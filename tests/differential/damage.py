@@ -16,7 +16,8 @@ def damage(case):
     tensor = rng.pick(*filter(None, operator.inputs + operator.outputs), graph.tensors[0])
     constants = [x.values for x in operator.inputs if x and x.values is not None]
     numbers = [values for values in constants if values.size and values.dtype in ("int32", "int64")]
-    options = [key for key, value in (operator.options or {}).items() if type(value) is int]
+    named = operator.options if isinstance(operator.options, dict) else {}
+    options = [key for key, value in named.items() if type(value) is int]
     kind = rng.pick(
         "value", "value", "value", "option", "option", "shape", "shape", "type", "operand"
     )

@@ -5,6 +5,7 @@ import struct
 # TensorFlow's numbers for the types.
 DATA_TYPES = {"float32": 1, "float64": 2, "int32": 3, "uint8": 4, "int16": 5, "int8": 6}
 DATA_TYPES |= {"string": 7, "complex64": 8, "int64": 9, "bool": 10, "float16": 19}
+DATA_TYPES |= {"complex128": 18}
 
 
 def _varint(number):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.differential import registry
+from tests.differential.flex import flex
 from tests.differential.unjudged import assert_runs_or_is_refused_when_damaged, build, complaint
 
 
@@ -42,6 +43,26 @@ def short_gain_table(b):
     return b.custom("SignalPCAN", [x, x, b.constant([1] * 124, "int16")], snr_shift=6)
 
 
+def spectrogram(b, **options):
+    x = given(b, np.ones((8, 1)), "float32")
+    return b.custom("AudioSpectrogram", [x], **{"window_size": 4, "stride": 2} | options)
+
+
+def mfcc(b, rate=(16000,), **options):
+    usual = {"lower_frequency_limit": 20, "upper_frequency_limit": 4000}
+    usual |= {"filterbank_channel_count": 4, "dct_coefficient_count": 2}
+    return b.custom("Mfcc", [given(b, np.ones((1, 1, 9)), "float32"), rate], **usual | options)
+
+
+def inverse(b, name, lengths):
+    return flex(b, name, [given(b, np.ones((2, 5)), "complex64"), lengths], b.tensor("float32"))
+
+
+def rectified_product(b):
+    x = given(b, [1j], "complex64")
+    return b.op("MUL", [x, x], activation="RELU")
+
+
 REFUSALS = {
     "odd_fft": (lambda b: b.custom("SignalRfft", [given(b, [1])], fft_length=9), "must be even"),
     "fft_of_14": (lambda b: b.custom("SignalRfft", [given(b, [1])], fft_length=14), "above 5"),
@@ -54,6 +75,20 @@ REFUSALS = {
     "short_gain_table": (short_gain_table, "shape"),
     "no_frame_step": (lambda b: framed(b, "SignalFramer", [1], frame_size=1), "frame_step"),
     "step_past_the_stack": (lambda b: stacked(b, 4), "stacker_step"),
+    "window_of_one": (lambda b: spectrogram(b, window_size=1), "window_size"),
+    "endless_window": (lambda b: spectrogram(b, window_size=2**31 - 1), "window_size"),
+    "no_stride": (lambda b: spectrogram(b, stride=0), "stride"),
+    "countless_bands": (lambda b: mfcc(b, filterbank_channel_count=2**30), "channel_count"),
+    "more_coefficients_than_bands": (lambda b: mfcc(b, dct_coefficient_count=5), "dct_coeff"),
+    "limits_in_reverse": (lambda b: mfcc(b, lower_frequency_limit=4000), "upper_frequency_limit"),
+    "limit_past_the_bins": (lambda b: mfcc(b, upper_frequency_limit=1e30), "half the sample rate"),
+    "negative_rate": (lambda b: mfcc(b, [-77]), "-77"),
+    "low_rate_in_an_input": (lambda b: mfcc(b, given(b, [4000], "int32")), "is defined for"),
+    "odd_inverse": (lambda b: inverse(b, "IRFFT", [7]), "must be even"),
+    "inverse_past_the_bins": (lambda b: inverse(b, "IRFFT", [10]), "shape"),
+    "inverse_past_the_rows": (lambda b: inverse(b, "IRFFT2D", [3, 8]), "shape"),
+    "one_length_for_two_axes": (lambda b: inverse(b, "IRFFT2D", [8]), "shape"),
+    "complex_activation": (rectified_product, "fused_activation_function"),
 }
 
 # The outputs of two invocations.

@@ -60,6 +60,6 @@ if __name__ == "__main__":
     # The peers run in forked processes, and TensorFlow's threads do not survive a fork.
     subprocess.run([sys.executable, "-m", "tests.models.networks", *names], check=True)
     for path in sorted(HERE.glob("*/model.tflite")):
-        has_answer = path.parent.name.startswith("flex_list")  # From Keras.
+        has_answer = path.parent.name.startswith(("flex_list", "signal"))  # From TensorFlow.
         if (not names or path.parent.name in names) and not has_answer:
             record(path.parent)

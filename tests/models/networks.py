@@ -149,12 +149,53 @@ def record_with_lists(folder, network):
     cases.save(folder, converter.convert(), [x], [y], [cases.tolerance(y)], "tensorflow")
 
 
+def masked_sound(x):
+    """As a denoiser does it: to spectra, through a gain for each bin, and back."""
+    spectra = tf.signal.stft(x, 32, 16)
+    gains = tf.cast(tf.sigmoid(tf.abs(spectra)), tf.complex64)
+    return tf.signal.inverse_stft(spectra * gains, 32, 16)
+
+
+def cropped_spectrum(x):
+    spectrum = tf.signal.rfft2d(tf.reshape(x, [2, 8, 16]))
+    return tf.signal.irfft2d(spectrum[1, None, ::-1, 1:], [4, 12])
+
+
+def cepstra(x):
+    powers = tf.raw_ops.AudioSpectrogram(
+        input=x[:, None], window_size=100, stride=50, magnitude_squared=True
+    )
+    return tf.raw_ops.Mfcc(spectrogram=powers, sample_rate=8000, filterbank_channel_count=20)
+
+
+# Functions of 256 samples, to which TensorFlow itself gives the answers.
+OF_SOUND = {
+    "signal_istft": masked_sound,
+    "signal_irfft2d": cropped_spectrum,
+    "signal_mfcc": cepstra,
+}
+
+
+def record_of_sound(folder, function):
+    graph = tf.function(function).get_concrete_function(tf.TensorSpec([256]))
+    converter = tf.lite.TFLiteConverter.from_concrete_functions([graph], tf.Module())
+    # With Flex allowed, AudioSpectrogram and Mfcc would be Flex operators too.
+    converter.allow_custom_ops = function is cepstra
+    if not converter.allow_custom_ops:
+        converter.target_spec.supported_ops = [OPS.TFLITE_BUILTINS, OPS.SELECT_TF_OPS]
+    x = np.random.default_rng(0).uniform(-1, 1, (3, 256)).astype("float32")
+    y = np.stack([graph(tf.constant(sample)) for sample in x])
+    cases.save(folder, converter.convert(), [x], [y], [cases.tolerance(y)], "tensorflow")
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or MODELS | WITH_LISTS:
+    for name in sys.argv[1:] or MODELS | WITH_LISTS | OF_SOUND:
         keras.utils.set_random_seed(0)
         path = Path(__file__).with_name(name) / "model.tflite"
         path.parent.mkdir(exist_ok=True)
         if name in WITH_LISTS:
             record_with_lists(path.parent, WITH_LISTS[name]())
+        elif name in OF_SOUND:
+            record_of_sound(path.parent, OF_SOUND[name])
         else:
             path.write_bytes(MODELS[name]())

@@ -1,4 +1,4 @@
-"""The operators of TFLM's signal library that turn a frame of sound into features."""
+"""The operators that turn sound into features: those of TFLM's signal library, and LiteRT's two."""
 
 import numpy as np
 
@@ -130,4 +130,42 @@ def signal_filter_bank_log(b, rng, scheme):
         input_correction_bits=rng.pick(0, 3, rng.between(0, 31)),
         # The last is so large that it wraps, which brings out the logarithm's lowest bits.
         output_scale=rng.pick(64, 1600, rng.between(1, 3000), 1 << 16),
+    )
+
+
+def spectrogram(b, x, window, stride, squared):
+    b.distrust("tflm", "it lacks the operator")
+    options = {"window_size": window, "stride": stride, "magnitude_squared": squared}
+    return b.custom("AudioSpectrogram", [x], **options)
+
+
+@generator("float32")
+def audio_spectrogram(b, rng, scheme):
+    window = rng.pick(2 ** rng.between(1, 9), rng.between(2, 40), rng.between(2, 700))
+    stride = rng.between(1, 2 * window)
+    samples = window - 1 if rng.chance(0.05) else window + rng.between(0, 4 * stride)
+    x = b.input([samples, rng.pick(1, 1, 2, 3)], scheme.dtype)
+    return spectrogram(b, x, window, stride, rng.chance())
+
+
+@generator("float32")
+def mfcc(b, rng, scheme):
+    if rng.chance():
+        window = rng.between(20, 700)
+        powers = spectrogram(b, b.input([2 * window, 1], scheme.dtype), window, window // 2, True)
+    else:
+        shape = [rng.between(1, 2), rng.between(1, 4), rng.pick(257, rng.between(2, 300))]
+        # The faintest reach the floor below the logarithm.
+        powers = b.input(shape, scheme.dtype, low=0, high=rng.pick(1, 1e9, 1e-24))
+    hertz = rng.pick(8000, 16000, 44100)
+    rate = b.constant(hertz) if rng.chance() else b.input([1], "int32", None, values=[hertz])
+    bands = rng.pick(40, rng.between(1, 130))
+    b.distrust("tflm", "it lacks the operator")
+    return b.custom(
+        "Mfcc",
+        [powers, rate],
+        lower_frequency_limit=rng.pick(20.0, 0, 300.75),
+        upper_frequency_limit=rng.pick(4000.0, hertz // 2, 3333.5),
+        filterbank_channel_count=bands,
+        dct_coefficient_count=rng.between(1, bands),
     )

@@ -4,6 +4,7 @@ import numpy as np
 
 from tests.differential import generator
 from tests.differential.draws import limits
+from tests.differential.flex import flex
 
 TYPE_CODES = {"float32": 0, "int32": 2, "int16": 7}  # TFLM reads the type from the option T.
 SMOOTH = [n for n in range(2, 513) if 30**9 % n == 0]  # No prime factor above 5.
@@ -56,6 +57,26 @@ def rfft2d_other_lengths(b, rng, scheme):
     b.distrust("litert", "it takes only powers of two, and its rows have at least two values")
     width = rng.pick(1, real_length(rng), real_length(rng))
     return transform_planes(b, rng, [rng.pick(1, *SMOOTH[:12]), width])
+
+
+@generator("complex64", each=["IRFFT", "IRFFT2D"])
+def flex_inverse(b, rng, scheme, name):
+    lengths = [rng.pick(1, *SMOOTH[:8])] if name == "IRFFT2D" else []
+    lengths.append(1 if rng.chance(0.1) else 2 * rng.pick(1, *SMOOTH[:30]))
+    batch = rng.pick([], [3], [2, 2])
+    bins = [n + rng.pick(0, 0, 0, 3) for n in [*lengths[:-1], lengths[-1] // 2 + 1]]
+    x = b.input([*batch, *bins], scheme.dtype)
+    b.expect(lambda x: np.fft.irfftn(x.astype("c16"), lengths, range(-len(lengths), 0)))
+    y = b.tensor("float32", None, [*batch, *lengths])
+    return flex(b, name, [x, lengths], y, Tcomplex=scheme.dtype, Treal="float32")
+
+
+@generator("complex64")
+def complex_mul(b, rng, scheme):
+    shape = rng.shape()
+    x, y = (b.input(rng.pick(shape, rng.broadcastable(shape)), scheme.dtype) for _ in range(2))
+    b.distrust("tflm", "it has no complex numbers")
+    return b.op("MUL", [x, y])
 
 
 @generator("complex64", "complex128", each=["REAL", "IMAG", "COMPLEX_ABS"])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tests.differential import generator
+from tests.differential.flex import flex
 from tests.differential.movers import (
     TYPES,
     any_axis,
@@ -90,6 +91,24 @@ def strided_slice(b, rng, scheme):
     begin, end = (indices(b, lambda v=v: v, constant=known) for v in (begin, end))
     y = b.like(x, np.empty(x.shape)[tuple(key)].shape)
     return b.op("STRIDED_SLICE", [x, begin, end, strides], y, **masks)
+
+
+@generator("complex64", "complex128", "float64")
+def flex_strided_slice(b, rng, scheme):
+    x = data(b, any_shape(rng), scheme.dtype)
+    key = [strided_entry(rng, size) for size in x.shape]
+    if rng.chance(0.3):
+        start = rng.between(0, len(key))
+        key[start : rng.between(start, len(key))] = [...]
+    if len(x.shape) < 8 and rng.chance(0.2):
+        key.insert(rng.between(0, len(key)), None)
+    numbers, masks = strided_operands(key)
+    masks["begin_mask"] |= rng.pick(0, masks["shrink_axis_mask"])  # TensorFlow ignores these.
+    expect(b, lambda x: x[tuple(key)], x)
+    dtype, known = index_type(rng), [rng.chance(0.7)] * 2 + [True]
+    operands = [indices(b, lambda v=v: v, dtype, k) for v, k in zip(numbers, known, strict=True)]
+    y = b.like(x, np.empty(x.shape)[tuple(key)].shape)
+    return flex(b, "StridedSlice", [x, *operands], y, T=scheme.dtype, Index=dtype, **masks)
 
 
 @generator(*TYPES)

@@ -99,6 +99,35 @@ struct RealFft2d {
   }
 };
 
+// Takes the first height x (width / 2 + 1) bins of each plane to height x width samples. The
+// scratch holds that many bins, and one more column of them.
+struct InverseRealFft2d {
+  using Params = RealFft2d::Params;
+
+  static void run(const Params& p, const float* input, const float* row_twiddles,
+                  const float* column_twiddles, float* output, float* scratch) {
+    using Bin = fft::Complex<float>;
+    const int32_t columns = p.width / 2 + 1;
+    float* const column = scratch + 2 * p.height * columns;
+    const auto points = static_cast<float>(p.height * p.width);
+    for (int32_t i = 0; i < p.planes; ++i, input += 2 * p.input_height * p.input_width) {
+      for (int32_t x = 0; x < columns; ++x) {
+        const auto bin = [&](int32_t y) { return Bin::load(input, y * p.input_width + x); };
+        fft::complex_transform(p.height, column_twiddles, bin, column);
+        for (int32_t y = 0; y < p.height; ++y) Bin::load(column, y).store(scratch, y * columns + x);
+      }
+      for (const float* bins = scratch; bins != column; bins += 2 * columns) {
+        if (p.width == 1) {
+          *output = *bins;
+        } else {
+          fft::real_inverse(p.width, row_twiddles, bins, output);
+        }
+        for (int32_t x = 0; x < p.width; ++x) *output++ /= points;
+      }
+    }
+  }
+};
+
 template <class T>
 struct ComplexPart {
   struct Params {
@@ -137,6 +166,6 @@ struct ComplexMagnitude {
   static double magnitude(double re, double im) { return hypot(re, im); }
 };
 
-MIDGE_HEADER_OF(RealFft, InverseRealFft, RealFft2d, ComplexPart, ComplexMagnitude)
+MIDGE_HEADER_OF(RealFft, InverseRealFft, RealFft2d, InverseRealFft2d, ComplexPart, ComplexMagnitude)
 
 }  // namespace midge

@@ -1,6 +1,7 @@
 // Arithmetic on two or more tensors.
 #include "midge/kernels/elementwise/arithmetic.h"
 
+#include "midge/kernels/elementwise/complex.h"
 #include "midge/kernels/elementwise/division.h"
 #include "midge/ops/common/activation.h"
 #include "midge/ops/common/prepare.h"
@@ -41,6 +42,35 @@ Status prepare_signed_add(Node& node) {
   return node.bad_type(x.a);
 }
 
+template <class T>
+MIDGE_ALWAYS_INLINE Status prepare_real_product(Node& node) {
+  BinaryOperands x;
+  Clamp<T> range = {};
+  MIDGE_TRY(read_arithmetic(node, x, range));
+  if constexpr (sizeof(T) > 1) {
+    if (!kIsQuantized<T> || !has_scale(x.output)) return emit_binary(node, x, Multiply<T>{range});
+  }
+  if constexpr (kIsQuantized<T>) {
+    MIDGE_TRY(expect_symmetric_if_16_bit(node, x.a));
+    MIDGE_TRY(expect_symmetric_if_16_bit(node, x.b));
+    const Multiplier factor = to_multiplier(x.a.scale(), x.b.scale(), x.output.scale());
+    return emit_binary(
+        node, x,
+        QuantizedMultiply<T>{
+            x.a.zero_point(), x.b.zero_point(), {factor, x.output.zero_point(), range}});
+  }
+  return node.bad_type(x.a);
+}
+
+Status prepare_complex_product(Node& node) {
+  BinaryOperands x;
+  MIDGE_TRY(read_binary(node, Type::kComplex64, Type::kComplex64, Type::kComplex64, x));
+  const auto activation = node.options().get<Activation>(0);
+  MIDGE_REQUIRE(activation == Activation::kNone,
+                node.bad_option("fused_activation_function", static_cast<int32_t>(activation)));
+  return node.emit<MultiplyComplex>({x.shape}, x.a, x.b, x.output);
+}
+
 // Floats give an infinity or a NaN instead.
 template <class T>
 Status reject_zero_divisor(Node& node, [[maybe_unused]] Operand divisor,
@@ -76,22 +106,11 @@ Status prepare_sub(Node& node) {
 
 template <class T>
 Status prepare_mul(Node& node) {
-  BinaryOperands x;
-  Clamp<T> range = {};
-  MIDGE_TRY(read_arithmetic(node, x, range));
-  if constexpr (sizeof(T) > 1) {
-    if (!kIsQuantized<T> || !has_scale(x.output)) return emit_binary(node, x, Multiply<T>{range});
+  if constexpr (kIsSame<T, scheme::complex64>) {
+    return prepare_complex_product(node);
+  } else {
+    return prepare_real_product<T>(node);
   }
-  if constexpr (kIsQuantized<T>) {
-    MIDGE_TRY(expect_symmetric_if_16_bit(node, x.a));
-    MIDGE_TRY(expect_symmetric_if_16_bit(node, x.b));
-    const Multiplier factor = to_multiplier(x.a.scale(), x.b.scale(), x.output.scale());
-    return emit_binary(
-        node, x,
-        QuantizedMultiply<T>{
-            x.a.zero_point(), x.b.zero_point(), {factor, x.output.zero_point(), range}});
-  }
-  return node.bad_type(x.a);
 }
 
 template <class T>

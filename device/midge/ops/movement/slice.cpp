@@ -1,8 +1,9 @@
-// SLICE, STRIDED_SLICE and DYNAMIC_UPDATE_SLICE.
+// SLICE, STRIDED_SLICE, FlexStridedSlice and DYNAMIC_UPDATE_SLICE.
 #include "midge/kernels/movement/slice.h"
 
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
+#include "midge/ops/common/flex.h"
 #include "midge/ops/movement/walk.h"
 
 namespace midge {
@@ -131,22 +132,12 @@ class Slicing {
   bool is_bounded_ = false;
 };
 
-}  // namespace
+// In the order of STRIDED_SLICE's options.
+enum StridedOption { kBeginMask, kEndMask, kEllipsisMask, kNewAxisMask, kShrinkMask, kEndIsOffset };
 
-template <class>
-Status prepare_slice(Node& node) {
-  MIDGE_TRY(expect_mover(node, 3));
-  Slicing slicing(node);
-  MIDGE_TRY(slicing.check_indices());
-  const int rank = node.input(0).rank();
-  MIDGE_REQUIRE(node.input(1).count() == rank, node.bad_shape(node.input(1)));
-  for (int axis = 0; axis < rank; ++axis) slicing.add_cut(axis, 1, false, SliceEnd::kSize);
-  return slicing.lower();
-}
-
-template <class>
-Status prepare_strided_slice(Node& node) {
-  enum Option { kBeginMask, kEndMask, kEllipsisMask, kNewAxisMask, kShrinkMask, kEndIsOffset };
+// `has(mask, entry)` says whether one of the masks has the bit of an entry.
+template <class Has>
+MIDGE_ALWAYS_INLINE Status lower_strided_slice(Node& node, Has has, bool end_is_offset) {
   MIDGE_TRY(expect_mover(node, 4));
   Slicing slicing(node);
   MIDGE_TRY(slicing.check_indices());
@@ -155,10 +146,6 @@ Status prepare_strided_slice(Node& node) {
   MIDGE_TRY(expect_indices(node, steps));
   MIDGE_REQUIRE(steps.is_constant(), node.not_constant(steps));
   MIDGE_REQUIRE(entries == node.input(1).count() && entries <= 32, node.bad_shape(steps));
-  const Table options = node.options();
-  const auto has = [&options](Option mask, int entry) {
-    return (options.get<uint32_t>(mask) >> entry & 1) != 0;
-  };
 
   // The axes that no entry names are taken whole: at the ellipsis, or else at the end.
   int unnamed = node.input(0).rank();
@@ -175,15 +162,53 @@ Status prepare_strided_slice(Node& node) {
     } else {
       const auto step = saturate<int32_t>(steps.integer(entry));
       MIDGE_REQUIRE(step != 0, node.bad_value(steps, step));
-      const SliceEnd end = has(kShrinkMask, entry)      ? SliceEnd::kSingle
-                           : has(kEndMask, entry)       ? SliceEnd::kOpen
-                           : options.flag(kEndIsOffset) ? SliceEnd::kOffset
-                                                        : SliceEnd::kIndex;
+      const SliceEnd end = has(kShrinkMask, entry) ? SliceEnd::kSingle
+                           : has(kEndMask, entry)  ? SliceEnd::kOpen
+                           : end_is_offset         ? SliceEnd::kOffset
+                                                   : SliceEnd::kIndex;
       slicing.add_cut(entry, step, has(kBeginMask, entry), end);
     }
   }
   slicing.add_whole(unnamed);
   return slicing.lower();
+}
+
+}  // namespace
+
+template <class>
+Status prepare_slice(Node& node) {
+  MIDGE_TRY(expect_mover(node, 3));
+  Slicing slicing(node);
+  MIDGE_TRY(slicing.check_indices());
+  const int rank = node.input(0).rank();
+  MIDGE_REQUIRE(node.input(1).count() == rank, node.bad_shape(node.input(1)));
+  for (int axis = 0; axis < rank; ++axis) slicing.add_cut(axis, 1, false, SliceEnd::kSize);
+  return slicing.lower();
+}
+
+template <class>
+Status prepare_strided_slice(Node& node) {
+  const Table options = node.options();
+  const auto has = [&options](StridedOption mask, int entry) {
+    return (options.get<uint32_t>(mask) >> entry & 1) != 0;
+  };
+  return lower_strided_slice(node, has, options.flag(kEndIsOffset));
+}
+
+// The converter leaves this for the types that LiteRT's own lacks, such as complex64 and float64.
+template <class>
+Status prepare_flex_strided_slice(Node& node) {
+  const FlexAttributes attributes(node.custom_options());
+  MIDGE_TRY(expect_intact(node, attributes));
+  const auto read = [&](const char* name) {
+    return static_cast<uint32_t>(attributes.integer(name));
+  };
+  // Unlike LiteRT, TensorFlow takes the index of a dropped axis whatever begin_mask says.
+  const uint32_t dropped = read("shrink_axis_mask");
+  const uint32_t masks[] = {read("begin_mask") & ~dropped, read("end_mask"), read("ellipsis_mask"),
+                            read("new_axis_mask"), dropped};
+  const auto has = [&](StridedOption mask, int entry) { return (masks[mask] >> entry & 1) != 0; };
+  return lower_strided_slice(node, has, /*end_is_offset=*/false);
 }
 
 template <class>

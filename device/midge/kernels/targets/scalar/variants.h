@@ -9,6 +9,7 @@
 #include "midge/kernels/drivers/packed_dense.h"
 #include "midge/kernels/drivers/pool.h"
 #include "midge/kernels/drivers/row_conv.h"
+#include "midge/kernels/drivers/spectrogram.h"
 #include "midge/kernels/drivers/word/fixed_cells.h"
 #include "midge/kernels/drivers/word/layer_norm.h"
 #include "midge/kernels/drivers/word/narrowing.h"
@@ -161,5 +162,9 @@ struct Variants<Binary<QuantizedSquaredDifference<int8_t>>, Isa::kScalar>
 
 template <class T>
 struct Variants<RealFft<T>, Isa::kScalar> : KernelList<drivers::RealFft<scalar::FftPasses<T>>> {};
+
+template <class Sample>
+struct Variants<Spectrogram<Sample>, Isa::kScalar>
+    : KernelList<drivers::Spectrogram<Sample, scalar::FftPasses<float>>> {};
 
 }  // namespace midge
