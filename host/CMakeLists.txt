@@ -56,8 +56,13 @@ target_compile_definitions(midge_compiler PRIVATE MIDGE_HAS_ONLY_OWN_KERNELS)
 midge_host_library(reports PUBLIC midge_compiler midge_formats midge_targets PRIVATE midge_tflm)
 
 # These run one.
-midge_host_library(inputs PUBLIC midge_formats
+midge_host_library(inputs PUBLIC midge_formats midge_program
   PRIVATE midge_tflm lib::flac lib::gsm lib::opus lib::speexdsp lib::stb lib::turbojpeg lib::vorbis)
+if(NOT MSVC)
+  # These compile kernels, whose floats must be a chip's to the bit.
+  set_source_files_properties(inputs/frontend_builder.cpp inputs/mfcc.cpp inputs/micro_frontend.cpp
+    PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+endif()
 midge_host_library(runner PUBLIC midge_compiler midge_inputs midge_session midge_targets
   PRIVATE lib::uv lib::xxhash)
 midge_host_library(extract PUBLIC midge_compiler midge_inputs midge_session)

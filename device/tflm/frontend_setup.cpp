@@ -93,6 +93,7 @@ const char* fill_filters(const FilterbankConfig& config, int sample_rate, Fronte
       (mel_of(config.upper_band_limit) - lowest) / static_cast<float>(p.channels + 1);
 
   auto bin = static_cast<int32_t>(1.5F + lower / hertz_per_bin);
+  p.first_bin = bin;
   float bottom = lowest;
   for (int32_t band = 0; band <= p.channels; ++band) {
     const float top = lowest + spacing * static_cast<float>(band + 1);
@@ -107,6 +108,7 @@ const char* fill_filters(const FilterbankConfig& config, int sample_rate, Fronte
     p.widths[band] = static_cast<int16_t>(bin - p.first_bins[band]);
     bottom = top;
   }
+  p.end_bin = bin;
   return bin < p.bins() ? nullptr : kBadLimits;
 }
 
@@ -151,6 +153,7 @@ size_t lay_out(FrontendPipeline& p, uint8_t* block) {
   place(p.sums, p.channels);
   place(p.energies, p.bins());
   place(p.noise, p.channels);
+  place(p.shift, 1);
   place(p.window, p.window_size);
   place(p.twiddles, fft::real_twiddle_count(p.fft_length));
   place(p.falling, p.bins());

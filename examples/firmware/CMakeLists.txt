@@ -57,10 +57,14 @@ if(MIDGE_COMMAND)
   execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${compile} --name digits)
   execute_process(COMMAND_ERROR_IS_FATAL ANY
     COMMAND ${compile} --name reader --stream-input --pixels rgb565)
+  execute_process(COMMAND_ERROR_IS_FATAL ANY
+    COMMAND ${MIDGE_COMMAND} compile ${CMAKE_CURRENT_SOURCE_DIR}/../keywords/model.tflite
+      --target ${target} -o ${generated} --name kws --frontend micro_speech)
   add_subdirectory(${generated} digits)
   add_firmware(compiled.c digits)
   add_firmware(camera.c reader)
+  add_firmware(listen.c kws)
 else()
   message(STATUS
-    "compiled.c and camera.c are left out: put the midge command on the PATH, or set MIDGE_COMMAND")
+    "The C programs are left out: put the midge command on the PATH, or set MIDGE_COMMAND")
 endif()

@@ -6,6 +6,7 @@
 #include "cli/table.h"
 #include "compiler/memory/traffic.h"
 #include "program/firmware_inputs.h"
+#include "program/listener.h"
 #include "reports/layers.h"
 #include "reports/region_contents.h"
 
@@ -74,6 +75,13 @@ void add_ends(const Program& program, Json& report) {
   for (size_t i = 0; i < program.inputs.size(); ++i) {
     const End end = program.input_end(i);
     Json& input = report["inputs"].emplace_back(to_json(end, duties_for_input(program, i)));
+    if (listens_to(program, i)) {
+      const FrontendProgram& frontend = program.listener->frontend;
+      input["sample_rate"] = frontend.sample_rate;
+      input["frame_samples"] = frontend.framing.length;
+      input["hop_samples"] = frontend.framing.hop;
+      input["audio_frames"] = frontend.framing.frames;
+    }
     if (!program.streams(i)) continue;
     input["rows"] = program.stream->rows;
     input["row_bytes"] = program.stream->row_bytes;

@@ -136,6 +136,8 @@ Program compile_to_program(Bytes model, const CompileOptions& options) {
   remove_idle_channels(program);
   remove_unread_rows(program);
   if (options.stream_input) stream_input(program, options.pixels);
+  if (options.listener)
+    add_listener(program, model, options.load, isas_of(options), *options.listener);
   program =
       options.regions.empty() ? fit_in_ram(program, options) : fit_in_regions(program, options);
   if (program.stream) take_rows_singly(program);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/memory/regions.h"
+#include "compiler/stream/add_listener.h"
 #include "compiler/stream/stream_input.h"
 #include "load/interop.h"
 #include "midge/kernels/core/isa.h"
@@ -31,8 +32,9 @@ struct CompileOptions {
   bool with_self_test = false;  // It takes a run of the model, which only a user's folder needs.
   bool quantized_io = false;    // See drop_conversions_at_ends().
   bool stream_input = false;
-  std::optional<PixelOptions> pixels = std::nullopt;  // Only with stream_input.
-  std::vector<RegionLimit> regions = {};              // Fastest first, or none for one arena.
+  std::optional<PixelOptions> pixels = std::nullopt;       // Only with stream_input.
+  std::vector<RegionLimit> regions = {};                   // Fastest first, or none for one arena.
+  std::optional<ListenerOptions> listener = std::nullopt;  // Not with stream_input.
 };
 
 // The steps that the generated code will take, planned; arena_bytes is the header's. Throws Error

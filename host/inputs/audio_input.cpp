@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "base/text.h"
@@ -9,18 +10,17 @@
 #include "inputs/input.h"
 #include "inputs/row_order.h"
 #include "midge/error.h"
+#include "program/listener.h"
 
 namespace midge::host {
 namespace {
 
 constexpr size_t kMaxFramedSamples = size_t{1} << 27;
+constexpr size_t kMaxDecisionSamples = size_t{1} << 24;
 
-// How frames are cut. Each invocation of the model takes `group` of them.
-struct Framing {
-  size_t length;
-  size_t hop;
-  size_t group;
-};
+int16_t as_pcm(double sample) {
+  return static_cast<int16_t>(std::clamp(std::round(sample * 32768), -32768.0, 32767.0));
+}
 
 // The frames, as the tensor stores them, for the nearest whole number of invocations.
 Array cut_frames(const Recording& recording, const Framing& framing, const TensorInfo& tensor,
@@ -51,7 +51,7 @@ Array cut_frames(const Recording& recording, const Framing& framing, const Tenso
   for (size_t i = 0; i < reals.size(); ++i) {
     const size_t at = i / length * hop + i % length;
     const double sample = at < recording.samples.size() ? recording.samples[at] : 0;
-    reals[i] = pcm ? std::clamp(std::round(sample * 32768), -32768.0, 32767.0) : sample;
+    reals[i] = pcm ? as_pcm(sample) : sample;
   }
   Dims dims = tensor.dims;
   dims.insert(dims.begin(), static_cast<int64_t>(frames));
@@ -97,6 +97,26 @@ std::optional<Preprocessor> choose_preprocessor(const TensorInfo& tensor, int sa
   return make_preprocessor(frontend, sample_rate, tensor, options.hop.has_value());
 }
 
+Framing choose_framing(const TensorInfo& tensor, const std::optional<Preprocessor>& preprocessor,
+                       int sample_rate, const InputOptions& options) {
+  const size_t length = (preprocessor ? preprocessor->input : tensor).count();
+  Framing framing = {length, length,
+                     preprocessor ? tensor.count() / preprocessor->output.count() : 1};
+  if (options.hop || preprocessor) {
+    const double hop = options.hop ? *options.hop : preprocessor->hop_milliseconds;
+    const size_t samples = std::max(1LL, std::llround(hop * sample_rate / 1000));
+    framing.hop = options.hop ? samples : std::min(samples, length);
+  }
+  return framing;
+}
+
+void check_span(const Framing& framing) {
+  if (framing.later_samples() <= kMaxDecisionSamples) return;
+  throw Error(fmt::format(
+      "in compiled code, the model's frames can span up to {} samples; use a shorter --hop",
+      grouped(kMaxDecisionSamples)));
+}
+
 }  // namespace
 
 Input audio_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options) {
@@ -127,12 +147,7 @@ Input audio_input(std::string_view file, const TensorInfo& tensor, const InputOp
   }
 
   const size_t width = preprocessor ? preprocessor->output.count() : tensor.count();
-  Framing framing{listener.count(), listener.count(), tensor.count() / width};
-  if (options.hop || preprocessor) {
-    const double hop = options.hop ? *options.hop : preprocessor->hop_milliseconds;
-    const size_t samples = std::max(1LL, std::llround(hop * rate / 1000));
-    framing.hop = options.hop ? samples : std::min(samples, framing.length);
-  }
+  const Framing framing = choose_framing(tensor, preprocessor, rate, options);
   Array values = cut_frames(recording, framing, listener, notes);
   if (preprocessor) {
     notes.push_back(
@@ -141,7 +156,36 @@ Input audio_input(std::string_view file, const TensorInfo& tensor, const InputOp
         adapt_features(preprocessor->run(std::move(values)), preprocessor->output, tensor, notes);
     values = in_tensor_order(std::move(values), tensor, width);
   }
-  return cut_into_invocations(std::move(values), tensor, std::move(notes));
+  Input input = cut_into_invocations(std::move(values), tensor, std::move(notes));
+  if (options.keeps_sound && preprocessor)
+    input.sound = sound_records(recording.samples, framing, input.invocations());
+  return input;
+}
+
+Array sound_records(const std::vector<float>& samples, const Framing& framing, size_t invocations) {
+  check_span(framing);
+  const size_t length = sound_record_length(framing);
+  std::vector<int16_t> records(invocations * length);
+  records[0] = 1;
+  for (size_t i = 0, at = 0; i < invocations; ++i) {
+    const size_t count = i == 0 ? framing.first_samples() : framing.later_samples();
+    for (size_t k = 0; k < count && at < samples.size(); ++k)
+      records[i * length + 1 + k] = as_pcm(samples[at++]);
+  }
+  Array array =
+      Array::zeros(Type::kInt16, {static_cast<int64_t>(invocations), static_cast<int64_t>(length)});
+  std::memcpy(array.bytes.data(), records.data(), array.bytes.size());
+  return array;
+}
+
+FrontendProgram frontend_for_code(const TensorInfo& tensor, const End& end,
+                                  const InputOptions& options) {
+  if (tensor.count() == 0) throw Error(fmt::format("no front end can fill {}", tensor.describe()));
+  const int rate = stated_sample_rate(tensor, options).value_or(kSpeechSampleRate);
+  const Framing framing =
+      choose_framing(tensor, choose_preprocessor(tensor, rate, options), rate, options);
+  check_span(framing);
+  return frontend_in_code(*options.frontend, rate, framing, tensor, end);
 }
 
 }  // namespace midge::host

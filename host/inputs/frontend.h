@@ -9,6 +9,10 @@
 
 namespace midge::host {
 
+struct End;
+struct Framing;
+struct FrontendProgram;
+
 // That of nearly every small model for speech, and of all the presets.
 constexpr int kSpeechSampleRate = 16000;
 
@@ -22,15 +26,9 @@ struct Preprocessor {
   double hop_milliseconds = 20;  // Unless the user says. That of TFLM's speech examples.
 };
 
-enum class Features { kWaveform, kMicro, kMfcc };
-
-// Where the recipes for mel-frequency cepstral coefficients differ.
-struct MfccRecipe {
-  bool scales_to_peak = false;  // Each invocation's sound is divided by its highest sample.
-  // A band's logarithm is that of max(band + log_offset, log_floor).
-  double log_offset = 0;
-  double log_floor = 0;
-};
+// kMfcc is what TensorFlow's Mfcc operator makes. For kPeakMfcc, each invocation's sound is first
+// divided by its highest sample.
+enum class Features { kWaveform, kMicro, kMfcc, kPeakMfcc };
 
 struct Frontend {
   const char* name;
@@ -40,7 +38,6 @@ struct Frontend {
   int window_milliseconds = 0;
   int hop_milliseconds = 0;  // If 0, the number of frames that the input takes has to tell.
   int frames = 0;            // If not 0, the hop is known only for an input of so many frames.
-  MfccRecipe mfcc = {};
 
   int window_samples(int sample_rate) const { return window_milliseconds * sample_rate / 1000; }
 };
@@ -54,7 +51,7 @@ constexpr Frontend kAnyMicroFrontend = {
 // The preset of this name, or null.
 const Frontend* find_frontend(std::string_view name);
 // "waveform, micro_speech, ..."
-std::string frontend_names();
+std::string frontend_names(bool with_waveform = true);
 // An indented line for each value of --frontend, each after a line break.
 std::string frontend_choices();
 
@@ -67,6 +64,19 @@ const Frontend& evident_frontend(const TensorInfo& tensor, int sample_rate);
 // For any frontend but the waveform. Throws Error if the hop is neither given nor evident.
 Preprocessor make_preprocessor(const Frontend& frontend, int sample_rate, const TensorInfo& tensor,
                                bool hop_is_given);
+
+// How a front end leaves its features. Real ones are quantised for an integer type.
+struct FeatureForm {
+  Type type = Type::kFloat32;
+  float scale = 0;
+  int32_t zero_point = 0;
+  bool by_columns = false;  // Whether they are [features, frames].
+};
+
+// The front end that fills `tensor` in generated code, which has it as `end` says. Throws Error if
+// that is of a type or an order that no front end makes.
+FrontendProgram frontend_in_code(const Frontend& frontend, int sample_rate, const Framing& framing,
+                                 const TensorInfo& tensor, const End& end);
 
 // Throws Error unless whole frames of its features fill the input.
 void check_features_fit(const Preprocessor& preprocessor, const TensorInfo& tensor);

@@ -29,6 +29,7 @@ struct InputOptions {
   std::optional<Preprocessor> preprocessor;  // At most one of these two.
   std::optional<Frontend> frontend;
   bool several_files = false;  // Then an option may be meant for another of them.
+  bool keeps_sound = false;    // For compiled code, which makes the frontend's features itself.
 
   bool splits_batches = false;    // Samples run one at a time, even if the file's batch is open.
   bool reads_subfolders = false;  // A folder's inputs lie in its subfolders.
@@ -45,6 +46,7 @@ struct Input {
   PictureSize picture = {};        // Before any resizing. 0 by 0 for any other file.
   // For each invocation: what the truth column has in its rows, or "" if they differ.
   std::vector<std::string> truth = {};
+  std::optional<Array> sound = {};  // With keeps_sound, the sound_records() behind the features.
 
   size_t invocations() const { return values.dims[0]; }
   // The tensor's own, unless an array asked for another.
@@ -59,6 +61,13 @@ Input array_input(Array array, const TensorInfo& tensor);
 Input audio_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options);
 Input picture_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options);
 Input table_input(std::string_view file, const TensorInfo& tensor, const InputOptions& options);
+
+// Samples from -1 to 1, as a row for each invocation in the form that sound_record_length() gives.
+Array sound_records(const std::vector<float>& samples, const Framing& framing, size_t invocations);
+
+// The options' frontend, which is not the waveform, as audio_input() would use it for `tensor`.
+FrontendProgram frontend_for_code(const TensorInfo& tensor, const End& end,
+                                  const InputOptions& options);
 
 // Stores real values as the tensor does, in the same shape. Clamping is added to `notes`.
 Array quantise(const Array& reals, const TensorInfo& tensor, std::vector<std::string>& notes);

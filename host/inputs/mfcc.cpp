@@ -2,124 +2,94 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstring>
-#include <numeric>
-
+#include "inputs/frontend_builder.h"
 #include "midge/error.h"
-#include "midge/kernels/signal/fft.h"
+#include "midge/kernels/signal/mfcc.h"
+#include "midge/kernels/signal/spectrogram.h"
 
 namespace midge::host {
 namespace {
 
-constexpr int kBands = 40;
-constexpr int kLowestHertz = 20;
-constexpr int kHighestHertz = 4000;
+constexpr MelScale kScale = {/*bands=*/40, /*lowest_hertz=*/20, /*highest_hertz=*/4000};
 
-using Bands = std::array<double, kBands>;
+// The steps from a frame of PCM to `bands`.
+void add_bands(FrontendBuilder& builder, int32_t window, int sample_rate, MelTables::Start start,
+               const ProgramMemory& bands) {
+  const int32_t length = SpectrogramParams::length_for(window);
+  const MelTables tables(kScale, length / 2 + 1, sample_rate, start);
+  SpectrogramParams p = {};
+  p.channels = p.frames = 1;
+  p.samples = p.window = p.stride = window;
+  p.length = length;
+  p.bins = tables.end_bin();
+  p.squared = true;
+  const ProgramMemory weights = builder.table<float>(
+      window, [&](float* table) { fill_hann_window(window, 1.0 / 32768, table); });
+  const ProgramMemory twiddles = builder.table<float>(
+      fft::real_twiddle_count(length),
+      [&](float* table) { fft::fill_real_twiddles(length, fft::Direction::kForward, table); });
+  const ProgramMemory powers = builder.buffer<float>(p.bins);
+  builder.add<Spectrogram<int16_t>>(p, builder.samples(), weights, twiddles, powers,
+                                    builder.buffer<float>(p.scratch_floats()));
 
-double mel(double hertz) { return 1127 * std::log1p(hertz / 700); }
+  const ProgramMemory edges = builder.table<int32_t>(
+      MelTables::edge_count(kScale), [&](int32_t* table) { tables.fill_edges(table); });
+  const ProgramMemory shares =
+      builder.table<float>(p.bins, [&](float* table) { tables.fill_shares(table); });
+  builder.add<MelBands>({1, p.bins, kScale.bands}, powers, edges, shares, bands);
+}
 
-// A frame goes through a Hann window, a Fourier transform, triangular bands that are evenly spaced
-// in mels, a logarithm and a cosine transform.
-class Mfcc {
- public:
-  Mfcc(const Frontend& settings, int sample_rate)
-      : recipe_(settings.mfcc),
-        window_(settings.window_samples(sample_rate)),
-        cosines_(settings.width) {
-    const auto samples = static_cast<int32_t>(window_.size());
-    for (int32_t i = 0; i < samples; ++i) {
-      window_[i] = 0.5 - 0.5 * std::cos(2 * fft::kPi * i / samples);
-    }
-    while (length_ < samples) length_ *= 2;
-    twiddles_.resize(fft::real_twiddle_count(length_));
-    fft::fill_real_twiddles(length_, fft::Direction::kForward, twiddles_.data());
+ProgramMemory cosines_for(FrontendBuilder& builder, const CepstraParams& p) {
+  return builder.table<float>(static_cast<size_t>(p.coefficients) * p.bands,
+                              [&](float* table) { Cepstra::fill_cosines(p, table); });
+}
 
-    const double spacing = (mel(kHighestHertz) - mel(kLowestHertz)) / (kBands + 1);
-    for (int32_t bin = 0; bin <= length_ / 2; ++bin) {
-      const double hertz = static_cast<double>(bin) * sample_rate / length_;
-      places_.push_back((mel(hertz) - mel(kLowestHertz)) / spacing - 1);
-    }
-    for (int k = 0; k < settings.width; ++k) {
-      for (int band = 0; band < kBands; ++band) {
-        cosines_[k][band] =
-            std::sqrt(2.0 / kBands) * std::cos(fft::kPi * k * (band + 0.5) / kBands);
-      }
-    }
-  }
+// Arm's training code uses the operators AudioSpectrogram and Mfcc as they come.
+FrontendProgram as_the_operators(FrontendBuilder& builder, const Frontend& settings,
+                                 int sample_rate) {
+  const ProgramMemory bands = builder.buffer<float>(kScale.bands);
+  add_bands(builder, settings.window_samples(sample_rate), sample_rate,
+            MelTables::Start::kHalfABinAbove, bands);
+  const CepstraParams p = {1, kScale.bands, settings.width, 0, CepstraParams::kUsualLeast};
+  const ProgramMemory cosines = cosines_for(builder, p);
+  const ProgramMemory features = builder.buffer<float>(settings.width);
+  builder.add<Cepstra>(p, bands, cosines, features, builder.buffer<float>(kScale.bands));
+  return builder.finish(builder.keep(builder.stored(features)));
+}
 
-  void append(const float* frame, double gain, std::vector<double>& coefficients) const {
-    Bands bands = bands_of(frame, gain);
-    for (double& band : bands) {
-      band = std::log(std::max(band + recipe_.log_offset, recipe_.log_floor));
-    }
-    for (const Bands& cosines : cosines_) {
-      coefficients.push_back(std::inner_product(bands.begin(), bands.end(), cosines.begin(), 0.0));
-    }
-  }
+// As get_dataset.py of MLPerf Tiny's keyword_spotting, which uses tf.signal.
+FrontendProgram scaled_to_peak(FrontendBuilder& builder, const Frontend& settings, int sample_rate,
+                               size_t frames) {
+  const int32_t window = settings.window_samples(sample_rate);
+  const ProgramMemory row = builder.buffer<float>(kScale.bands + 1);
+  const uint32_t band_bytes = sizeof(float) * kScale.bands;
+  add_bands(builder, window, sample_rate, MelTables::Start::kAtLowest,
+            {row.storage, row.id, 0, band_bytes});
+  builder.add<HighestSample>({window}, builder.samples(),
+                             ProgramMemory{row.storage, row.id, band_bytes, sizeof(float)});
+  const FrontendBuilder::Ring ring = builder.keep(row);
 
- private:
-  Bands bands_of(const float* frame, double gain) const {
-    std::vector<float> samples(length_);
-    for (size_t i = 0; i < window_.size(); ++i) {
-      samples[i] = static_cast<float>(double{frame[i]} * gain * window_[i]);
-    }
-    std::vector<float> bins(length_ + 2);
-    fft::real_forward(length_, twiddles_.data(), samples.data(), length_, bins.data());
-
-    // A bin is shared between the two bands whose peaks it lies between.
-    Bands bands = {};
-    for (size_t bin = 0; bin < places_.size(); ++bin) {
-      const double magnitude = std::hypot(bins[2 * bin], bins[2 * bin + 1]);
-      const auto below = static_cast<int>(std::floor(places_[bin]));
-      for (int band = std::max(below, 0); band <= std::min(below + 1, kBands - 1); ++band) {
-        bands[band] += magnitude * (1 - std::abs(places_[bin] - band));
-      }
-    }
-    return bands;
-  }
-
-  MfccRecipe recipe_;
-  std::vector<double> window_;
-  int32_t length_ = 2;  // Of the transform.
-  std::vector<float> twiddles_;
-  std::vector<double> places_;  // Of each bin, on a scale where band K peaks at K.
-  std::vector<Bands> cosines_;  // For each coefficient.
-};
+  const CepstraParams p = {static_cast<int32_t>(frames), kScale.bands, settings.width,
+                           /*offset=*/1e-6F, /*least=*/0};
+  const ProgramMemory cosines = cosines_for(builder, p);
+  const ProgramMemory features = builder.buffer<float>(frames * settings.width);
+  builder.add<PeakCepstra>(p, ring.frames, ring.oldest, cosines, features,
+                           builder.buffer<float>(kScale.bands));
+  return builder.finish({builder.stored(features), {}});
+}
 
 }  // namespace
 
-Preprocessor mfcc_frontend(const Frontend& settings, int sample_rate, int frames_at_once) {
-  if (sample_rate < 2 * kHighestHertz) {
+FrontendProgram mfcc_frontend(const Frontend& settings, int sample_rate, const Framing& framing,
+                              const FeatureForm& form) {
+  if (sample_rate < 2 * kScale.highest_hertz) {
     throw Error(fmt::format("--frontend {} needs a --sample-rate of at least {}", settings.name,
-                            2 * kHighestHertz));
+                            2 * kScale.highest_hertz));
   }
-  const size_t frame = settings.window_samples(sample_rate);
-  Preprocessor frontend;
-  frontend.name = "MFCC frontend";
-  frontend.input.dims = {static_cast<int64_t>(frame)};
-  frontend.output.type = Type::kFloat64;
-  frontend.output.dims = {settings.width};
-  frontend.run = [=](const Array& frames) {
-    std::vector<float> samples(frames.count());
-    std::memcpy(samples.data(), frames.bytes.data(), frames.bytes.size());
-    const Mfcc mfcc(settings, sample_rate);
-    std::vector<double> coefficients;
-    const size_t clip_samples = frames_at_once * frame;
-    for (size_t start = 0; start < samples.size(); start += clip_samples) {
-      const float* clip = &samples[start];
-      const double peak = *std::max_element(clip, clip + clip_samples);
-      const double gain = settings.mfcc.scales_to_peak && peak > 0 ? 1 / peak : 1;
-      for (size_t at = 0; at < clip_samples; at += frame) {
-        mfcc.append(clip + at, gain, coefficients);
-      }
-    }
-    return Array::of_reals(coefficients, {frames.dims[0], settings.width});
-  };
-  return frontend;
+  FrontendBuilder builder(framing, form);
+  return settings.features == Features::kMfcc
+             ? as_the_operators(builder, settings, sample_rate)
+             : scaled_to_peak(builder, settings, sample_rate, framing.frames);
 }
 
 }  // namespace midge::host

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "inputs/frontend.h"
+#include "program/frontend_program.h"
 
 namespace midge::host {
 
-// Each invocation takes `frames_at_once` frames. Throws Error if the sample rate is too low.
-Preprocessor mfcc_frontend(const Frontend& settings, int sample_rate, int frames_at_once);
+// Its features are real. Throws Error if the sample rate is too low.
+FrontendProgram mfcc_frontend(const Frontend& settings, int sample_rate, const Framing& framing,
+                              const FeatureForm& form);
 
 }  // namespace midge::host

@@ -2,37 +2,56 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cstring>
 #include <memory>
 
+#include "inputs/frontend_builder.h"
 #include "inputs/row_order.h"
 #include "midge/error.h"
+#include "midge/kernels/elementwise/quantize.h"
 #include "tensorflow/lite/experimental/microfrontend/lib/frontend_util.h"
+#include "tflm/frontend_pipeline.h"
 
 namespace midge::host {
 namespace {
 
 constexpr int kLeastSampleRate = 16000;  // The filters reach up to 7500 Hz.
-
 // Training divides the features by 25.6, which leaves them between 0 and about 26.
-double real_feature(uint16_t feature) { return feature / 25.6; }
+constexpr float kFeatureScale = 10.0F / 256;
 
 bool spans_feature_range(const TensorInfo& tensor) {
   return tensor.type == Type::kInt8 && tensor.quantised() && tensor.lowest() == 0 &&
          tensor.highest() > 25 && tensor.highest() < 27;
 }
 
-// As firmware does it, whatever the exact scale, so that the bytes are the board's.
-double int8_feature(uint16_t feature) {
-  constexpr int kFullScale = 666;  // 25.6 * 26
-  return std::min((feature * 256 + kFullScale / 2) / kFullScale - 128, 127);
-}
+// For MicroFrontend::add_steps(): the arrays of a pipeline that TFLM's API has set up.
+struct Arrays {
+  Arrays(FrontendBuilder& builder, const tflm::FrontendPipeline& p)
+      : window(builder.constant(p.window, p.window_size)),
+        twiddles(builder.constant(p.twiddles, fft::real_twiddle_count(p.fft_length))),
+        falling(builder.constant(p.falling, p.bins())),
+        rising(builder.constant(p.rising, p.bins())),
+        first_bins(builder.constant(p.first_bins, p.channels + 1)),
+        widths(builder.constant(p.widths, p.channels + 1)),
+        gains(builder.constant(p.gains, audio::kGainTableSize)),
+        samples(builder.samples()),
+        noise(builder.state<uint32_t>(p.channels)),
+        frame(builder.buffer<int16_t>(p.window_size)),
+        shift(builder.buffer<int32_t>(1)),
+        spectrum(builder.buffer<int16_t>(p.fft_length + 2)),
+        energies(builder.buffer<uint32_t>(p.bins())),
+        sums(builder.buffer<uint64_t>(p.channels)),
+        features(builder.buffer<uint16_t>(p.channels)) {}
 
-// The frames come with their overlap, so the frontend itself steps by a whole window.
-std::vector<uint16_t> features_of(const Array& frames, const Frontend& settings, int sample_rate) {
+  ProgramMemory window, twiddles, falling, rising, first_bins, widths, gains;
+  ProgramMemory samples, noise;
+  ProgramMemory frame, shift, spectrum, energies, sums, features;
+};
+
+// The steps from a frame of PCM to the frontend's own integers, which it returns.
+ProgramMemory add_features(FrontendBuilder& builder, const Frontend& settings, int sample_rate) {
   FrontendConfig config;
   FrontendFillConfigWithDefaults(&config);
+  // No table depends on the step, which here may be longer than the API allows.
   config.window.size_ms = config.window.step_size_ms = settings.window_milliseconds;
   config.filterbank.num_channels = settings.width;
   config.pcan_gain_control.enable_pcan = 1;
@@ -42,15 +61,10 @@ std::vector<uint16_t> features_of(const Array& frames, const Frontend& settings,
   }
   const std::unique_ptr<FrontendState, void (*)(FrontendState*)> owner(&state,
                                                                        FrontendFreeStateContents);
-  std::vector<int16_t> samples(frames.count());
-  std::memcpy(samples.data(), frames.bytes.data(), frames.bytes.size());
-  std::vector<uint16_t> features;
-  for (size_t at = 0, taken = 0; at < samples.size(); at += taken) {
-    const FrontendOutput frame =
-        FrontendProcessSamples(&state, &samples[at], samples.size() - at, &taken);
-    features.insert(features.end(), frame.values, frame.values + frame.size);
-  }
-  return features;
+  const auto& pipeline = *static_cast<const tflm::FrontendPipeline*>(state.pipeline);
+  const Arrays arrays(builder, pipeline);
+  pipeline.add_steps(arrays, builder);
+  return arrays.features;
 }
 
 }  // namespace
@@ -59,31 +73,24 @@ bool takes_micro_features(const TensorInfo& tensor) {
   return spans_feature_range(tensor) && row_order(tensor, kAnyMicroFrontend.width);
 }
 
-Preprocessor micro_frontend(const Frontend& settings, int sample_rate, const TensorInfo& tensor) {
+Type micro_feature_type(const TensorInfo& tensor) {
+  if (spans_feature_range(tensor)) return Type::kInt8;
+  return is_integer(tensor.type) && !tensor.quantised() ? Type::kUint16 : Type::kFloat32;
+}
+
+FrontendProgram micro_frontend(const Frontend& settings, int sample_rate, const Framing& framing,
+                               Type features, const FeatureForm& form) {
   if (sample_rate < kLeastSampleRate) {
     throw Error(
         fmt::format("the micro frontend needs a --sample-rate of at least {}", kLeastSampleRate));
   }
-  Preprocessor frontend;
-  frontend.name = "micro frontend";
-  frontend.input.type = Type::kInt16;
-  frontend.input.dims = {settings.window_samples(sample_rate)};
-  frontend.output.dims = {settings.width};
-
-  double (*convert)(uint16_t) = real_feature;
-  if (spans_feature_range(tensor)) {
-    convert = int8_feature;
-    frontend.output.type = Type::kInt8;
-  } else if (is_integer(tensor.type) && !tensor.quantised()) {
-    convert = [](uint16_t feature) -> double { return feature; };
-  }
-  frontend.run = [=, output = frontend.output](const Array& frames) {
-    const std::vector<uint16_t> features = features_of(frames, settings, sample_rate);
-    Array values = output.zeros(frames.dims[0]);
-    for (size_t i = 0; i < features.size(); ++i) values.set_component(i, convert(features[i]));
-    return values;
-  };
-  return frontend;
+  FrontendBuilder builder(framing, form);
+  ProgramMemory frame = add_features(builder, settings, sample_rate);
+  if (features == Type::kInt8) frame = builder.mapped(frame, MicroFeatureByte());
+  if (features == Type::kUint16) frame = builder.widened(frame);
+  if (features == Type::kFloat32)
+    frame = builder.stored(builder.mapped(frame, Dequantize<uint16_t>{kFeatureScale, 0}));
+  return builder.finish(builder.keep(frame));
 }
 
 }  // namespace midge::host

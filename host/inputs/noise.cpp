@@ -2,6 +2,9 @@
 
 #include <random>
 
+#include "inputs/input.h"
+#include "program/frontend_program.h"
+
 namespace midge::host {
 
 std::vector<Array> noise_for(const std::vector<TensorInfo>& inputs) {
@@ -19,6 +22,13 @@ std::vector<Array> noise_for(const std::vector<TensorInfo>& inputs) {
     }
   }
   return samples;
+}
+
+Array noise_to_hear(const Framing& framing) {
+  std::mt19937 random;
+  std::vector<float> samples(framing.first_samples());
+  for (float& sample : samples) sample = static_cast<float>(random() % 2001) / 10000 - 0.1F;
+  return sound_records(samples, framing, 1);
 }
 
 }  // namespace midge::host

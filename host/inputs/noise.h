@@ -11,4 +11,9 @@ namespace midge::host {
 // value may be an index. Each array has a first axis of one invocation.
 std::vector<Array> noise_for(const std::vector<TensorInfo>& inputs);
 
+struct Framing;
+
+// The same for a front end in compiled code, as sound_records() gives it.
+Array noise_to_hear(const Framing& framing);
+
 }  // namespace midge::host

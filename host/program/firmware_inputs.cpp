@@ -2,11 +2,24 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
+#include "program/listener.h"
+
 namespace midge::host {
 namespace {
 
 const Camera* camera_of(const Program& program, size_t input) {
   return program.streams(input) && program.stream->camera ? &*program.stream->camera : nullptr;
+}
+
+std::string describe(const FrontendProgram& frontend) {
+  const auto milliseconds = [&](size_t samples) {
+    return 1000.0 * static_cast<double>(samples) / frontend.sample_rate;
+  };
+  return fmt::format(
+      "Feed 16-bit sound at {} Hz, and the {} fills it with {} of {:.4g} ms, one every {:.4g} ms.",
+      frontend.sample_rate, frontend.name, counted(frontend.framing.frames, "frame"),
+      milliseconds(frontend.framing.length), milliseconds(frontend.framing.hop));
 }
 
 }  // namespace
@@ -22,6 +35,8 @@ std::vector<std::string> duties_for_input(const Program& program, size_t input) 
     duties.push_back(fmt::format("Feed its values in order, as {} rows of {} bytes.",
                                  program.stream->rows, program.stream->row_bytes));
   }
+  if (listens_to(program, input))
+    duties.insert(duties.begin(), describe(program.listener->frontend));
   return duties;
 }
 

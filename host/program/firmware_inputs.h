@@ -1,5 +1,5 @@
-// What firmware hands to generated code for each input, after --quantized-io, --stream-input and
-// --pixels have had their say.
+// What firmware hands to generated code for each input, after --quantized-io, --stream-input,
+// --pixels and --frontend have had their say.
 #pragma once
 
 #include <cstdint>

@@ -9,6 +9,7 @@
 #include "midge/kernels/control/control_flow.h"
 #include "midge/kernels/movement/copy.h"
 #include "midge/plan/planner.h"
+#include "program/listener.h"
 
 namespace midge::host {
 namespace {
@@ -68,6 +69,7 @@ class Player {
 
   std::optional<std::string> play() {
     for (const ProgramTensor& input : program_.inputs) write(input.memory);
+    if (program_.listener) write(program_.listener->scratch);
     for (const ProgramTensor& input : program_.inputs) read(input.memory);
     // Each loop gets a second turn, in which it meets what the first one left.
     std::map<int, size_t> labels;

@@ -134,6 +134,8 @@ struct ProgramStream {
   ProgramMemory rows_fed;        // A piece of state that counts them, as a uint32.
 };
 
+struct Listener;  // See listener.h.
+
 struct Program {
   std::vector<ProgramTensor> inputs;
   std::vector<ProgramTensor> outputs;
@@ -141,6 +143,7 @@ struct Program {
   std::map<size_t, End> changed_inputs;
   std::map<size_t, End> changed_outputs;
   std::optional<ProgramStream> stream;
+  std::shared_ptr<const Listener> listener;
   // In the order in which they were completed: an IF or WHILE follows the layers within it.
   std::vector<ProgramLayer> layers;
   std::vector<ProgramStep> steps;
@@ -165,6 +168,10 @@ struct Program {
   ProgramMemory add_buffer(uint32_t bytes) {
     buffers.push_back({bytes});
     return {Storage::kBuffer, static_cast<int>(buffers.size() - 1), 0, bytes};
+  }
+  ProgramMemory add_state(uint32_t bytes, uint32_t pattern) {
+    states.push_back({bytes, pattern});
+    return {Storage::kState, static_cast<int>(states.size() - 1), 0, bytes};
   }
   template <class T>
   ProgramMemory add_constant(const std::vector<T>& values) {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "compiler/memory/lifetimes.h"
+#include "program/listener.h"
 #include "reports/layers.h"
 
 namespace midge::host {
@@ -45,6 +46,9 @@ std::map<int, Identity> identify_endpoints(const Program& program) {
                             std::string(kind_name(kind)) + ' ' + std::to_string(i));
     }
   }
+  if (program.listener)
+    endpoints.try_emplace(program.listener->scratch.id, BlockKind::kScratch,
+                          "scratch of the front end");
   return endpoints;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "program/listener.h"
 #include "reports/layers.h"
 
 namespace midge::host {
@@ -37,6 +38,8 @@ std::vector<std::vector<std::string>> region_contents(const Program& program) {
       if (memory.is_buffer()) contents[region_of(memory)].push_back(fmt::format("{} {}", kind, i));
     }
   }
+  if (program.listener)
+    contents[region_of(program.listener->scratch)].emplace_back("scratch of the front end");
 
   std::map<std::pair<size_t, std::string>, std::set<LayerKey>> writers;
   for (const ProgramStep& step : program.steps) {

@@ -20,6 +20,25 @@ constexpr const char* kFeedAndInvoke = R"(int invoke() {
 }
 )";
 
+// `frame` holds a record of sound, which is fed in blocks as from a microphone's driver.
+constexpr const char* kListen = R"(int invoke() {
+  constexpr size_t kBlockSamples = 256;
+  const int16_t* samples = reinterpret_cast<const int16_t*>(frame);
+  size_t left = NET_AUDIO_FRAMES * NET_HOP_SAMPLES;
+  if (*samples++ != 0) {
+    net_start_audio(arena);
+    left += NET_FRAME_SAMPLES - NET_HOP_SAMPLES;
+  }
+  int result = 0;
+  while (result == 0 && left != 0) {
+    size_t count = left < kBlockSamples ? left : kBlockSamples;
+    left -= count;
+    result = net_feed_audio(arena, &samples, &count);
+  }
+  return result == NET_DECIDED ? 0 : -1;
+}
+)";
+
 // The board has one memory. The regions lie in it in reverse, so that code which took them for one
 // block would go wrong here too.
 std::string define_regions(const Program& program) {
@@ -56,8 +75,9 @@ std::string define_accessor(std::string_view signature, std::string_view callee,
 std::string define_compiled_job(const Program& program) {
   const auto is_buffer = [](const ProgramTensor& tensor) { return tensor.memory.is_buffer(); };
   const auto is_bounded = [](const ProgramTensor& tensor) { return tensor.is_bounded; };
+  const char* invoke = program.listener ? kListen : program.stream ? kFeedAndInvoke : kInvoke;
   return (program.regions.empty() ? kOneArena : define_regions(program)) +
-         "int init() { return net_init(arena); }\n" + (program.stream ? kFeedAndInvoke : kInvoke) +
+         "int init() { return net_init(arena); }\n" + invoke +
          define_accessor("void* input", "net_input_{}", program.inputs, is_buffer) +
          define_accessor("const void* output", "net_output_{}", program.outputs, is_buffer) +
          define_accessor("int32_t output_rows", "net_output_{}_rows", program.outputs, is_bounded);

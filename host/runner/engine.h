@@ -21,7 +21,9 @@ struct Request {
 };
 
 struct Batch {
-  std::vector<Array> inputs;  // Each is of its tensor's type, with a first axis of samples.
+  // Each is of its tensor's type, with a first axis of samples. One that a front end in compiled
+  // code fills is the sound_records() instead.
+  std::vector<Array> inputs;
   std::vector<Request> requests;
 };
 

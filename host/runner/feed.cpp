@@ -46,6 +46,11 @@ void describe_requests(const Input& input, Feed& feed) {
   feed.truth.insert(feed.truth.end(), input.truth.begin(), input.truth.end());
 }
 
+void append(Array& all, const Array& more) {
+  all.dims[0] += more.dims[0];
+  all.bytes.insert(all.bytes.end(), more.bytes.begin(), more.bytes.end());
+}
+
 // Only an array has a shape of its own. Any other file is made to fit its input.
 Input read_for(const Job& job, const Path& path, TensorInfo tensor, const InputOptions& options) {
   if (options.splits_batches && tensor.open_axes.size() > 1) tensor.open_axes[0] = false;
@@ -80,6 +85,7 @@ Feed read_files(const Job& job, const std::vector<Path>& paths,
       feed.notes.push_back(fmt::format("input {}: {}", i, fmt::join(input.notes, "; ")));
     }
     feed.batch.inputs.push_back(std::move(input.values));
+    if (input.sound) feed.sounds[i] = std::move(*input.sound);
   }
   add_requests(feed.batch, invocations);
   feed.is_time_step.assign(invocations, has_extra_axis);
@@ -143,6 +149,7 @@ Feed read_folder(const Job& job, const Path& folder, const TensorInfo& tensor,
     on_file(paths.size());
     if (feed.batch.inputs.empty()) {
       feed.batch.inputs.push_back(std::move(input.values));
+      if (input.sound) feed.sounds[0] = std::move(*input.sound);
       continue;
     }
     Array& all = feed.batch.inputs[0];
@@ -150,8 +157,8 @@ Feed read_folder(const Job& job, const Path& folder, const TensorInfo& tensor,
       throw Error(fmt::format("{} is not of the same shape as {}; run them apart", printable(name),
                               printable(paths.begin()->filename().string())));
     }
-    all.dims[0] += input.values.dims[0];
-    all.bytes.insert(all.bytes.end(), input.values.bytes.begin(), input.values.bytes.end());
+    append(all, input.values);
+    if (input.sound) append(feed.sounds[0], *input.sound);
   }
   return feed;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Feed {
   std::vector<std::string> truth;     // The same, but empty without a truth column.
   bool has_stored_values = false;     // Some file had a quantised tensor's own integers.
   std::string state_note;             // What choose_state() decided, and why.
+  std::map<size_t, Array> sounds;     // As Input has it, by the inputs that have any.
 };
 
 // Reads a file for each input, or each file of a folder as a run of its own, and gives the job any

@@ -7,6 +7,7 @@
 
 #include "program/compiled_for.h"
 #include "program/firmware_inputs.h"
+#include "program/listener.h"
 #include "program/needed_operators.h"
 #include "runner/compiled_job.h"
 
@@ -40,17 +41,27 @@ std::string define_span(std::string_view type, std::string_view name, const Item
       type, name, fmt::join(items, ", "));
 }
 
+// The index of the input that generated code is fed, as rows or as sound, or -1.
+int fed_input(const Program& program) {
+  if (program.listener) return static_cast<int>(program.listener->input);
+  return program.stream ? static_cast<int>(program.stream->input) : -1;
+}
+
+size_t supplied_bytes(const Program& program, size_t input) {
+  if (listens_to(program, input))
+    return sizeof(int16_t) * sound_record_length(program.listener->frontend.framing);
+  return program.streams(input) ? program.inputs[input].memory.bytes : program.inputs[input].bytes;
+}
+
 std::string define_sizes(const Program& program) {
   std::vector<size_t> inputs;
   std::vector<size_t> outputs;
-  for (size_t i = 0; i < program.inputs.size(); ++i)
-    inputs.push_back(program.streams(i) ? program.inputs[i].memory.bytes : program.inputs[i].bytes);
+  for (size_t i = 0; i < program.inputs.size(); ++i) inputs.push_back(supplied_bytes(program, i));
   outputs.reserve(program.outputs.size());
   for (const ProgramTensor& output : program.outputs) outputs.push_back(output.bytes);
   return define_span("size_t", "kInputBytes", inputs) +
          define_span("size_t", "kOutputBytes", outputs) +
-         fmt::format("const int kStreamedInput = {};\nconst uint8_t* frame;\n",
-                     program.stream ? static_cast<int>(program.stream->input) : -1);
+         fmt::format("const int kStreamedInput = {};\nconst uint8_t* frame;\n", fed_input(program));
 }
 
 // A fast arena of only the bytes that are used gets the same plan as a larger one.
@@ -101,10 +112,15 @@ void Firmware::add_engine(const Job& job, Metering metering) {
 void Firmware::add_no_engine() { units_.push_back({"firmware/no_engine.cpp", {"-Os"}}); }
 
 void Firmware::add_measurement(std::string_view inputs, size_t arena_bytes) {
+  // Sound is read where it lies, as int16s.
+  size_t before_fed = 0;
+  for (int i = 0; i < fed_input(outline_.program); ++i)
+    before_fed += supplied_bytes(outline_.program, i);
+  const std::string padding(before_fed % sizeof(int16_t), '\0');
   std::string text = fmt::format(
-      "constexpr uint8_t kInputItems[] = {};\n"
-      "const uint8_t* const kInputs = kInputItems;\n",
-      literal(inputs));
+      "alignas(int16_t) constexpr uint8_t kInputItems[] = {};\n"
+      "const uint8_t* const kInputs = kInputItems + {};\n",
+      literal(padding + std::string(inputs)), padding.size());
   text += arena_bytes == 0 ? "constexpr midge::Span<uint8_t> kArena;\n"
                            : fmt::format(
                                  "alignas(16) uint8_t arena[{}];\n"
@@ -166,6 +182,11 @@ void Firmware::generate(const std::string& path, std::string text) {
 std::string pack_inputs(const Outline& outline, const Batch& batch, size_t sample) {
   std::string packed;
   for (size_t i = 0; i < batch.inputs.size(); ++i) {
+    if (listens_to(outline.program, i)) {
+      const size_t bytes = supplied_bytes(outline.program, i);
+      packed += as_chars(batch.inputs[i].bytes).substr(sample * bytes, bytes);
+      continue;
+    }
     const uint8_t* values = batch.inputs[i].bytes.data() + sample * outline.inputs[i].bytes();
     packed += as_chars(supplied_for(outline.program, i, values));
   }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "midge/base/memory.h"
 #include "midge/error.h"
+#include "program/listener.h"
 #include "runner/firmware.h"
 #include "runner/firmware/job.h"
 #include "runner/transcript.h"
@@ -20,11 +21,20 @@ Executable build(const Job& job, const Outline& outline, Metering metering) {
   return firmware.build(*job.target);
 }
 
+// Within a recording, a reset would also lose the front end's sound. Generated code then resets the
+// model's state by itself.
+bool continues_sound(const Batch& batch, const Program& program, const Request& request) {
+  if (!program.listener) return false;
+  const Array& records = batch.inputs[program.listener->input];
+  return records.component(request.sample * records.dims[1]) == 0;
+}
+
 std::string pack_requests(const Batch& batch, const Outline& outline) {
   std::string file;
   for (const Request& request : batch.requests) {
-    file += static_cast<char>((request.reset_first ? job::kResetFirst : 0) |
-                              (request.by_layer ? job::kByLayer : 0));
+    const bool resets = request.reset_first && !continues_sound(batch, outline.program, request);
+    file +=
+        static_cast<char>((resets ? job::kResetFirst : 0) | (request.by_layer ? job::kByLayer : 0));
     file += pack_inputs(outline, batch, request.sample);
   }
   return file;

@@ -67,6 +67,13 @@ def test_the_example_follows_the_options(midge, tmp_path):
 
 
 @pytest.mark.cross
+def test_the_example_feeds_a_front_end(midge, tmp_path):
+    folder = library(midge, tmp_path, "--frontend", "arm_kws", "--hop", "40")
+    assert "kws_feed_audio(" in (folder / EXAMPLE).read_text()
+    assert run_sketch(folder / EXAMPLE, tmp_path) == PASSED
+
+
+@pytest.mark.cross
 def test_a_cpp11_core_runs_the_example_from_the_archive(midge, tmp_path):
     """Debian's builder predates precompiled libraries, so this links as later ones do."""
     folder = library(midge, tmp_path, "--archive")

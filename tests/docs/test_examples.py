@@ -133,10 +133,12 @@ def test_the_c_compiles(midge, tmp_path):
     run(midge, "extract", DIGITS / "model.tflite", "--name", "kws", "-o", tmp_path / "kws")
     camera = ["--name", "cam", "-o", tmp_path / "cam", "--stream-input", "--pixels", "rgb565"]
     run(midge, "compile", DIGITS / "model.tflite", "--target", "generic", *camera)
+    sound = ["--name", "ear", "-o", tmp_path / "ear", "--frontend", "micro_speech"]
+    run(midge, "compile", ROOT / "examples/keywords/model.tflite", "--target", "generic", *sound)
     includes, bodies = as_source(blocks("c"))
     given = [f"#include <{name}.h>" for name in ("malloc", "stdint", "string")]
     given += ["extern int8_t features[64];", "void use(const int8_t*), read_features(int8_t*);"]
-    given += ["const uint8_t* next_row(void);"]
+    given += ["const uint8_t* next_row(void);", "size_t next_block(const int16_t**);"]
     flags = ["-std=c11", "-fsyntax-only", "-Werror", f"-I{tmp_path}"]
     run("cc", *flags, "-xc", "-", stdin="\n".join([*given, *includes, *bodies]))
 

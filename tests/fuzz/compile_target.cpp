@@ -1,8 +1,11 @@
 // Gives a model to the compiler or to one of the reports, for any target.
+#include <array>
+
 #include "compiler/compiler.h"
 #include "diff/diff.h"
 #include "extract/caller.h"
 #include "extract/headers.h"
+#include "inputs/input.h"
 #include "midge/kernels/core/cpu.h"
 #include "midge/operators.h"
 #include "program/lower.h"
@@ -28,7 +31,8 @@ class Trial {
                                                  &Trial::compile_and_run, &Trial::compile_and_run,
                                                  &Trial::compile_and_run, &Trial::check,
                                                  &Trial::inspect,         &Trial::embed,
-                                                 &Trial::extract,         &Trial::diff};
+                                                 &Trial::extract,         &Trial::diff,
+                                                 &Trial::compile_listener};
     if (!is_too_large()) (this->*kJobs[random_() % std::size(kJobs)])();
   }
 
@@ -53,6 +57,24 @@ class Trial {
   }
 
   void compile() { host::compile(model_, any_goal(any_target().isas)); }
+
+  void compile_listener() {
+    if (host::lower(model_, IsaSet(), options_).inputs.empty()) return;
+    host::InputOptions sound;
+    sound.frontend =
+        *host::find_frontend(std::array{"micro_speech", "mlperf_kws", "arm_kws"}[random_() % 3]);
+    sound.frontend->width = 1 + static_cast<int>(random_() % 4);  // So that many inputs fit.
+    sound.hop = 10;
+    host::CompileOptions options = any_goal(any_target().isas);
+    options.quantized_io = random_() % 2 == 0;
+    options.listener.emplace().frontend_for = [&](const host::End& end) {
+      const host::ProgramTensor& input = end.in_model;
+      const host::Dims dims(input.shape.begin(), input.shape.end());
+      return host::frontend_for_code({"", input.type, dims, {}, input.scale, input.zero_point}, end,
+                                     sound);
+    };
+    host::compile(model_, options);
+  }
 
   // With the portable kernels, no pass may change a result.
   void compile_and_run() {

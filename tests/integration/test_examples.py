@@ -76,4 +76,5 @@ def test_on_an_emulated_cortex_m4(midge, tmp_path):
         assert cortex_m4.emulate(build / name) == SEVEN, name
     assert cortex_m4.emulate(build / "camera") == f"{SEVEN}A frame was dropped.\n{SEVEN}"
     assert words(cortex_m4.emulate(build / "keywords", samples())) == ["no", "yes"]
+    assert cortex_m4.emulate(build / "listen", samples()) == 'Heard "no".\nHeard "yes".\n'
     assert cortex_m4.emulate(build / "keywords", bytes(len(samples()))) == ""

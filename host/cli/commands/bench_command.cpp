@@ -14,6 +14,7 @@
 #include "cli/table.h"
 #include "formats/generated_file.h"
 #include "inputs/noise.h"
+#include "program/listener.h"
 #include "reports/layers.h"
 #include "runner/measurement.h"
 
@@ -55,6 +56,13 @@ struct BenchReport {
     return accelerated / std::max(all, 1.0);
   }
 
+  // What the layers leave of the inference, which is all but the calls between them.
+  uint64_t frontend_cost() const {
+    uint64_t left = measured.cost;
+    for (const auto& [layer, cost] : measured.layer_costs) left -= std::min(left, cost);
+    return left;
+  }
+
   std::string work_text() const {
     const auto is_hidden = [](const LayerPlacement& layer) { return !layer.macs; };
     const bool hides_some =
@@ -92,6 +100,10 @@ std::string to_text(const BenchReport& report) {
   std::vector<TableRow> totals = {
       {"Inference", report.cost_text(measured.cost),
        (report.emulated() ? "instructions" : "microseconds") + report.work_text()}};
+  if (const auto& listener = report.outline.program.listener) {
+    totals.push_back({"Front end", report.cost_text(report.frontend_cost()),
+                      "of those, for " + counted(listener->frontend.framing.frames, "frame")});
+  }
   if (const std::optional<Footprint>& footprint = measured.footprint) {
     const uint64_t objects = footprint->ram_bytes - footprint->stack_bytes - measured.arena_bytes;
     if (const std::optional<uint64_t> cycles = report.cycles()) {
@@ -143,6 +155,8 @@ Json to_json(const BenchReport& report) {
     json["ram_bytes"] = footprint->ram_bytes;
     json["flash_bytes"] = footprint->flash_bytes;
   }
+  if (report.outline.program.listener)
+    json[std::string("frontend_") + unit] = report.frontend_cost();
   if (measured.load_nanoseconds != 0) {
     json["load_nanoseconds"] = measured.load_nanoseconds;
     json["first_nanoseconds"] = measured.first_nanoseconds;
@@ -168,6 +182,13 @@ Json to_json(const BenchReport& report) {
   return json;
 }
 
+std::vector<Array> noise_as_inputs(const Outline& outline) {
+  std::vector<Array> inputs = noise_for(outline.inputs);
+  if (const auto& listener = outline.program.listener)
+    inputs[listener->input] = noise_to_hear(listener->frontend.framing);
+  return inputs;
+}
+
 Measurement measure_with_progress(const Job& job, const Outline& outline,
                                   std::vector<Array> inputs) {
   const ProgressBar status("Measuring on " + job.target->name, 1);
@@ -180,6 +201,7 @@ class BenchCommand final : public Command {
     std::vector<Option> options = job_flags_.options();
     options.push_back(job_flags_.target_flags().clock_option());
     input_flags_.add_options(options);
+    options.push_back(input_flags_.frontend_flags().input_option());
     session_flags_.add_options(options);
     options.insert(options.end(),
                    {{"--firmware FILE", &firmware_, "Keep the ELF file that was measured"},
@@ -201,9 +223,13 @@ class BenchCommand final : public Command {
     if (!firmware_.empty()) check_output(Maker::kBench, firmware_);
     input_flags_.range_flag().apply_to(job);
     std::vector<Array> inputs;
-    if (!input_flags_.empty()) inputs = input_flags_.nonempty_feed(job).batch.inputs;
+    if (input_flags_.empty()) {
+      input_flags_.frontend_flags().apply_to(job);
+    } else {
+      inputs = input_flags_.nonempty_feed(job).batch.inputs;
+    }
     const Outline outline = outline_of(job);
-    if (input_flags_.empty()) inputs = noise_for(outline.inputs);
+    if (input_flags_.empty()) inputs = noise_as_inputs(outline);
     const BenchReport report{job, outline, measure_with_progress(job, outline, std::move(inputs)),
                              megahertz};
     if (!firmware_.empty()) {

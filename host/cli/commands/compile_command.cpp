@@ -4,8 +4,10 @@
 #include "base/text.h"
 #include "cli/code_report.h"
 #include "cli/command.h"
+#include "cli/flags/frontend_flags.h"
 #include "cli/flags/job_flags.h"
 #include "cli/flags/range_flag.h"
+#include "cli/flags/state_flag.h"
 #include "cli/json.h"
 #include "cli/values.h"
 #include "compiler/emit/arduino_library.h"
@@ -65,6 +67,8 @@ class CompileCommand final : public Command {
                              "Plain source files, or an Arduino library with an example")
                           .one_of({"plain", "arduino"}));
     options.push_back(range_flag_.option());
+    frontend_flags_.add_options_for_code(options);
+    options.push_back(state_flag_.option());
     options.emplace_back("--archive", &with_archive_,
                          "Also build a static library, for C and C++11 projects");
     options.emplace_back("--json", &json_, "Print the report as JSON");
@@ -74,6 +78,7 @@ class CompileCommand final : public Command {
         options,
         {"midge compile model.tflite --target cortex-m4 --name kws -o kws",
          "midge compile model.tflite --target generic --name kws -o kws --ram 48K",
+         "midge compile model.tflite --target cortex-m4 --name kws -o kws --frontend micro_speech",
          "midge compile model.tflite --target cortex-m4 --name kws -o kws.zip --format arduino"}};
   }
 
@@ -83,6 +88,10 @@ class CompileCommand final : public Command {
     if (range_flag_.is_given() && !job.compilation->pixels)
       throw UsageError("--range is for a camera's rows; add --stream-input and --pixels");
     range_flag_.apply_to(job);
+    if (state_flag_.is_given() && !frontend_flags_.is_given())
+      throw UsageError("--state is for the decisions that a front end starts; add --frontend");
+    frontend_flags_.apply_to_code(job);
+    state_flag_.apply_to(job);
     job.compilation->name = name_;
     job.compilation->with_self_test = true;
     if (with_archive_) check_archive_target(*job.target);
@@ -191,6 +200,8 @@ class CompileCommand final : public Command {
 
   JobFlags job_flags_{JobFlags::Compile::kAlways};
   RangeFlag range_flag_;
+  FrontendFlags frontend_flags_;
+  StateFlag state_flag_;
   std::string name_ = CompileOptions().name;
   std::string folder_;
   std::string format_ = "plain";

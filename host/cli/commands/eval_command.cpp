@@ -244,6 +244,7 @@ class EvalCommand final : public Command {
     reading.reads_subfolders = truth_.empty();
     if (truth.path.empty()) reading.truth_column = truth.column;
     Feed feed = input_flags_.nonempty_feed(job, reading);
+    state_flag_.apply_to(job);
     const Outline outline = outline_of(job);
     note_pixel_loss(outline, feed);
     const bool carries_state = state_flag_.apply_to(job, feed) == "carry";

@@ -72,6 +72,7 @@ class RunCommand final : public Command {
     InputOptions reading;
     reading.splits_batches = !detector_options.head.empty();
     Feed feed = input_flags_.feed(job, reading);
+    state_flag_.apply_to(job);
     const Outline outline = outline_of(job);
     note_pixel_loss(outline, feed);
     const std::string state = state_flag_.apply_to(job, feed);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/flags/frontend_flags.h"
 #include "cli/flags/range_flag.h"
 #include "runner/feed.h"
 
@@ -20,10 +21,11 @@ class InputFlags {
   void add_options(std::vector<Option>& options);
 
   const RangeFlag& range_flag() const { return range_flag_; }
+  FrontendFlags& frontend_flags() { return frontend_flags_; }
   bool empty() const { return files_.empty(); }
   bool is_folder() const { return files_.size() == 1 && std::filesystem::is_directory(files_[0]); }
-  // Reads the files, and gives the job any shapes that they ask for. `options` has those that the
-  // command decides.
+  // Reads the files, and gives the job any shapes that they ask for, and a compiled one any front
+  // end. `options` has those that the command decides.
   Feed feed(Job& job, InputOptions options = {}) const;
   // The same, but throws Error if they come to no invocation.
   Feed nonempty_feed(Job& job, InputOptions options = {}) const;
@@ -34,10 +36,8 @@ class InputFlags {
   std::vector<std::string> files_;
   RangeFlag range_flag_;
   std::string columns_;
-  std::string frontend_;
+  FrontendFlags frontend_flags_;
   std::string preprocessor_;
-  std::string sample_rate_;
-  std::string hop_;
 };
 
 }  // namespace midge::host

@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/flags/compile_flags.h"
+#include "cli/flags/frontend_flags.h"
 #include "cli/flags/range_flag.h"
 
 namespace midge::host {
@@ -26,6 +27,7 @@ class PlanFlags {
   bool compiled_ = false;
   CompileFlags compile_flags_;
   RangeFlag range_flag_;
+  FrontendFlags frontend_flags_;
   std::string kernels_ = "tuned";
   std::string signature_;
 };

@@ -46,8 +46,7 @@ void print_self_test() {{
 
 void print_time() {{
 {clearing}  {name}_init(arena);
-{start}  const int result = {name}_invoke(arena);
-  const unsigned long elapsed = micros() - start;
+{start}  const unsigned long elapsed = micros() - start;
   if (result == 0) {{
     Serial.print("One inference took ");
     Serial.print(elapsed);
@@ -71,6 +70,7 @@ void loop() {{}}
 constexpr const char* kStart =
     R"(  // Your own sketch fills {0}_input_0(arena) here, and reads {0}_output_0(arena) afterwards.
   const unsigned long start = micros();
+  const int result = {0}_invoke(arena);
 )";
 
 constexpr const char* kStartFeeding =
@@ -78,6 +78,21 @@ constexpr const char* kStartFeeding =
   static const uint8_t row[{1}_ROW_BYTES] = {{0}};
   const unsigned long start = micros();
   for (int y = 0; y < {1}_FRAME_ROWS; ++y) {0}_feed_row(arena, row);
+  const int result = {0}_invoke(arena);
+)";
+
+constexpr const char* kStartListening =
+    R"(  // Your own sketch feeds each block from its microphone, and reads {0}_output_0(arena) after
+  // each decision. The time includes that of the features.
+  static const int16_t block[64] = {{0}};
+  const unsigned long start = micros();
+  int result = 0;
+  while (result == 0) {{
+    const int16_t* samples = block;
+    size_t count = sizeof block / sizeof block[0];
+    result = {0}_feed_audio(arena, &samples, &count);
+  }}
+  if (result == {1}_DECIDED) result = 0;
 )";
 
 std::string print_arena(const Program& program, const std::string& name) {
@@ -88,7 +103,8 @@ std::string print_arena(const Program& program, const std::string& name) {
 }
 
 std::string print_start(const Program& program, const std::string& name) {
-  return fmt::format(fmt::runtime(program.stream ? kStartFeeding : kStart), name, upper_case(name));
+  const char* text = program.listener ? kStartListening : program.stream ? kStartFeeding : kStart;
+  return fmt::format(fmt::runtime(text), name, upper_case(name));
 }
 
 std::string print_clearing(const Program& program) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "compiler/emit/audio_api.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/emit/emit.h"
 #include "compiler/emit/feed_api.h"
@@ -23,6 +24,7 @@ constexpr const char* kHeader =
 #define {NAME}_MIDGE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 {memory}
@@ -147,23 +149,9 @@ std::string print_alignment_check(const std::string& pointer) {
       "  if ({0} == nullptr || reinterpret_cast<uintptr_t>({0}) % 16 != 0) return -1;\n", pointer);
 }
 
-std::string print_resets(const Program& program) {
+std::string print_all_resets(const Program& program) {
   if (program.states.empty()) return "  (void)state;\n";
-  const std::vector<uint32_t> offsets = state_offsets(program);
-  std::string text = print_alignment_check("state");
-  for (size_t i = 0; i < program.states.size(); ++i) {
-    const StatePiece& piece = program.states[i];
-    if (piece.bytes == 0) continue;
-    if (piece.pattern == (piece.pattern & 0xFF) * 0x01010101U) {
-      text += fmt::format("  memset(midge::at<uint8_t>(state, {}), {:#x}, {});\n", offsets[i],
-                          piece.pattern & 0xFF, piece.bytes);
-    } else {
-      text +=
-          fmt::format("  for (int i = 0; i < {}; ++i) midge::at<uint32_t>(state, {})[i] = {:#x};\n",
-                      divide_up(piece.bytes, 4), offsets[i], piece.pattern);
-    }
-  }
-  return text;
+  return print_alignment_check("state") + print_resets(program, 0, program.states.size(), "  ");
 }
 
 // C has no empty arrays.
@@ -177,7 +165,8 @@ class ApiPrinter {
         macro_(upper_case(name)),
         arena_type_(arena_type(program, name)),
         state_bytes_(state_offsets(program).back()),
-        feed_(print_feed_api(program, name, arena_type_, buffers(), state())) {}
+        feed_((program.listener ? print_audio_api : print_feed_api)(program, name, arena_type_,
+                                                                    buffers(), state())) {}
 
   ApiText run() {
     for (size_t i = 0; i < program_.inputs.size(); ++i) add_input(i);
@@ -199,16 +188,24 @@ class ApiPrinter {
         "npu_faults"_a = uses_npu(program_) ? kEthosUFaults : "", "tensors"_a = declarations_);
   }
 
+  // The lines of the header's example that follow NAME_init().
+  const char* typical_use() const {
+    if (program_.listener) {
+      return "...for each block of `count` `samples` from the microphone...\n"
+             "while ({0}_feed_audio(arena, &samples, &count) == {1}_DECIDED) {{\n"
+             "  ...read {0}_output_0(arena)...\n}}";
+    }
+    if (program_.stream) {
+      return "for (int y = 0; y < {1}_FRAME_ROWS; ++y) {0}_feed_row(arena, next_row());\n"
+             "{0}_invoke(arena);\n...read {0}_output_0(arena)...";
+    }
+    return "...fill {0}_input_0(arena)...\n{0}_invoke(arena);\n...read {0}_output_0(arena)...";
+  }
+
   std::string usage() const {
-    const std::string input =
-        program_.stream
-            ? fmt::format("for (int y = 0; y < {}_FRAME_ROWS; ++y) {}_feed_row(arena, next_row());",
-                          macro_, name_)
-            : fmt::format("...fill {}_input_0(arena)...", name_);
-    const std::string code =
-        declare_arena(program_, name_, "_Alignas(16)") +
-        fmt::format("{0}_init(arena);\n{1}\n{0}_invoke(arena);\n...read {0}_output_0(arena)...",
-                    name_, input);
+    const std::string code = declare_arena(program_, name_, "_Alignas(16)") + name_ +
+                             "_init(arena);\n" +
+                             fmt::format(fmt::runtime(typical_use()), name_, macro_);
     std::string text;
     for (const std::string_view line : split_lines(code)) text += fmt::format(" *   {}\n", line);
     return text;
@@ -264,7 +261,7 @@ class ApiPrinter {
     for (const ProgramRegion& region : program_.regions)
       checks += print_alignment_check("arena->" + region_member(region));
     return fmt::format(fmt::runtime(kDefinitions), "name"_a = name_, "arena_type"_a = arena_type_,
-                       "resets"_a = print_resets(program_), "checks"_a = checks,
+                       "resets"_a = print_all_resets(program_), "checks"_a = checks,
                        "buffers"_a = buffers(), "state"_a = state(),
                        "feeding"_a = feed_.definitions, "frame_check"_a = feed_.frame_check,
                        "accessors"_a = accessors_);
@@ -370,6 +367,25 @@ class ApiPrinter {
 
 ApiText print_c_api(const Program& program, const std::string& name) {
   return ApiPrinter(program, name).run();
+}
+
+std::string print_resets(const Program& program, size_t begin, size_t end, const char* indent) {
+  const std::vector<uint32_t> offsets = state_offsets(program);
+  std::string text;
+  for (size_t i = begin; i < end; ++i) {
+    const StatePiece& piece = program.states[i];
+    if (piece.bytes == 0) continue;
+    text += indent;
+    if (piece.pattern == (piece.pattern & 0xFF) * 0x01010101U) {
+      text += fmt::format("memset(midge::at<uint8_t>(state, {}), {:#x}, {});\n", offsets[i],
+                          piece.pattern & 0xFF, piece.bytes);
+    } else {
+      text +=
+          fmt::format("for (int i = 0; i < {}; ++i) midge::at<uint32_t>(state, {})[i] = {:#x};\n",
+                      divide_up(piece.bytes, 4), offsets[i], piece.pattern);
+    }
+  }
+  return text;
 }
 
 std::string arena_type(const Program& program, const std::string& name) {

@@ -16,6 +16,9 @@ struct ApiText {
 
 ApiText print_c_api(const Program& program, const std::string& name);
 
+// Statements that reset the pieces of `state` from `begin` up to `end`.
+std::string print_resets(const Program& program, size_t begin, size_t end, const char* indent);
+
 // The C type of the parameter `arena`.
 std::string arena_type(const Program& program, const std::string& name);
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/queries/uses.h"
+#include "program/listener.h"
 
 namespace midge::host {
 namespace {
@@ -25,8 +26,8 @@ void add_headers(const TypeSource& source, std::set<std::string>& headers) {
 
 std::vector<std::string> kernel_headers(const Program& program) {
   std::set<const KernelInfo*> kernels;
-  for (const ProgramStep& step : program.steps) {
-    if (!is_control_flow(step)) kernels.insert(step.kernel);
+  for (const ProgramStep* step : steps_in_code(program)) {
+    if (!is_control_flow(*step)) kernels.insert(step->kernel);
   }
   // The generated source itself uses the attributes, Outcome and the MIDGE_BUILDS macros.
   std::set<std::string> headers = {"midge/base/attributes.h", "midge/kernels/core/isa.h",

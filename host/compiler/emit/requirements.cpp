@@ -5,6 +5,8 @@
 #include <optional>
 #include <set>
 
+#include "program/listener.h"
+
 namespace midge::host {
 namespace {
 
@@ -53,7 +55,7 @@ std::optional<Requirement> requirement_of(Isa isa) {
 CpuCheck print_cpu_check(const Program& program, const std::string& name) {
   // The most demanding comes first, so its flags are the ones that get named.
   std::set<Isa> isas;
-  for (const ProgramStep& step : program.steps) isas.insert(step.kernel->reflection->isa);
+  for (const ProgramStep* step : steps_in_code(program)) isas.insert(step->kernel->reflection->isa);
   std::string text;
   for (const Isa isa : isas) {
     const std::optional<Requirement> needed = requirement_of(isa);

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/memory/plan.h"
 #include "midge/base/self_test.h"
@@ -17,6 +18,7 @@
 #include "midge/kernels/core/cpu.h"
 #include "midge/operators.h"
 #include "program/firmware_inputs.h"
+#include "program/listener.h"
 #include "program/lower.h"
 
 namespace midge::host {
@@ -188,6 +190,16 @@ class SelfTest {
       text += fmt::format("  if (const int fault = {}_invoke(arena)) return fault;\n", name_);
       for (int i = 0; i < net_.output_count(); ++i) text += print_check(i);
     }
+    if (program_.listener) {
+      if (net_.reset() != Status::kOk) return std::nullopt;
+      text += fmt::format("\n  {}_init(arena);\n", name_);
+      for (int i = 0; i < net_.input_count(); ++i) {
+        if (!listens_to(program_, i)) text += print_fill(i, attempt, 0, seed);
+      }
+      text += print_sound(seed);
+      if (net_.invoke() != Status::kOk) return std::nullopt;
+      for (int i = 0; i < net_.output_count(); ++i) text += print_check(i);
+    }
     return text + fmt::format("  return {}_init(arena);\n", name_);
   }
 
@@ -218,6 +230,28 @@ class SelfTest {
 )",
                        program_.stream->rows, element.name,
                        program_.stream->row_bytes / element.bytes, least, most, name_);
+  }
+
+  // Feeds noise until the first decision, and gives the interpreter its features.
+  std::string print_sound(uint32_t& seed) {
+    constexpr int32_t kPeak = 2048;
+    const Listener& listener = *program_.listener;
+    std::vector<int16_t> pcm(listener.frontend.framing.first_samples());
+    self_test::fill<int16_t>(pcm.data(), pcm.size() * sizeof(int16_t), -kPeak, kPeak, seed);
+    const std::vector<uint8_t> values =
+        model_values_of(program_, listener.input, listener.frontend.run(pcm, 1));
+    std::copy(values.begin(), values.end(),
+              static_cast<uint8_t*>(net_.input(static_cast<int>(listener.input)).raw()));
+    return fmt::format(R"(  for (int result = 0; result != {0}_DECIDED;) {{
+    int16_t block[50];
+    fill<int16_t>(block, sizeof block, -{2}, {2}, seed);
+    const int16_t* samples = block;
+    size_t count = sizeof block / sizeof block[0];
+    result = {1}_feed_audio(arena, &samples, &count);
+    if (result != 0 && result != {0}_DECIDED) return result;
+  }}
+)",
+                       upper_case(name_), name_, kPeak);
   }
 
   std::string print_check(int index) const {

@@ -12,6 +12,7 @@
 #include "compiler/memory/plan.h"
 #include "midge/kernels/control/control_flow.h"
 #include "program/kernel_name.h"
+#include "program/listener.h"
 
 namespace midge::host {
 namespace {
@@ -53,6 +54,11 @@ void take_row(Arena arena, uint8_t* state, uint32_t y, const uint8_t* row) {{
 }}
 )";
 
+constexpr const char* kFrontendPart = R"(
+void {0}(Arena arena, uint8_t* state) {{
+{1}}}
+)";
+
 const char* type_that_holds(int64_t largest) {
   return largest <= UINT8_MAX ? "uint8_t" : largest <= UINT16_MAX ? "uint16_t" : "uint32_t";
 }
@@ -73,6 +79,10 @@ class StepPrinter {
   }
 
   StepsText run() {
+    if (program_.listener) {
+      print_frontend("take_frame", program_.listener->frame_steps);
+      print_frontend("make_input", program_.listener->input_steps);
+    }
     define_like_steps();
     const std::vector<ProgramStep>& steps = program_.steps;
     for (size_t at = 0; at < steps.size();) {
@@ -90,6 +100,13 @@ class StepPrinter {
   }
 
  private:
+  void print_frontend(const char* name, const std::vector<ProgramStep>& steps) {
+    is_in_frontend_ = true;
+    for (const ProgramStep& step : steps) print_step(step);
+    is_in_frontend_ = false;
+    text_.functions += fmt::format(kFrontendPart, name, std::exchange(text_.statements, ""));
+  }
+
   void print_step(const ProgramStep& step) {
     std::string& out = text_.statements;
     if (step.is<Label>()) {
@@ -308,12 +325,14 @@ const {3} {0}_turns[] = {{
         layer.index == Step::kNoLayer ? "output" : fmt::format("layer_{}", layer.index);
     if (moves_rows(step)) name = "move_rows";
     if (takes_rows(step)) name = "store_row";
+    if (is_in_frontend_) name = "frontend";
     if (layer.subgraph != 0) name = fmt::format("subgraph_{}_{}", layer.subgraph, name);
     const int part = ++name_counts_[name];
     return part == 1 ? name : fmt::format("{}_part_{}", name, part);
   }
 
   std::string describe(const ProgramStep& step) const {
+    if (is_in_frontend_) return "Of the " + program_.listener->frontend.name;
     if (moves_rows(step)) return "Keeps the rows that the next band needs";
     if (takes_rows(step)) return "Brings in a row of the input";
     const Layer position = step.layer;
@@ -333,6 +352,7 @@ const {3} {0}_turns[] = {{
   std::map<LayerKey, const ProgramLayer*> layers_;
   std::map<std::string, int> name_counts_;
   std::map<const ProgramStep*, std::pair<std::string, size_t>> like_calls_;  // Function and row.
+  bool is_in_frontend_ = false;
   StepsText text_;
 };
 

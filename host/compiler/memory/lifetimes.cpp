@@ -5,6 +5,7 @@
 
 #include "compiler/queries/uses.h"
 #include "midge/kernels/control/control_flow.h"
+#include "program/listener.h"
 
 namespace midge::host {
 namespace {
@@ -38,6 +39,7 @@ class LifetimeFinder {
 
   std::vector<Buffer> run() {
     for (const ProgramTensor& input : program_.inputs) touch(input.memory);
+    if (program_.listener) touch(program_.listener->scratch);
     const ProgramStep* const end = program_.steps.data() + program_.steps.size();
     for (const ProgramStep* begin = program_.steps.data(); begin != end;) {
       const ProgramStep* next = begin + 1;

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "midge/kernels/core/window.h"
+#include "program/listener.h"
 
 namespace midge::host {
 namespace {
@@ -37,6 +38,14 @@ Traffic estimate_traffic(const Program& program) {
       // A kernel that has scratch copies each window into it, and reads it from there.
       const uint64_t times = i == 0 ? 1 : i > output ? 2 : 0;
       add(memory, std::max<uint64_t>(memory.bytes, times * in_windows));
+    }
+  }
+  if (program.listener) {
+    const Listener& listener = *program.listener;
+    for (const ProgramStep& step : listener.frame_steps) {
+      for (const ProgramMemory& memory : step.operands) {
+        if (memory.is_buffer()) add(memory, listener.frontend.framing.frames * memory.bytes);
+      }
     }
   }
   return traffic;

@@ -145,8 +145,7 @@ void stream_input(Program& program, const std::optional<PixelOptions>& pixels) {
   stream.rows = *rows;
   stream.row_bytes =
       stream.camera ? stream.camera->width * stream.camera->pixel_bytes() : tensor.bytes / *rows;
-  stream.rows_fed = {Storage::kState, static_cast<int>(program.states.size()), 0, sizeof(uint32_t)};
-  program.states.push_back({stream.rows_fed.bytes, 0});
+  stream.rows_fed = program.add_state(sizeof(uint32_t), 0);
 
   const ProgramMemory frame = {Storage::kFrame, -1, 0, stream.row_bytes * stream.rows};
   program.steps.insert(

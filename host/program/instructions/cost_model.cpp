@@ -4,6 +4,7 @@
 #include <string>
 
 #include "program/kernel_name.h"
+#include "program/listener.h"
 #include "targets/target.h"
 
 namespace midge::host {
@@ -106,6 +107,12 @@ int64_t CostModel::instructions(const Program& program) const {
   auto sum = static_cast<int64_t>(overheads_.invocation);
   for (const ProgramStep& step : program.steps)
     sum = std::min(sum + instructions(step), INT64_MAX / 4);
+  if (program.listener) {
+    const auto frames = static_cast<int64_t>(program.listener->frontend.framing.frames);
+    for (const ProgramStep& step : program.listener->frame_steps)
+      sum += frames * instructions(step);
+    for (const ProgramStep& step : program.listener->input_steps) sum += instructions(step);
+  }
   return sum;
 }
 

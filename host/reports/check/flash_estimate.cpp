@@ -12,6 +12,7 @@
 #include "compiler/queries/uses.h"
 #include "midge/loader/catalog.h"
 #include "program/kernel_name.h"
+#include "program/listener.h"
 #include "program/needed_operators.h"
 #include "reports/check/code_sizes/code_sizes.h"
 
@@ -179,8 +180,8 @@ uint64_t stored_constant_bytes(const Program& program) {
   std::set<std::pair<const uint8_t*, uint32_t>> seen;  // Spares comparing a fused layer's weights.
   std::set<std::string_view> constants;
   uint64_t bytes = 0;
-  for (const ProgramStep& step : program.steps) {
-    for (const ProgramMemory& memory : step.operands) {
+  for (const ProgramStep* step : steps_in_code(program)) {
+    for (const ProgramMemory& memory : step->operands) {
       if (!memory.is_constant() || !seen.emplace(program.data(memory), memory.bytes).second)
         continue;
       if (constants.emplace(reinterpret_cast<const char*>(program.data(memory)), memory.bytes)
@@ -216,7 +217,8 @@ FlashEstimate estimate_compiled_flash(const Program& program, const Target& targ
     like_bytes +=
         group.steps.size() * (operands * kLikeOperandBytes + group.fields.size() * sizeof(int32_t));
   }
-  for (const ProgramStep& step : program.steps) {
+  for (const ProgramStep* each : steps_in_code(program)) {
+    const ProgramStep& step = *each;
     if (is_control_flow(step) || borrowers.count(&step) != 0) continue;
     if (step.pipeline != 0) {
       std::vector<const ProgramStep*>& turns = stages[{step.pipeline, step.stage}];

@@ -11,7 +11,8 @@ namespace job {
 extern const midge::Span<const size_t> kInputBytes;
 extern const midge::Span<const size_t> kOutputBytes;
 
-// The input that is fed row by row, or -1. Its bytes are not the engine's: they are at `frame`.
+// The input that is fed as rows or as sound, or -1. Its bytes are not the engine's: they are at
+// `frame`.
 extern const int kStreamedInput;
 extern const uint8_t* frame;
 
