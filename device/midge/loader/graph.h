@@ -47,6 +47,8 @@ class Graph {
   static void adopt_item_type(Operand tensor, Operand value);
   // For ethos-u, whose prepare must call it first. An input without a value is left without memory.
   Status bind_planned_operands(const Node& node);
+  // Makes one step of layers that something else runs. It is defined in offload/.
+  Status lower_partition(Accelerator& accelerator, const Partition& partition);
   int32_t index_of(const TensorRecord& record) const {
     if (record.holding != Holding::kSetAside) return static_cast<int32_t>(&record - records_);
     return static_cast<const SetAside&>(record).index;
@@ -80,7 +82,6 @@ class Graph {
   Status lower_operator(int32_t index);
   Status open_layer(Node& node);
   Status close_layer(Node& node);
-  Status lower_partition(Accelerator& accelerator, const Partition& partition);  // In offload/.
   Status decode_inputs(const Node& node);
   Status choose_operator(Node& node, const Requirement& requirement);
   Status check_defined(Node& node);
