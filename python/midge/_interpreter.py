@@ -51,10 +51,18 @@ class Interpreter:
         num_threads: int | None = None,
         experimental_op_resolver_type: OpResolverType = OpResolverType.AUTO,
         experimental_preserve_all_tensors: bool = False,
+        experimental_disable_delegate_clustering: bool = False,
+        experimental_default_delegate_latest_features: bool = False,
+        experimental_compress_quantization_zero_points: bool = False,
+        experimental_disable_delegate_node_fusion: bool = False,
+        experimental_force_delegate_node_profiling: bool = False,
         *,
         fallback: Fallback = "partial",
     ) -> None:
-        """`fallback` is how much of the model the delegates may leave to the CPU."""
+        """`fallback` is how much of the model the delegates may leave to the CPU.
+
+        The five arguments before it tune LiteRT's own workings, and change nothing here.
+        """
         if model_path and model_content:
             raise ValueError("Give `model_path` or `model_content`, not both.")
         if not (model := model_path or model_content):

@@ -1,6 +1,7 @@
 """What midge.Interpreter promises beyond LiteRT."""
 
 import gc
+import inspect
 import pickle
 import sys
 import threading
@@ -8,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from ai_edge_litert import interpreter as litert
 
 import midge
 from tests import cases
@@ -189,3 +191,12 @@ def test_a_seed_restarts_the_random_layers():
     assert (draw(7), draw(0), draw()) == (seeded, first, second)
     with pytest.raises(ValueError, match="A seed is from 0"):
         interpreter.seed(-1)
+
+
+def test_takes_each_of_literts_arguments_in_its_place():
+    theirs = inspect.signature(litert.Interpreter).parameters
+    assert list(inspect.signature(midge.Interpreter).parameters)[: len(theirs)] == list(theirs)
+    switches = {name: True for name, given in theirs.items() if given.default is False}
+    inputs, _ = models.samples("keyword_int8")
+    plain, switched = (allocated(models.converted("keyword_int8"), **s) for s in ({}, switches))
+    np.testing.assert_array_equal(run(switched, inputs[0]), run(plain, inputs[0]))
