@@ -16,20 +16,22 @@ SUFFIXES = {".h", ".cpp", ".inc", ".def"}
 ORDER = """
     host/cli host/eval host/results host/diff host/extract host/packages host/runner host/inputs
     host/reports host/compiler
-    host/formats host/program host/sources host/targets host/session host/load host/base
+    host/formats host/program host/sources host/targets host/litert host/session host/litert_abi
+    host/load host/base
     device/tflm device/midge/offload device/midge/ops device/midge device/midge/loader
     device/midge/plan device/midge/model
     device/midge/kernels/targets device/midge/kernels/drivers device/midge/kernels
     device/midge/kernels/math device/midge/kernels/core device/midge/types device/midge/base
 """
 LAYERS = ORDER.split()
-# TFLM chose the folders of its headers, so they count as one.
-FOREIGN_LAYOUT = "device/tflm/include"
+# TFLM and LiteRT chose the folders of their headers, so each of these counts as one.
+TFLM_HEADERS = "device/tflm/include"
+FOREIGN_LAYOUTS = [TFLM_HEADERS, "host/litert/include", "host/litert_abi/include"]
 
 
 def folder_of(file: Path) -> str:
     folder = file.parent.as_posix()
-    return FOREIGN_LAYOUT if folder.startswith(FOREIGN_LAYOUT) else folder
+    return next((layout for layout in FOREIGN_LAYOUTS if folder.startswith(layout)), folder)
 
 
 def layer_of(folder: str) -> int:
@@ -40,8 +42,10 @@ def layer_of(folder: str) -> int:
 
 def included_by(file: Path) -> Iterator[Path]:
     """The project's own files that this one includes."""
-    roots = [file.parent, *map(Path, ["device", "host", "host/runner", FOREIGN_LAYOUT])]
-    roots += Path("host").glob("*/include")
+    roots = [file.parent, *map(Path, ["device", "host", "host/runner"])]
+    # Some headers of TFLM and of LiteRT have the same name, and each side gets its own.
+    public = [*Path("host").glob("*/include"), Path(TFLM_HEADERS)]
+    roots += public if file.is_relative_to("host") else reversed(public)
     for name in re.findall(r'(?m)^\s*#\s*include ["<]([^">]+)', file.read_text(encoding="utf-8")):
         if found := next((root / name for root in roots if (root / name).is_file()), None):
             yield Path(os.path.normpath(found))

@@ -18,6 +18,8 @@ class Arena {
   void load(Bytes model, const LoadedModel& loaded,
             const std::function<Status(Span<uint8_t>)>& attempt);
 
+  bool empty() const { return !blocks_; }
+
  private:
   struct alignas(16) Block {
     uint8_t bytes[16];

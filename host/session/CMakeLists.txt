@@ -6,7 +6,7 @@ set_target_properties(midge_session PROPERTIES EXPORT_NAME session POSITION_INDE
 target_include_directories(midge_session PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${PROJECT_SOURCE_DIR}/host)
+  PRIVATE ${PROJECT_SOURCE_DIR}/host ${PROJECT_SOURCE_DIR}/host/litert_abi/include)
 target_compile_features(midge_session PUBLIC cxx_std_17)
 # The flags themselves, so that the installed package does not have to find Threads again.
 find_package(Threads REQUIRED)

@@ -9,9 +9,8 @@
 #include "session/state.h"
 
 namespace midge::host {
-namespace {
 
-std::vector<uint8_t> read_bytes(const std::string& path) {
+std::vector<uint8_t> read_model_file(const std::string& path) {
   const auto failure = [&] {
     return Error("Cannot read the model " + path + ": " + std::generic_category().message(errno) +
                  ". Check the path.");
@@ -29,8 +28,6 @@ std::vector<uint8_t> read_bytes(const std::string& path) {
   return bytes;
 }
 
-}  // namespace
-
 Session::Session(Span<const uint8_t> model, SessionOptions options)
     : Session(std::make_shared<std::vector<uint8_t>>(model.begin(), model.end()),
               std::move(options)) {}
@@ -42,7 +39,7 @@ Session::Session(SharedModel model, SessionOptions options)
 }
 
 Session Session::from_file(const std::string& path, SessionOptions options) {
-  return Session(std::make_shared<std::vector<uint8_t>>(read_bytes(path)), std::move(options));
+  return Session(std::make_shared<std::vector<uint8_t>>(read_model_file(path)), std::move(options));
 }
 
 Session::Session(Session&& other) noexcept = default;

@@ -9,12 +9,16 @@
 #include "midge/loader/load.h"
 #include "midge/operators.h"
 #include "session/plugin/plugin_backend.h"
+#include "session/plugin/user_kernels.h"
 #include "session/threads.h"
 
 namespace midge::host {
 
-SessionState::SessionState(Session::SharedModel bytes, SessionOptions choices)
-    : model(std::move(bytes)), options(std::move(choices)) {
+SessionState::SessionState(Session::SharedModel bytes, SessionOptions choices,
+                           std::shared_ptr<const PluginSettings> settings)
+    : model(std::move(bytes)),
+      options(std::move(choices)),
+      plugin_settings(settings ? std::move(settings) : std::make_shared<PluginSettings>()) {
   const auto has_null = [](const auto& list) {
     return std::find(list.begin(), list.end(), nullptr) != list.end();
   };
@@ -23,6 +27,8 @@ SessionState::SessionState(Session::SharedModel bytes, SessionOptions choices)
     throw Error("A delegate or an accelerator is a null pointer. Leave it out of the list.");
   if (options.threads < 1) throw Error("The number of threads must be at least 1.");
   if (options.threads > 1) threads = std::make_unique<Threads>(options.threads);
+  for (const Operator& entry : user_operators(model_bytes(), *plugin_settings))
+    options.operators.push_back(entry);
   options.operators.insert(options.operators.end(), all_operators().begin(), all_operators().end());
 
   const auto add_shapes = [this](const SessionOptions::Shapes& given, const char* signature) {
@@ -46,10 +52,17 @@ Options SessionState::load_options() const {
   return view;
 }
 
+Survey SessionState::make_survey() const {
+  UserKernels kernels(model_bytes(), *plugin_settings, UserKernels::Purpose::kSurvey);
+  const UserKernels::InUse in_use(kernels);
+  return survey_model(model_bytes(), operators(), load_options());
+}
+
 void SessionState::place() {
-  survey = survey_model(model_bytes(), operators(), load_options());
+  survey = make_survey();
   for (const std::shared_ptr<Delegate>& delegate : options.delegates) {
-    plugins.push_back(std::make_unique<PluginBackend>(delegate, model_bytes(), *survey));
+    plugins.push_back(
+        std::make_unique<PluginBackend>(*delegate, model_bytes(), *survey, *plugin_settings));
     accelerators.push_back(plugins.back().get());
   }
   for (const auto& accelerator : options.accelerators) accelerators.push_back(accelerator.get());
@@ -61,23 +74,43 @@ void SessionState::place() {
   throw Error(collect_text([this](auto write, void* text) { placement.explain(write, text); }));
 }
 
-void SessionState::load() {
+void SessionState::load(LoadListener* listener) {
   Options view = load_options();
   if (!options.delegates.empty() || !options.accelerators.empty() ||
       options.fallback == Fallback::kNone) {
     place();
     view.placement = &placement;
   }
+  user_kernels =
+      std::make_unique<UserKernels>(model_bytes(), *plugin_settings, UserKernels::Purpose::kRun);
+  const UserKernels::InUse in_use(*user_kernels);
   arena.load(model_bytes(), loaded(), [&](Span<uint8_t> memory) {
     LoadRequest request = make_request(model_bytes(), operators(), memory, view, native_isas());
     request.sharer = threads.get();
+    request.listener = listener;
     return load_model(request, loaded());
   });
 }
 
+bool SessionState::select(int subgraph) {
+  const AddressMap& addresses = loaded().addresses;
+  for (Ref next = loaded().first_entry; next; next = addresses.at<Entry>(next)->next) {
+    if (addresses.at<Entry>(next)->subgraph != subgraph) continue;
+    loaded().selected = next;
+    return true;
+  }
+  return false;
+}
+
+const TfLiteTensor* SessionState::dynamic_output(int subgraph, int index) const {
+  for (const auto& plugin : plugins) {
+    if (const TfLiteTensor* tensor = plugin->dynamic_output(subgraph, index)) return tensor;
+  }
+  return user_kernels->dynamic_output(subgraph, index);
+}
+
 PlacementReport SessionState::report() const {
-  const Survey surveyed =
-      survey ? *survey : survey_model(model_bytes(), operators(), load_options());
+  const Survey surveyed = survey ? *survey : make_survey();
   PlacementReport report;
   for (const auto& [subgraph, graph] : surveyed.graphs) {
     for (const auto& [index, layer] : graph.layers) {
@@ -116,12 +149,7 @@ std::vector<Span<uint8_t>> state_of(Session& session) {
 }
 
 void select_subgraph(Session& session, int subgraph) {
-  LoadedModel& loaded = SessionState::of(session).loaded();
-  for (Ref next = loaded.first_entry; next; next = loaded.addresses.at<Entry>(next)->next) {
-    if (loaded.addresses.at<Entry>(next)->subgraph != subgraph) continue;
-    loaded.selected = next;
-    return;
-  }
+  if (SessionState::of(session).select(subgraph)) return;
   throw Error("Subgraph " + std::to_string(subgraph) + " is not a loaded signature.");
 }
 

@@ -5,34 +5,36 @@ namespace {
 
 namespace abi = midge::host::abi;
 
-abi::Delegate delegate;
-abi::IntArray nodes;
+TfLiteDelegate delegate;
+TfLiteIntArray nodes;
 abi::ReplaceCall received;
 
-abi::Delegate* delegate_of(abi::Context* /*context*/) { return &delegate; }
+TfLiteDelegate* delegate_of(TfLiteContext* /*context*/) { return &delegate; }
 
-abi::Status receive(abi::Context* /*context*/, const abi::ReplaceCall& call) {
+TfLiteStatus receive(TfLiteContext* /*context*/, const abi::ReplaceCall& call) {
   received = call;
-  return abi::Status::kOk;
+  return kTfLiteOk;
 }
 
-abi::Status invoke(abi::Context* /*context*/, abi::Node* /*node*/) { return abi::Status::kOk; }
+TfLiteStatus invoke(TfLiteContext* /*context*/, TfLiteNode* /*node*/) { return kTfLiteOk; }
 
 template <int kPointers>
 struct Grown {
-  abi::Registration common;
+  TfLiteRegistration_V1 common;
   void* added[kPointers];
 };
 
 template <class Registration>
 int misreads(int version) {
   using Replace =
-      abi::Status (*)(abi::Context*, Registration, const abi::IntArray*, abi::Delegate*);
-  const abi::Registration common = {nullptr, nullptr, nullptr, invoke, nullptr, 0, "name", version};
+      TfLiteStatus (*)(TfLiteContext*, Registration, const TfLiteIntArray*, TfLiteDelegate*);
+  const TfLiteRegistration_V1 common = {nullptr, nullptr, nullptr, invoke,
+                                        nullptr, 0,       "name",  version};
   Registration registration = {};
   __builtin_memcpy(&registration, &common, sizeof common);
   // As through a pointer from another library, so that the call is not seen through.
-  void (*volatile callback)() = abi::replace_callback<receive, delegate_of>();
+  void (*volatile callback)() =
+      reinterpret_cast<void (*)()>(abi::replace_callback<receive, delegate_of>());
   received = {};
   reinterpret_cast<Replace>(callback)(nullptr, registration, &nodes, &delegate);
   const bool is_right = received.nodes == &nodes && received.delegate == &delegate &&
@@ -44,6 +46,6 @@ int misreads(int version) {
 }  // namespace
 
 int main() {
-  return misreads<abi::Registration>(1) + misreads<Grown<1>>(2) + misreads<Grown<2>>(3) +
-         misreads<abi::FullRegistration>(4);
+  return misreads<TfLiteRegistration_V1>(1) + misreads<Grown<1>>(2) + misreads<Grown<2>>(3) +
+         misreads<TfLiteRegistration>(4);
 }

@@ -8,7 +8,8 @@ from tests.integration.commands import run
 pytestmark = pytest.mark.cross
 
 SOURCE = ROOT / "tests/delegates/replace_call_check.cpp"
-FLAGS = ["-std=c++17", "-O2", "-static", "-I", ROOT / "host"]
+FOLDERS = ["host", "host/litert_abi/include"]
+FLAGS = ["-std=c++17", "-O2", "-static", *(f"-I{ROOT / folder}" for folder in FOLDERS)]
 # Bare-metal Arm passes arguments as Linux does, and has the smaller toolchain.
 START = ".global _start; _start: bl main; mov r7, #1; svc 0"
 

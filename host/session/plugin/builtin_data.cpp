@@ -6,10 +6,8 @@
 #include "session/plugin/tensor_table.h"
 
 namespace midge::host {
-namespace {
 
-// Null for an operator that has no struct.
-const OptionTable* table_of(std::string_view operation) {
+const OptionTable* option_table_of(std::string_view operation) {
   static const std::map<std::string_view, const OptionTable*> kTables = {
       {"ADD", &option_tables::kAdd},
       {"ARG_MAX", &option_tables::kArgMax},
@@ -80,10 +78,8 @@ const OptionTable* table_of(std::string_view operation) {
   return found != kTables.end() ? found->second : nullptr;
 }
 
-}  // namespace
-
 std::vector<uint8_t> builtin_data(std::string_view operation, Table options) {
-  const OptionTable* table = table_of(operation);
+  const OptionTable* table = option_table_of(operation);
   if (table == nullptr) return {};
   // Zeros follow, for what the runtime computes in a pool's struct and what later versions append.
   constexpr size_t kRoomyBytes = 128;

@@ -12,6 +12,10 @@
 namespace midge::host {
 namespace {
 
+using CreateDelegate = TfLiteDelegate* (*)(const char* const* keys, const char* const* values,
+                                           size_t count, void (*report)(const char* message));
+using DestroyDelegate = void (*)(TfLiteDelegate* delegate);
+
 // The callback that reports why no delegate was made has no argument to say whose it is.
 thread_local std::string creation_report;
 
@@ -72,15 +76,22 @@ DeviceError no_device(const std::string& library) {
            : " Check that the device is connected, that your user may open it, and the options."));
 }
 
+void require_classic(const TfLiteDelegate& delegate, const std::string& name) {
+  if (delegate.Prepare != nullptr) return;
+  throw LibraryError(name +
+                     " is an opaque delegate, which needs LiteRT's own library. Use a build of it "
+                     "for the classic TfLiteDelegate interface.");
+}
+
 }  // namespace
 
 Delegate::Delegate(const std::string& library, const Options& options)
     : name_(std::filesystem::path(library).filename().string()), native_(nullptr, nullptr) {
   void* handle = open_library(library);
   const auto create =
-      find_function<abi::CreateDelegate>(handle, "tflite_plugin_create_delegate", library);
+      find_function<CreateDelegate>(handle, "tflite_plugin_create_delegate", library);
   const auto destroy =
-      find_function<abi::DestroyDelegate>(handle, "tflite_plugin_destroy_delegate", library);
+      find_function<DestroyDelegate>(handle, "tflite_plugin_destroy_delegate", library);
 
   std::vector<const char*> keys;
   std::vector<const char*> values;
@@ -95,11 +106,21 @@ Delegate::Delegate(const std::string& library, const Options& options)
   const auto report = [](const char* message) { creation_report += message; };
   native_ = {create(keys.data(), values.data(), options.size(), report), destroy};
   if (!native_) throw no_device(library);
-  if (native_->prepare == nullptr) {
-    throw LibraryError(library +
-                       " is an opaque delegate, which needs LiteRT's own library. Use a build of "
-                       "it for the classic TfLiteDelegate interface.");
+  require_classic(*native_, library);
+}
+
+Delegate::Delegate(TfLiteDelegate* borrowed)
+    : name_("the delegate"), native_(borrowed, [](TfLiteDelegate* /*delegate*/) {}) {
+  if (borrowed == nullptr) {
+    throw LibraryError(
+        "The delegate is null, as it is when its library finds no device. Check that the device "
+        "is connected, and that your user may open it.");
   }
+  require_classic(*borrowed, "This");
+}
+
+std::shared_ptr<Delegate> borrow_delegate(TfLiteDelegate* delegate) {
+  return std::shared_ptr<Delegate>(new Delegate(delegate));
 }
 
 std::shared_ptr<Delegate> load_delegate(const std::string& library,

@@ -6,7 +6,7 @@
 
 #include "midge/model/model.h"
 #include "midge/offload/schedule.h"
-#include "session/plugin/allocation.h"
+#include "session/plugin/abi.h"
 
 namespace midge::host {
 
@@ -15,7 +15,7 @@ class PartitionRecord {
  public:
   PartitionRecord(const Schedule& schedule, int32_t partition);
 
-  abi::DelegateParams params(abi::Delegate* delegate) const {
+  TfLiteDelegateParams params(TfLiteDelegate* delegate) const {
     return {delegate, nodes_.get(), inputs_.get(), outputs_.get()};
   }
 
@@ -30,7 +30,7 @@ class NodeRecord {
  public:
   NodeRecord(const File& file, StoredOperator op);
   // `delegate` is null for a partition of another accelerator.
-  NodeRecord(PartitionRecord partition, const abi::Registration& kernel, abi::Delegate* delegate);
+  NodeRecord(PartitionRecord partition, const TfLiteRegistration& kernel, TfLiteDelegate* delegate);
   NodeRecord(const NodeRecord&) = delete;
   NodeRecord& operator=(const NodeRecord&) = delete;
   ~NodeRecord();
@@ -38,15 +38,15 @@ class NodeRecord {
   // Makes it a custom operator that no plugin knows, so that none looks further or claims it.
   void disguise();
 
-  abi::Node node = {};
-  abi::FullRegistration registration = {};
+  TfLiteNode node = {};
+  TfLiteRegistration registration = {};
 
  private:
-  void set_operands(abi::IntArray* inputs, abi::IntArray* outputs, Vector<int32_t> intermediates);
+  void set_operands(TfLiteIntArray* inputs, TfLiteIntArray* outputs, Vector<int32_t> intermediates);
 
   std::vector<uint8_t> builtin_data_;
   std::unique_ptr<PartitionRecord> partition_;
-  abi::DelegateParams params_ = {};
+  TfLiteDelegateParams params_ = {};
 };
 
 }  // namespace midge::host

@@ -14,10 +14,15 @@ std::string formatted(const char* format, va_list arguments) {
   return text;
 }
 
+bool is_known(TfLiteExternalContextType type) {
+  return static_cast<unsigned>(type) < kTfLiteMaxExternalContexts;
+}
+
 }  // namespace
 
 void PluginLink::report(const std::string& message) {
   constexpr size_t kMostBytes = 4096;
+  if (is_logged && settings.log) settings.log(message);
   if (reports.size() > kMostBytes) return;
   if (!reports.empty()) reports += "; ";
   reports += message.substr(0, message.find_last_not_of(". \n") + 1);
@@ -31,8 +36,9 @@ PluginGraph::PluginGraph(PluginLink& link, const File& file, int32_t subgraph,
       graph_(Model(file).subgraph(subgraph)),
       layer_count_(graph_.operator_count()),
       tensors_(context_, Model(file), graph_, survey) {
-  context_.owner = this;
-  context_.recommended_threads = -1;
+  context_.impl_ = this;
+  context_.recommended_num_threads = link.settings.threads;
+  context_.allow_fp32_relax_to_fp16 = link.settings.allows_float16;
   connect_tensor_callbacks();
   connect_graph_callbacks();
   for (int32_t layer = 0; layer < layer_count_; ++layer)
@@ -41,90 +47,95 @@ PluginGraph::PluginGraph(PluginLink& link, const File& file, int32_t subgraph,
 
 PluginGraph::~PluginGraph() {
   for (NodeRecord& record : nodes_) {
-    const auto release = record.registration.common.free;
+    const auto release = record.registration.free;
     if (release != nullptr && record.node.user_data != nullptr)
       release(&context_, record.node.user_data);
   }
 }
 
-PluginGraph& PluginGraph::of(const abi::Context* context) {
-  return *static_cast<PluginGraph*>(context->owner);
+PluginGraph& PluginGraph::of(const TfLiteContext* context) {
+  return *static_cast<PluginGraph*>(context->impl_);
 }
 
-abi::Status PluginGraph::fail(const std::string& message) {
+TfLiteStatus PluginGraph::fail(const std::string& message) {
   link_.report(message);
-  return abi::Status::kError;
+  return kTfLiteError;
 }
 
 void PluginGraph::connect_tensor_callbacks() {
   struct Variadic {
-    static void report(abi::Context* context, const char* format, ...) {
+    static void report(TfLiteContext* context, const char* format, ...) {
       va_list arguments;
       va_start(arguments, format);
       of(context).link_.report(formatted(format, arguments));
       va_end(arguments);
     }
   };
-  context_.report_error = &Variadic::report;
-  context_.resize_tensor = [](abi::Context* context, abi::Tensor* tensor, abi::IntArray* dims) {
+  context_.ReportError = &Variadic::report;
+  context_.ResizeTensor = [](TfLiteContext* context, TfLiteTensor* tensor, TfLiteIntArray* dims) {
     const char* problem = TensorTable::resize(*tensor, dims);
-    return problem == nullptr ? abi::Status::kOk : of(context).fail(problem);
+    return problem == nullptr ? kTfLiteOk : of(context).fail(problem);
   };
-  context_.add_tensors = [](abi::Context* context, int count, int* first) {
+  context_.AddTensors = [](TfLiteContext* context, int count, int* first) {
     if (count < 0) return of(context).fail("it asked for a negative number of tensors");
     const int index = of(context).tensors_.add(count);
     if (first != nullptr) *first = index;
-    return abi::Status::kOk;
+    return kTfLiteOk;
   };
-  context_.get_external_context = [](abi::Context* context, int kind) {
-    const bool exists = kind >= 0 && kind < abi::kExternalContextCount;
-    return exists ? of(context).link_.external_contexts[kind] : nullptr;
+  context_.GetExternalContext = [](TfLiteContext* context,
+                                   TfLiteExternalContextType type) -> TfLiteExternalContext* {
+    if (!is_known(type)) return nullptr;
+    const PluginLink& link = of(context).link_;
+    TfLiteExternalContext* own = link.own_contexts[type];
+    return own != nullptr ? own : link.settings.external_contexts[type];
   };
-  context_.set_external_context = [](abi::Context* context, int kind, void* value) {
-    const bool exists = kind >= 0 && kind < abi::kExternalContextCount;
-    if (exists) of(context).link_.external_contexts[kind] = value;
+  context_.SetExternalContext = [](TfLiteContext* context, TfLiteExternalContextType type,
+                                   TfLiteExternalContext* value) {
+    if (is_known(type)) of(context).link_.own_contexts[type] = value;
   };
-  context_.get_metadata = [](const abi::Context* context, const char* name, const char** data,
-                             size_t* size) {
+  context_.GetModelMetadata = [](const TfLiteContext* context, const char* name, const char** data,
+                                 size_t* size) {
     const Vector<uint8_t> bytes = Model(of(context).file_).metadata(name);
     *data = reinterpret_cast<const char*>(bytes.data());
     *size = bytes.size();
-    return bytes.empty() ? abi::Status::kError : abi::Status::kOk;
+    return bytes.empty() ? kTfLiteError : kTfLiteOk;
   };
 }
 
 void PluginGraph::connect_graph_callbacks() {
-  context_.get_execution_plan = [](abi::Context* context, abi::IntArray** plan) {
+  context_.GetExecutionPlan = [](TfLiteContext* context, TfLiteIntArray** plan) {
     return of(context).get_plan(plan);
   };
-  context_.get_node = [](abi::Context* context, int index, abi::Node** node,
-                         abi::FullRegistration** registration) {
+  context_.GetNodeAndRegistration = [](TfLiteContext* context, int index, TfLiteNode** node,
+                                       TfLiteRegistration** registration) {
     std::deque<NodeRecord>& nodes = of(context).nodes_;
     if (static_cast<size_t>(index) >= nodes.size())
       return of(context).fail("it asked for a node that does not exist");
     *node = &nodes[index].node;
     *registration = &nodes[index].registration;
-    return abi::Status::kOk;
+    return kTfLiteOk;
   };
-  context_.preview_partitions = [](abi::Context* context, const abi::IntArray* nodes,
-                                   abi::DelegateParams** partitions, int* count) {
+  context_.PreviewDelegatePartitioning = [](TfLiteContext* context, const TfLiteIntArray* nodes,
+                                            TfLiteDelegateParams** partitions, int* count) {
     return of(context).preview(nodes, partitions, count);
   };
-  context_.release_subgraph = [](abi::Context* context, int /*subgraph*/) {
+  context_.ReleaseSubgraphContext = [](TfLiteContext* context, int /*subgraph*/) {
     return of(context).fail("it asked for another subgraph, which midge offers only in its turn");
   };
-  context_.acquire_subgraph = [](abi::Context* context, int subgraph, abi::Context** /*acquired*/) {
-    return context->release_subgraph(context, subgraph);
+  context_.AcquireSubgraphContext = [](TfLiteContext* context, int subgraph,
+                                       TfLiteContext** /*acquired*/) {
+    return context->ReleaseSubgraphContext(context, subgraph);
   };
-  context_.replace_nodes = abi::replace_callback<receive_claim, delegate_of>();
+  context_.ReplaceNodeSubsetsWithDelegateKernels =
+      abi::replace_callback<receive_claim, delegate_of>();
 }
 
 const char* PluginGraph::obstacle(int32_t layer) const {
   if (survey_.layers.count(layer) == 0) return "it never runs";
   if (survey_.obstacles.count(layer) != 0) return survey_.obstacles.at(layer);
   const OperatorId id = Model(file_).operator_id(graph_.op(layer));
-  const bool is_known = id.custom_name != nullptr || has_known_builtin_data(operator_name(id));
-  return is_known ? nullptr : "midge cannot pass its options to a plugin";
+  const bool can_pass = id.custom_name != nullptr || has_known_builtin_data(operator_name(id));
+  return can_pass ? nullptr : "midge cannot pass its options to a plugin";
 }
 
 bool PluginGraph::offer(Claims& claims) {
@@ -134,14 +145,15 @@ bool PluginGraph::offer(Claims& claims) {
     if (obstacle(layer) != nullptr || schedule.has_side_effects(layer)) nodes_[layer].disguise();
   }
   for (int32_t partition = 0; partition < schedule.partition_count(); ++partition) {
-    abi::Registration foreign = {};
+    TfLiteRegistration foreign = {};
     foreign.custom_name = "midge-accelerator";
     nodes_.emplace_back(PartitionRecord(schedule, partition), foreign, nullptr);
   }
   claims_ = &claims;
-  const abi::Status status = link_.delegate->prepare(&context_, link_.delegate);
+  const TfLiteStatus status = link_.delegate->Prepare(&context_, link_.delegate);
+  final_plan_ = current_plan();
   claims_ = nullptr;
-  return status == abi::Status::kOk;
+  return status == kTfLiteOk;
 }
 
 bool PluginGraph::is_claiming() {
@@ -150,9 +162,9 @@ bool PluginGraph::is_claiming() {
 }
 
 // Keeps those of `nodes` that the plugin can have.
-bool PluginGraph::select(const abi::IntArray* nodes, std::vector<int32_t>& layers) {
+bool PluginGraph::select(const TfLiteIntArray* nodes, std::vector<int32_t>& layers) {
   if (!is_claiming()) return false;
-  for (const int node : *nodes) {
+  for (const int node : abi::values_of(nodes)) {
     if (static_cast<size_t>(node) >= nodes_.size()) {
       link_.report("it claimed a node that does not exist");
       return false;
@@ -162,24 +174,28 @@ bool PluginGraph::select(const abi::IntArray* nodes, std::vector<int32_t>& layer
   return true;
 }
 
-abi::Status PluginGraph::get_plan(abi::IntArray** plan) {
-  if (!is_claiming()) return abi::Status::kError;
+std::vector<int> PluginGraph::current_plan() const {
   const Schedule& schedule = claims_->schedule();
-  std::vector<int32_t> nodes;
+  std::vector<int> nodes;
   for (size_t at = 0; at < schedule.order().size(); at += schedule.unit_at(at).size()) {
     const int32_t layer = schedule.order()[at];
     const int32_t partition = schedule.place(layer).partition;
     nodes.push_back(partition == Schedule::kOnCpu ? layer : layer_count_ + partition);
   }
-  plan_.reset(abi::new_array<int>(nodes));
-  *plan = plan_.get();
-  return abi::Status::kOk;
+  return nodes;
 }
 
-abi::Status PluginGraph::preview(const abi::IntArray* nodes, abi::DelegateParams** partitions,
-                                 int* count) {
+TfLiteStatus PluginGraph::get_plan(TfLiteIntArray** plan) {
+  if (!is_claiming()) return kTfLiteError;
+  plan_.reset(abi::new_ints(current_plan()));
+  *plan = plan_.get();
+  return kTfLiteOk;
+}
+
+TfLiteStatus PluginGraph::preview(const TfLiteIntArray* nodes, TfLiteDelegateParams** partitions,
+                                  int* count) {
   std::vector<int32_t> layers;
-  if (!select(nodes, layers)) return abi::Status::kError;
+  if (!select(nodes, layers)) return kTfLiteError;
   std::vector<LayerPlace> places(layer_count_);
   std::vector<int32_t> order(layer_count_);
   const Schedule trial =
@@ -192,13 +208,13 @@ abi::Status PluginGraph::preview(const abi::IntArray* nodes, abi::DelegateParams
   }
   *partitions = preview_params_.data();
   *count = static_cast<int>(preview_params_.size());
-  return abi::Status::kOk;
+  return kTfLiteOk;
 }
 
-abi::Status PluginGraph::replace(const abi::ReplaceCall& call) {
+TfLiteStatus PluginGraph::replace(const abi::ReplaceCall& call) {
   if (call.nodes == nullptr) return fail("its claim has a form that only a 64-bit midge can read");
   std::vector<int32_t> layers;
-  if (!select(call.nodes, layers)) return abi::Status::kError;
+  if (!select(call.nodes, layers)) return kTfLiteError;
   if (call.registration.invoke == nullptr)
     return fail("it claimed nodes without a way to run them");
   const Schedule& schedule = claims_->schedule();
@@ -206,16 +222,16 @@ abi::Status PluginGraph::replace(const abi::ReplaceCall& call) {
   claims_->take({layers.data(), layers.size()});
 
   for (int32_t partition = first; partition < schedule.partition_count(); ++partition) {
-    abi::Node& node =
+    TfLiteNode& node =
         nodes_.emplace_back(PartitionRecord(schedule, partition), call.registration, call.delegate)
             .node;
     if (call.registration.init != nullptr) {
       node.user_data =
           call.registration.init(&context_, static_cast<const char*>(node.builtin_data), 0);
     }
-    for (const int output : *node.outputs) tensors_[output].delegate = call.delegate;
+    for (const int output : abi::values_of(node.outputs)) tensors_[output].delegate = call.delegate;
   }
-  return abi::Status::kOk;
+  return kTfLiteOk;
 }
 
 }  // namespace midge::host

@@ -12,79 +12,98 @@ struct Executable {
   int size;
 };
 
-Plugin& device_of(abi::Context* context) {
-  return *static_cast<Plugin*>(context->get_external_context(context, abi::kEdgeTpuContext));
+Plugin& device_of(TfLiteContext* context) {
+  return *static_cast<Plugin*>(context->GetExternalContext(context, kTfLiteEdgeTpuContext));
 }
 
-void* init(abi::Context* context, const char* buffer, size_t /*length*/) {
-  const auto& params = *reinterpret_cast<const abi::DelegateParams*>(buffer);
-  if (params.nodes->size != 1) std::abort();
+void* init(TfLiteContext* context, const char* buffer, size_t /*length*/) {
+  const auto& params = *reinterpret_cast<const TfLiteDelegateParams*>(buffer);
+  if (params.nodes_to_replace->size != 1) std::abort();
   trace_partition(device_of(context), "partition", params);
-  const abi::Node original = layer_at(context, *params.nodes->begin()).node;
-  return new Executable{static_cast<const uint8_t*>(original.custom_options),
-                        original.custom_options_size};
+  const TfLiteNode original = layer_at(context, params.nodes_to_replace->data[0]).node;
+  return new Executable{static_cast<const uint8_t*>(original.custom_initial_data),
+                        original.custom_initial_data_size};
 }
 
-void release(abi::Context* context, void* user_data) {
+void release(TfLiteContext* context, void* user_data) {
   trace(device_of(context), "free kernel");
   delete static_cast<Executable*>(user_data);
 }
 
 // The first input's first dimension is the batch.
-abi::Status prepare(abi::Context* context, abi::Node* node) {
-  const int batch = *context->tensors[*node->inputs->begin()].dims->begin();
-  for (const int index : *node->outputs) {
-    abi::Tensor& output = context->tensors[index];
-    std::vector<int> dims(output.dims->begin(), output.dims->end());
+TfLiteStatus prepare(TfLiteContext* context, TfLiteNode* node) {
+  if (context->GetExternalContext(context, kTfLiteEdgeTpuContext) == nullptr) {
+    context->ReportError(context, "There is no device context.");
+    return kTfLiteError;
+  }
+  const int batch = context->tensors[node->inputs->data[0]].dims->data[0];
+  for (const int index : abi::values_of(node->outputs)) {
+    TfLiteTensor& output = context->tensors[index];
+    std::vector<int> dims = abi::vector_of(output.dims);
     if (dims[0] == batch) continue;
     dims[0] = batch;
-    context->resize_tensor(context, &output, abi::new_array<int>(dims));
+    context->ResizeTensor(context, &output, abi::new_ints(dims));
   }
-  return abi::Status::kOk;
+  return kTfLiteOk;
 }
 
-abi::Status invoke(abi::Context* context, abi::Node* node) {
+TfLiteStatus invoke(TfLiteContext* context, TfLiteNode* node) {
   const Executable& executable = *static_cast<Executable*>(node->user_data);
-  for (const int index : *node->outputs) {
-    const abi::Tensor& output = context->tensors[index];
+  for (const int index : abi::values_of(node->outputs)) {
+    const TfLiteTensor& output = context->tensors[index];
     for (size_t i = 0; i < output.bytes; ++i) {
       unsigned sum = executable.options[(i + index) % executable.size];
       unsigned weight = 1;  // So that the order of the inputs shows.
-      for (const int source : *node->inputs) {
-        const abi::Tensor& input = context->tensors[source];
+      for (const int source : abi::values_of(node->inputs)) {
+        const TfLiteTensor& input = context->tensors[source];
         if (input.buffer_handle != -1 || output.buffer_handle != -1) {
-          context->report_error(context, "A buffer handle is not a dma-buf.");
-          return abi::Status::kError;
+          context->ReportError(context, "A buffer handle is not a dma-buf.");
+          return kTfLiteError;
         }
-        sum += weight * static_cast<const uint8_t*>(input.data)[i % input.bytes];
+        sum += weight * static_cast<const uint8_t*>(input.data.data)[i % input.bytes];
         weight += 2;
       }
-      static_cast<uint8_t*>(output.data)[i] = static_cast<uint8_t>(sum);
+      static_cast<uint8_t*>(output.data.data)[i] = static_cast<uint8_t>(sum);
     }
   }
   // A recurrent layer's new state is written over the input that held it.
-  const abi::Tensor& result = context->tensors[*node->outputs->begin()];
-  for (const int index : *node->inputs) {
-    const abi::Tensor& state = context->tensors[index];
+  const TfLiteTensor& result = context->tensors[node->outputs->data[0]];
+  for (const int index : abi::values_of(node->inputs)) {
+    const TfLiteTensor& state = context->tensors[index];
     if (state.is_variable)
-      std::memcpy(state.data, result.data, std::min(state.bytes, result.bytes));
+      std::memcpy(state.data.data, result.data.data, std::min(state.bytes, result.bytes));
   }
-  return abi::Status::kOk;
+  return kTfLiteOk;
 }
 
 }  // namespace
 
-abi::Status claim_as_edge_tpu(abi::Context* context, abi::Delegate* delegate) {
+const TfLiteRegistration_V1* test_plugin_edge_tpu_operator() {
+  static const TfLiteRegistration_V1 kOperator = {
+      [](TfLiteContext* /*context*/, const char* options, size_t size) -> void* {
+        return new Executable{reinterpret_cast<const uint8_t*>(options), static_cast<int>(size)};
+      },
+      [](TfLiteContext* /*context*/, void* data) { delete static_cast<Executable*>(data); },
+      prepare,
+      invoke,
+      nullptr,
+      0,
+      nullptr,
+      0};
+  return &kOperator;
+}
+
+TfLiteStatus claim_as_edge_tpu(TfLiteContext* context, TfLiteDelegate* delegate) {
   Plugin& plugin = plugin_of(delegate);
-  context->set_external_context(context, abi::kEdgeTpuContext, &plugin);
+  context->SetExternalContext(context, kTfLiteEdgeTpuContext, &plugin);
   std::vector<int> compiled;
   for (const int index : execution_plan(context)) {
     const char* name = layer_at(context, index).registration.custom_name;
     if (name != nullptr && std::strcmp(name, "edgetpu-custom-op") == 0) compiled.push_back(index);
   }
-  const abi::Registration kernel = {init, release, prepare, invoke, nullptr, 0, "EdgeTpu", 1};
+  const TfLiteRegistration_V1 kernel = {init, release, prepare, invoke, nullptr, 0, "EdgeTpu", 1};
   for (const int index : compiled) plugin.claim(context, kernel, {index});
-  return abi::Status::kOk;  // Also when there was nothing to claim.
+  return kTfLiteOk;  // Also when there was nothing to claim.
 }
 
 }  // namespace test_plugin

@@ -28,41 +28,43 @@ struct PoolOptions {
   int padding, stride_x, stride_y, width, height, activation;
 };
 
-int dim(const abi::Tensor& tensor, int axis) { return tensor.dims->begin()[axis]; }
+int dim(const TfLiteTensor& tensor, int axis) { return tensor.dims->data[axis]; }
 
-int count_from(const abi::Tensor& tensor, int first_axis) {
+int count_from(const TfLiteTensor& tensor, int first_axis) {
   int count = 1;
   for (int axis = first_axis; axis < tensor.dims->size; ++axis) count *= dim(tensor, axis);
   return count;
 }
 
-double get(const abi::Tensor* tensor, int index) {
+double get(const TfLiteTensor* tensor, int index) {
   if (tensor == nullptr) return 0;
-  if (tensor->type == abi::Type::kFloat32) return static_cast<const float*>(tensor->data)[index];
-  const double code = tensor->type == abi::Type::kInt8
-                          ? static_cast<const int8_t*>(tensor->data)[index]
-                          : static_cast<const int32_t*>(tensor->data)[index];
-  if (tensor->scale != 0) return tensor->scale * (code - tensor->zero_point);
-  const abi::AffineQuantization& affine = *tensor->quantization.affine;
-  const int channel = index / count_from(*tensor, affine.axis + 1) % affine.scales->size;
-  return affine.scales->begin()[channel] * (code - affine.zero_points->begin()[channel]);
+  if (tensor->type == kTfLiteFloat32) return static_cast<const float*>(tensor->data.data)[index];
+  const double code = tensor->type == kTfLiteInt8
+                          ? static_cast<const int8_t*>(tensor->data.data)[index]
+                          : static_cast<const int32_t*>(tensor->data.data)[index];
+  if (tensor->params.scale != 0) return tensor->params.scale * (code - tensor->params.zero_point);
+  const auto& affine = *static_cast<TfLiteAffineQuantization*>(tensor->quantization.params);
+  const int channel =
+      index / count_from(*tensor, affine.quantized_dimension + 1) % affine.scale->size;
+  return affine.scale->data[channel] * (code - affine.zero_point->data[channel]);
 }
 
-void put(abi::Tensor& tensor, int index, double value, int activation) {
+void put(TfLiteTensor& tensor, int index, double value, int activation) {
   if (activation == kActivationRelu) value = std::max(value, 0.0);
   if (activation == kActivationUnit) value = std::clamp(value, -1.0, 1.0);
   if (activation == kActivationRelu6) value = std::clamp(value, 0.0, 6.0);
-  if (tensor.type == abi::Type::kFloat32) {
-    static_cast<float*>(tensor.data)[index] = static_cast<float>(value);
+  if (tensor.type == kTfLiteFloat32) {
+    static_cast<float*>(tensor.data.data)[index] = static_cast<float>(value);
   } else {
-    const double code = std::round(value / tensor.scale) + tensor.zero_point;
-    static_cast<int8_t*>(tensor.data)[index] = static_cast<int8_t>(std::clamp(code, -128.0, 127.0));
+    const double code = std::round(value / tensor.params.scale) + tensor.params.zero_point;
+    static_cast<int8_t*>(tensor.data.data)[index] =
+        static_cast<int8_t>(std::clamp(code, -128.0, 127.0));
   }
 }
 
 // Calls visit(pixel, tap) for the input pixels under the window of an output pixel.
 template <class Visit>
-void slide(const abi::Tensor& input, const abi::Tensor& output, int pixel,
+void slide(const TfLiteTensor& input, const TfLiteTensor& output, int pixel,
            const ConvOptions& options, int height, int width, Visit visit) {
   const auto start = [&](int axis, int at, int stride, int span) {
     const int excess = (dim(output, axis) - 1) * stride + span - dim(input, axis);
@@ -81,12 +83,12 @@ void slide(const abi::Tensor& input, const abi::Tensor& output, int pixel,
   }
 }
 
-const abi::Tensor* bias_of(const Tensors& inputs) {
+const TfLiteTensor* bias_of(const Tensors& inputs) {
   return inputs.size() > 2 ? inputs[2] : nullptr;
 }
 
-void convolve(const ConvOptions& options, const Tensors& inputs, abi::Tensor& output, int index) {
-  const abi::Tensor& filters = *inputs[1];
+void convolve(const ConvOptions& options, const Tensors& inputs, TfLiteTensor& output, int index) {
+  const TfLiteTensor& filters = *inputs[1];
   const int channel = index % dim(output, 3);
   const int depth = dim(filters, 3);
   double sum = get(bias_of(inputs), channel);
@@ -100,7 +102,7 @@ void convolve(const ConvOptions& options, const Tensors& inputs, abi::Tensor& ou
   put(output, index, sum, options.activation);
 }
 
-void pool(const PoolOptions& options, const abi::Tensor& input, abi::Tensor& output, int index) {
+void pool(const PoolOptions& options, const TfLiteTensor& input, TfLiteTensor& output, int index) {
   const int depth = dim(output, 3);
   double most = -HUGE_VAL;
   slide(input, output, index / depth,
@@ -120,14 +122,14 @@ double dot(const Tensors& inputs, int index) {
   return sum;
 }
 
-bool same_shape(const abi::Tensor& a, const abi::Tensor& b) {
-  return std::equal(a.dims->begin(), a.dims->end(), b.dims->begin(), b.dims->end());
+bool same_shape(const TfLiteTensor& a, const TfLiteTensor& b) {
+  return abi::has_shape(a, abi::values_of(b.dims));
 }
 
 }  // namespace
 
-bool can_compute(const Layer& layer, const Tensors& inputs, const abi::Tensor& output) {
-  if (output.type != abi::Type::kFloat32 && output.type != abi::Type::kInt8) return false;
+bool can_compute(const Layer& layer, const Tensors& inputs, const TfLiteTensor& output) {
+  if (output.type != kTfLiteFloat32 && output.type != kTfLiteInt8) return false;
   const auto all_match = [&] {
     return inputs[0]->type == output.type && inputs[1]->type == output.type;
   };
@@ -149,7 +151,7 @@ bool can_compute(const Layer& layer, const Tensors& inputs, const abi::Tensor& o
   }
 }
 
-void compute(const Layer& layer, const Tensors& inputs, abi::Tensor& output) {
+void compute(const Layer& layer, const Tensors& inputs, TfLiteTensor& output) {
   const int code = layer.registration.builtin_code;
   const void* options = layer.node.builtin_data;
   const auto first_option = [&] { return *static_cast<const int*>(options); };

@@ -1,96 +1,104 @@
 // The library's two functions, and its calls to the host.
 #include "plugin.h"
 
+#include <dlfcn.h>
+
 #include <cstring>
 
 namespace test_plugin {
 namespace {
 
 template <class Registration>
-abi::Status call_replace(abi::Context* context, const Registration& registration,
-                         const abi::IntArray* nodes, abi::Delegate* delegate) {
+TfLiteStatus call_replace(TfLiteContext* context, const Registration& registration,
+                          const TfLiteIntArray* nodes, TfLiteDelegate* delegate) {
   using Replace =
-      abi::Status (*)(abi::Context*, Registration, const abi::IntArray*, abi::Delegate*);
-  return reinterpret_cast<Replace>(context->replace_nodes)(context, registration, nodes, delegate);
+      TfLiteStatus (*)(TfLiteContext*, Registration, const TfLiteIntArray*, TfLiteDelegate*);
+  const auto untyped = reinterpret_cast<void (*)()>(context->ReplaceNodeSubsetsWithDelegateKernels);
+  return reinterpret_cast<Replace>(untyped)(context, registration, nodes, delegate);
 }
 
-abi::Status copy_from_device(abi::Context* /*context*/, abi::Delegate* delegate, int handle,
-                             abi::Tensor* tensor) {
-  std::memcpy(tensor->data, plugin_of(delegate).device_buffers.at(handle).data(), tensor->bytes);
-  return abi::Status::kOk;
+TfLiteStatus copy_from_device(TfLiteContext* /*context*/, TfLiteDelegate* delegate, int handle,
+                              TfLiteTensor* tensor) {
+  std::memcpy(tensor->data.data, plugin_of(delegate).device_buffers.at(handle).data(),
+              tensor->bytes);
+  return kTfLiteOk;
 }
 
-void free_device_buffer(abi::Context* /*context*/, abi::Delegate* delegate, int* handle) {
+void free_device_buffer(TfLiteContext* /*context*/, TfLiteDelegate* delegate, int* handle) {
   trace(plugin_of(delegate), "free buffer");
-  *handle = abi::kNoBufferHandle;
+  *handle = kTfLiteNullBufferHandle;
 }
 
-// With the member that LiteRT reads after those which every version has.
+bool is_named_as_libedgetpu() {
+  Dl_info library = {};
+  dladdr(reinterpret_cast<void*>(&free_device_buffer), &library);
+  return std::strstr(library.dli_fname, "/libedgetpu") != nullptr;
+}
+
 struct Instance {
-  abi::Delegate delegate;
-  void* opaque_builder;
+  TfLiteDelegate delegate;
   Plugin plugin;
 };
 
 }  // namespace
 
-bool Plugin::fails_at(const char* stage, abi::Context* context) const {
-  if (has("fail", stage)) context->report_error(context, "error %d in %s", 42, stage);
+bool Plugin::fails_at(const char* stage, TfLiteContext* context) const {
+  if (has("fail", stage)) context->ReportError(context, "error %d in %s", 42, stage);
   return has("fail", stage);
 }
 
-abi::Status Plugin::claim(abi::Context* context, const abi::Registration& kernel,
-                          const std::vector<int>& nodes) {
-  abi::IntArray* list = abi::new_array<int>(nodes);
-  const abi::Status status =
-      has("registration", "64")
-          ? call_replace(context, kernel, list, delegate)
-          : call_replace(context, abi::FullRegistration{kernel, nullptr, nullptr, 0}, list,
-                         delegate);
+TfLiteStatus Plugin::claim(TfLiteContext* context, const TfLiteRegistration_V1& kernel,
+                           const std::vector<int>& nodes) {
+  TfLiteIntArray* list = abi::new_ints(nodes);
+  const TfLiteStatus status =
+      has("registration", "64") ? call_replace(context, kernel, list, delegate)
+                                : call_replace(context, abi::oldest_part(&kernel), list, delegate);
   std::free(list);
   trace_plan(*this, context);
   return status;
 }
 
-Layer layer_at(abi::Context* context, int index) {
-  abi::Node* node = nullptr;
-  abi::FullRegistration* registration = nullptr;
-  if (context->get_node(context, index, &node, &registration) != abi::Status::kOk) std::abort();
-  return {*node, registration->common};
+Layer layer_at(TfLiteContext* context, int index) {
+  TfLiteNode* node = nullptr;
+  TfLiteRegistration* registration = nullptr;
+  if (context->GetNodeAndRegistration(context, index, &node, &registration) != kTfLiteOk)
+    std::abort();
+  return {*node, *registration};
 }
 
-std::vector<int> execution_plan(abi::Context* context) {
-  abi::IntArray* plan = nullptr;
-  if (context->get_execution_plan(context, &plan) != abi::Status::kOk) std::abort();
-  return {plan->begin(), plan->end()};
+std::vector<int> execution_plan(TfLiteContext* context) {
+  TfLiteIntArray* plan = nullptr;
+  if (context->GetExecutionPlan(context, &plan) != kTfLiteOk) std::abort();
+  return abi::vector_of(plan);
 }
 
-extern "C" abi::Delegate* tflite_plugin_create_delegate(char** keys, char** values, size_t count,
-                                                        void (*report)(const char*)) {
-  Plugin settings;
+extern "C" TfLiteDelegate* tflite_plugin_create_delegate(char** keys, char** values, size_t count,
+                                                         void (*report)(const char*)) {
+  Plugin settings = {};
+  if (is_named_as_libedgetpu()) settings.options["device"] = "edgetpu";
   for (size_t i = 0; i < count; ++i) settings.options[keys[i]] = values[i];
   if (settings.has("device", "none")) {
     report("nothing on the bus");
     return nullptr;
   }
-  auto* instance = new Instance{{}, nullptr, settings};
+  auto* instance = new Instance{{}, settings};
   Plugin& plugin = instance->plugin;
-  abi::Delegate& delegate = instance->delegate;
+  TfLiteDelegate& delegate = instance->delegate;
   plugin.delegate = &delegate;
-  delegate.data = &plugin;
+  delegate.data_ = &plugin;
   const bool is_edge_tpu = plugin.has("device", "edgetpu");
   if (!plugin.has("device", "opaque"))
-    delegate.prepare = is_edge_tpu ? claim_as_edge_tpu : claim_builtins;
-  constexpr int64_t kAllowsDynamicTensors = 1;
-  if (is_edge_tpu || plugin.has("shapes", "dynamic")) delegate.flags = kAllowsDynamicTensors;
+    delegate.Prepare = is_edge_tpu ? claim_as_edge_tpu : claim_builtins;
+  if (is_edge_tpu || plugin.has("shapes", "dynamic"))
+    delegate.flags = kTfLiteDelegateFlagsAllowDynamicTensors;
   if (plugin.has("results", "handle")) {
-    delegate.copy_from_buffer_handle = copy_from_device;
-    delegate.free_buffer_handle = free_device_buffer;
+    delegate.CopyFromBufferHandle = copy_from_device;
+    delegate.FreeBufferHandle = free_device_buffer;
   }
   return &delegate;
 }
 
-extern "C" void tflite_plugin_destroy_delegate(abi::Delegate* delegate) {
+extern "C" void tflite_plugin_destroy_delegate(TfLiteDelegate* delegate) {
   trace(plugin_of(delegate), "close device");
   delete reinterpret_cast<Instance*>(delegate);
 }

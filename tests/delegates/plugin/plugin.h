@@ -10,20 +10,23 @@
 //   device=edgetpu   behave as libedgetpu does; `none` finds no device, and `opaque` has no Prepare
 //   registration=64  pass the short registration of old builds, which LiteRT no longer takes
 //   fail=STAGE       report an error in `claim`, `prepare` or `invoke`
+//
+// A copy of it under libedgetpu's name needs no option to behave as that does.
 #pragma once
 
 #include <map>
 #include <string>
 #include <vector>
 
-#include "session/plugin/allocation.h"
+#include "session/plugin/abi.h"
 
 namespace test_plugin {
 
 namespace abi = midge::host::abi;
 
-struct Plugin {
-  abi::Delegate* delegate = nullptr;
+// It is its own external context.
+struct Plugin : TfLiteExternalContext {
+  TfLiteDelegate* delegate = nullptr;
   std::map<std::string, std::string> options;
   std::map<int, std::vector<char>> device_buffers;
 
@@ -32,35 +35,39 @@ struct Plugin {
     return option != options.end() && option->second == value;
   }
   // Reports a failure if one was asked for at this stage.
-  bool fails_at(const char* stage, abi::Context* context) const;
-  abi::Status claim(abi::Context* context, const abi::Registration& kernel,
-                    const std::vector<int>& nodes);
+  bool fails_at(const char* stage, TfLiteContext* context) const;
+  TfLiteStatus claim(TfLiteContext* context, const TfLiteRegistration_V1& kernel,
+                     const std::vector<int>& nodes);
 };
 
-inline Plugin& plugin_of(const abi::Delegate* delegate) {
-  return *static_cast<Plugin*>(delegate->data);
+inline Plugin& plugin_of(const TfLiteDelegate* delegate) {
+  return *static_cast<Plugin*>(delegate->data_);
 }
 
 struct Layer {
-  abi::Node node;
-  abi::Registration registration;
+  TfLiteNode node;
+  TfLiteRegistration registration;
 };
-Layer layer_at(abi::Context* context, int index);
-std::vector<int> execution_plan(abi::Context* context);
+Layer layer_at(TfLiteContext* context, int index);
+std::vector<int> execution_plan(TfLiteContext* context);
 
 // operators.cpp. A layer's operands are given as tensors, with null for an absent one.
-using Tensors = std::vector<abi::Tensor*>;
-bool can_compute(const Layer& layer, const Tensors& inputs, const abi::Tensor& output);
-void compute(const Layer& layer, const Tensors& inputs, abi::Tensor& output);
+using Tensors = std::vector<TfLiteTensor*>;
+bool can_compute(const Layer& layer, const Tensors& inputs, const TfLiteTensor& output);
+void compute(const Layer& layer, const Tensors& inputs, TfLiteTensor& output);
 
 // Each is a delegate's Prepare.
-abi::Status claim_builtins(abi::Context* context, abi::Delegate* delegate);
-abi::Status claim_as_edge_tpu(abi::Context* context, abi::Delegate* delegate);
+TfLiteStatus claim_builtins(TfLiteContext* context, TfLiteDelegate* delegate);
+TfLiteStatus claim_as_edge_tpu(TfLiteContext* context, TfLiteDelegate* delegate);
+
+// The custom operator that a program registers to use a device context in place of a delegate. As
+// in an old libedgetpu, it has only the oldest members.
+extern "C" const TfLiteRegistration_V1* test_plugin_edge_tpu_operator();
 
 // trace.cpp
 void trace(const Plugin& plugin, const std::string& line);
-void trace_graph(const Plugin& plugin, abi::Context* context);
-void trace_plan(const Plugin& plugin, abi::Context* context);
-void trace_partition(const Plugin& plugin, const char* kind, const abi::DelegateParams& params);
+void trace_graph(const Plugin& plugin, TfLiteContext* context);
+void trace_plan(const Plugin& plugin, TfLiteContext* context);
+void trace_partition(const Plugin& plugin, const char* kind, const TfLiteDelegateParams& params);
 
 }  // namespace test_plugin

@@ -37,34 +37,36 @@ std::string hex(const void* data, size_t size) {
 }
 
 std::string describe(const Layer& layer) {
-  const abi::Node& node = layer.node;
-  const abi::Registration& kind = layer.registration;
+  const TfLiteNode& node = layer.node;
+  const TfLiteRegistration& kind = layer.registration;
   std::string text =
       kind.custom_name != nullptr ? kind.custom_name : std::to_string(kind.builtin_code);
-  text += " v" + std::to_string(kind.version) + listed(*node.inputs) + listed(*node.outputs) +
-          listed(*node.intermediates) + hex(node.custom_options, node.custom_options_size);
+  text += " v" + std::to_string(kind.version) + listed(abi::values_of(node.inputs)) +
+          listed(abi::values_of(node.outputs)) + listed(abi::values_of(node.intermediates)) +
+          hex(node.custom_initial_data, node.custom_initial_data_size);
   if (node.builtin_data == nullptr) return text;
   const auto size = option_sizes().find(kind.builtin_code);
   return text + (size != option_sizes().end() ? hex(node.builtin_data, size->second) : " options");
 }
 
-std::string describe(const abi::Tensor& tensor) {
+std::string describe(const TfLiteTensor& tensor) {
   std::string text = std::string(tensor.name) + " type " +
-                     std::to_string(static_cast<int>(tensor.type)) + hex(&tensor.scale, 8) +
+                     std::to_string(static_cast<int>(tensor.type)) + hex(&tensor.params, 8) +
                      " handle " + std::to_string(tensor.buffer_handle);
-  if (tensor.type == abi::Type::kInt64 && reinterpret_cast<uintptr_t>(tensor.data) % 8 != 0)
+  if (tensor.type == kTfLiteInt64 && reinterpret_cast<uintptr_t>(tensor.data.data) % 8 != 0)
     text += " misaligned";
   if (tensor.is_variable)
-    text += " variable " + std::to_string(static_cast<int>(tensor.allocation));
-  if (tensor.quantization.kind == abi::QuantizationKind::kAffine) {
-    const abi::AffineQuantization& affine = *tensor.quantization.affine;
-    text += hex(affine.scales->begin(), affine.scales->size * sizeof(float)) +
-            listed(*affine.zero_points) + " axis " + std::to_string(affine.axis);
+    text += " variable " + std::to_string(static_cast<int>(tensor.allocation_type));
+  if (tensor.quantization.type == kTfLiteAffineQuantization) {
+    const auto& affine = *static_cast<TfLiteAffineQuantization*>(tensor.quantization.params);
+    text += hex(affine.scale->data, affine.scale->size * sizeof(float)) +
+            listed(abi::values_of(affine.zero_point)) + " axis " +
+            std::to_string(affine.quantized_dimension);
   }
   if (tensor.dims_signature != nullptr && tensor.dims_signature->size > 0)
-    text += listed(*tensor.dims_signature);
-  if (tensor.allocation == abi::Allocation::kInModel && tensor.bytes > 0)
-    text += hex(tensor.data, tensor.bytes);
+    text += listed(abi::values_of(tensor.dims_signature));
+  if (tensor.allocation_type == kTfLiteMmapRo && tensor.bytes > 0)
+    text += hex(tensor.data.data, tensor.bytes);
   return text;
 }
 
@@ -78,32 +80,35 @@ void trace(const Plugin& plugin, const std::string& line) {
   std::fclose(file);
 }
 
-void trace_graph(const Plugin& plugin, abi::Context* context) {
+void trace_graph(const Plugin& plugin, TfLiteContext* context) {
   if (plugin.options.count("trace") == 0) return;
   for (const int index : execution_plan(context)) {
     const Layer layer = layer_at(context, index);
     trace(plugin, "node " + std::to_string(index) + " " + describe(layer));
-    for (const abi::IntArray* side : {layer.node.inputs, layer.node.outputs}) {
-      for (const int operand : *side) {
+    for (const TfLiteIntArray* side : {layer.node.inputs, layer.node.outputs}) {
+      for (const int operand : abi::values_of(side)) {
         if (operand < 0) continue;
-        const abi::Tensor& tensor = context->tensors[operand];
+        const TfLiteTensor& tensor = context->tensors[operand];
         trace(plugin, "tensor " + describe(tensor));
-        trace(plugin, "shape " + std::to_string(tensor.bytes) + listed(*tensor.dims));
+        trace(plugin,
+              "shape " + std::to_string(tensor.bytes) + listed(abi::values_of(tensor.dims)));
       }
     }
   }
   const char* note = nullptr;
   size_t size = 0;
-  if (context->get_metadata(context, "note", &note, &size) == abi::Status::kOk)
+  if (context->GetModelMetadata(context, "note", &note, &size) == kTfLiteOk)
     trace(plugin, "metadata " + std::string(note, size));
 }
 
-void trace_plan(const Plugin& plugin, abi::Context* context) {
+void trace_plan(const Plugin& plugin, TfLiteContext* context) {
   trace(plugin, "plan" + listed(execution_plan(context)));
 }
 
-void trace_partition(const Plugin& plugin, const char* kind, const abi::DelegateParams& params) {
-  trace(plugin, kind + listed(*params.nodes) + listed(*params.inputs) + listed(*params.outputs));
+void trace_partition(const Plugin& plugin, const char* kind, const TfLiteDelegateParams& params) {
+  trace(plugin, kind + listed(abi::values_of(params.nodes_to_replace)) +
+                    listed(abi::values_of(params.input_tensors)) +
+                    listed(abi::values_of(params.output_tensors)));
 }
 
 }  // namespace test_plugin

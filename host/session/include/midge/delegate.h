@@ -7,11 +7,9 @@
 
 #include "midge/error.h"
 
-namespace midge::host {
+struct TfLiteDelegate;
 
-namespace abi {
-struct Delegate;
-}
+namespace midge::host {
 
 // The library cannot be loaded, or is not a plugin that midge can host.
 class LibraryError : public Error {
@@ -37,15 +35,21 @@ class Delegate {
   friend class PluginBackend;
   friend std::shared_ptr<Delegate> load_delegate(const std::string& library,
                                                  const Options& options);
+  friend std::shared_ptr<Delegate> borrow_delegate(TfLiteDelegate* delegate);
 
   Delegate(const std::string& library, const Options& options);
+  explicit Delegate(TfLiteDelegate* borrowed);
 
   std::string name_;
-  std::unique_ptr<abi::Delegate, void (*)(abi::Delegate*)> native_;
+  std::unique_ptr<TfLiteDelegate, void (*)(TfLiteDelegate*)> native_;
 };
 
 // `library` is a path, or a name for the system to search for. Throws LibraryError or DeviceError.
 std::shared_ptr<Delegate> load_delegate(const std::string& library,
                                         const Delegate::Options& options = {});
+
+// One that the program made, as edgetpu_create_delegate() does, and that must outlive its sessions.
+// Throws LibraryError if it is null or opaque.
+std::shared_ptr<Delegate> borrow_delegate(TfLiteDelegate* delegate);
 
 }  // namespace midge::host
