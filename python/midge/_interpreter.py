@@ -180,6 +180,13 @@ class Interpreter:
             for key, (_, inputs, outputs) in self._file.signatures().items()
         }
 
+    def _get_full_signature_list(self) -> dict[str, dict[str, dict[str, int]]]:
+        """The same with each tensor's index. It is private in LiteRT too, but PyCoral calls it."""
+        return {
+            key: {"inputs": inputs, "outputs": outputs}
+            for key, (_, inputs, outputs) in self._file.signatures().items()
+        }
+
     def get_signature_runner(self, signature_key: str | None = None) -> "SignatureRunner":
         """The key can be left out if the model has just one signature."""
         return SignatureRunner(self, signature_key)

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.packaging
 def test_details(api, name):
     interpreter = reference(api, models.converted(name))
     yield interpreter.get_signature_list(), interpreter.num_subgraphs()
+    yield interpreter._get_full_signature_list()
     for subgraph in range(interpreter.num_subgraphs()):
         yield interpreter.get_tensor_details(subgraph)
     interpreter.allocate_tensors()
