@@ -1,6 +1,6 @@
 #include "diff/with_outputs.h"
 
-#include "formats/model_edit.h"
+#include "load/model_edit.h"
 #include "midge/error.h"
 #include "midge/model/model.h"
 

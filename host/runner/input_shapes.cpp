@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "formats/model_edit.h"
+#include "load/model_edit.h"
 #include "midge/error.h"
 #include "runner/outline.h"
 

@@ -8,8 +8,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "formats/model_edit.h"
 #include "formats/model_file.h"
+#include "load/model_edit.h"
 #include "midge/base/limits.h"
 
 namespace midge::python {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "formats/model_edit.h"
+#include "load/model_edit.h"
 #include "midge/error.h"
 #include "program/lower.h"
 

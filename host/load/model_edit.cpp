@@ -1,4 +1,4 @@
-#include "formats/model_edit.h"
+#include "load/model_edit.h"
 
 #include "load/interop.h"
 #include "midge/base/numeric.h"
