@@ -1,10 +1,9 @@
+// midge::litert compiles this file too, with its own headers.
 #include "tensorflow/lite/kernels/kernel_util.h"
 
 #include <math.h>
 
-#include "tensor_slot.h"
 #include "tensorflow/lite/kernels/internal/quantization_util.h"
-#include "tensorflow/lite/micro/micro_utils.h"
 
 namespace tflite {
 
@@ -32,8 +31,6 @@ TfLiteStatus CalculateActivationRangeQuantized(TfLiteContext* context,
   }
   return kTfLiteOk;
 }
-
-size_t EvalTensorBytes(const TfLiteEvalTensor* tensor) { return midge::tflm::bytes_of(*tensor); }
 
 // Unlike midge's own to_multiplier(), TFLM's keeps the sign and puts no upper limit on the shift.
 void QuantizeMultiplier(double factor, int32_t* mantissa, int* shift) {

@@ -1,6 +1,7 @@
 #include "tensor_slot.h"
 
 #include "midge/base/numeric.h"
+#include "tensorflow/lite/micro/micro_utils.h"
 
 namespace midge::tflm {
 namespace {
@@ -91,4 +92,8 @@ const char* TfLiteTypeGetName(TfLiteType type) {
       "INT4",       "BFLOAT16", "INT2",      "UINT4",   "FLOAT8_E4M3FN", "FLOAT8_E5M2"};
   const auto index = static_cast<size_t>(type);
   return index < sizeof(kNames) / sizeof(kNames[0]) ? kNames[index] : "Unknown type";
+}
+
+size_t tflite::EvalTensorBytes(const TfLiteEvalTensor* tensor) {
+  return midge::tflm::bytes_of(*tensor);
 }

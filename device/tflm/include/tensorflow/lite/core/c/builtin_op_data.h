@@ -81,6 +81,22 @@ struct TfLiteUnidirectionalSequenceLSTMParams {
   bool time_major, asymmetric_quantize_inputs, diagonal_recurrent_tensors;
 };
 
+struct TfLiteConv3DParams {
+  TfLitePadding padding;
+  int stride_width, stride_height, stride_depth;
+  int dilation_width_factor, dilation_height_factor, dilation_depth_factor;
+  TfLiteFusedActivation activation;
+};
+
+enum TfLiteLSTMKernelType : int { kTfLiteLSTMFullKernel, kTfLiteLSTMBasicKernel };
+
+struct TfLiteLSTMParams {
+  TfLiteFusedActivation activation;
+  float cell_clip, proj_clip;
+  TfLiteLSTMKernelType kernel_type;
+  bool asymmetric_quantize_inputs;
+};
+
 struct TfLiteStridedSliceParams {
   int begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask;
   bool offset;
@@ -97,10 +113,13 @@ struct TfLiteCumsumParams { bool exclusive, reverse; };
 struct TfLiteDepthToSpaceParams { int block_size; };
 struct TfLiteDivParams { TfLiteFusedActivation activation; };
 struct TfLiteGatherParams { int axis, batch_dims; };
+struct TfLiteGeluParams { bool approximate; };
 struct TfLiteL2NormParams { TfLiteFusedActivation activation; };
 struct TfLiteLeakyReluParams { float alpha; };
+struct TfLiteLocalResponseNormParams { int radius; float bias, alpha, beta; };
 struct TfLiteMirrorPaddingParams { TfLiteMirrorPaddingMode mode; };
 struct TfLiteMulParams { TfLiteFusedActivation activation; };
+struct TfLiteOneHotParams { int axis; };
 struct TfLitePackParams { int values_count, axis; };
 struct TfLiteReducerParams { bool keep_dims; };
 struct TfLiteReshapeParams { int32_t shape[8]; int num_dimensions; };
