@@ -24,7 +24,8 @@ foreach(suite IN LISTS suites)
   add_subdirectory(${folder})
 endforeach()
 
-# Its figures would mean nothing under the sanitizers.
+# Their figures would mean nothing under the sanitizers.
 if(NOT MIDGE_SANITIZED)
   add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/growth growth)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/litert litert_cost)
 endif()

@@ -20,6 +20,7 @@ from tests.integration.commands import run
 PATTERNS = ["README.md", "docs/*.md", "benchmarks/README.md", "examples/**/README.md"]
 PAGES = [page for pattern in PATTERNS for page in sorted(ROOT.glob(pattern))]
 DIGITS = ROOT / "examples/digits"
+LITERT_PAGE = "docs/moving-from-litert.md"  # Its headers have the names of TFLM's.
 FUNCTION = re.compile(r"^(?!if|for|while)\w[\w:<>*& ]+ \w+\(.*\) \{", re.MULTILINE)
 
 
@@ -120,12 +121,19 @@ def test_the_cpp_compiles(midge, tmp_path):
     run(midge, "embed", DIGITS / "model.tflite", "--name", "digits", "-o", tmp_path / "digits.h")
     regions = ["--region", "dtcm=32K", "--region", "sram=256K"]
     run(midge, "compile", DIGITS / "model.tflite", "--target", "generic", "-o", tmp_path, *regions)
-    includes, bodies = as_source(blocks("cpp"))
+    includes, bodies = as_source(block for block in blocks("cpp") if block[0] != LITERT_PAGE)
     scoped = [f"namespace page_{i} {{\n{body}\n}}" for i, body in enumerate(bodies)]
     folders = [ROOT / "device", ROOT / "device/tflm/include", *ROOT.glob("host/*/include")]
     source = "\n".join([f'#include "{ROOT}/tests/docs/surroundings.h"', *includes, *scoped])
     flags = [f"-I{folder}" for folder in [*folders, tmp_path]]
     run("c++", "-std=c++17", "-fsyntax-only", "-w", *flags, "-xc++", "-", stdin=source)
+
+
+def test_the_cpp_for_litert_compiles(midge):
+    includes, bodies = as_source(block for block in blocks("cpp") if block[0] == LITERT_PAGE)
+    folders = [*ROOT.glob("host/litert*/include"), midge.parent / "host/litert/include"]
+    flags = ["-std=c++11", "-fsyntax-only", *(f"-I{folder}" for folder in folders)]
+    run("c++", *flags, "-xc++", "-", stdin="\n".join([*includes, *bodies]))
 
 
 def test_the_c_compiles(midge, tmp_path):

@@ -64,7 +64,9 @@ def test_the_coral_program_is_told_to_compile_its_model(start):
     assert done.stderr.count(b"Run edgetpu_compiler on the model") == 2
 
 
-@pytest.mark.parametrize("name", ["keyword_int8", "residual_float32", "two_signatures", "while_gru"])
+@pytest.mark.parametrize(
+    "name", ["keyword_int8", "residual_float32", "two_signatures", "while_gru"]
+)
 def test_the_c_program_gives_the_expected_output(start, name):
     case = cases.ROOT / "tests/models" / name
     given, expected = (np.load(case / f"{stem}_0.npy")[0] for stem in ("input", "expected"))

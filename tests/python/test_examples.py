@@ -1,4 +1,4 @@
-"""The examples of docs/python.md, and the one on Dask."""
+"""The examples of the manual, and the one on Dask."""
 
 import doctest
 import re
@@ -17,10 +17,11 @@ from tests.python import models
 pytestmark = pytest.mark.packaging
 
 
-def test_the_manual(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["python.md", "moving-from-litert.md"])
+def test_the_manual(tmp_path, monkeypatch, name):
     shutil.copy(models.DIGITS, tmp_path)
     monkeypatch.chdir(tmp_path)
-    page = ROOT / "docs/python.md"
+    page = ROOT / "docs" / name
     blocks = re.findall(r"```py\w*\n(.*?)```", page.read_text(), re.DOTALL)
     assert all(block.startswith(">>>") for block in blocks)
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page.name, None, 0)

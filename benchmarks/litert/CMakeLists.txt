@@ -1,0 +1,7 @@
+foreach(library session litert tensorflowlite_c)
+  add_executable(invoke_${library} invoke.cpp)
+  string(TOUPPER ${library} macro)
+  target_compile_definitions(invoke_${library} PRIVATE WITH_${macro})
+  target_link_libraries(invoke_${library} PRIVATE midge::${library})
+  midge_enable_warnings(invoke_${library})
+endforeach()
