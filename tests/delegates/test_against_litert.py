@@ -1,5 +1,7 @@
 """One plugin binary is shown the same model by LiteRT and by midge, and gives the same results."""
 
+import re
+
 import numpy as np
 import pytest
 from ai_edge_litert.schema_py_generated import BufferT
@@ -125,6 +127,8 @@ def test_every_operator_is_described_alike(hosts):
             continue
         ours = hosts.offered(model, shapes="dynamic", nodes="")
         shown = [line for line in ours.lines("node") if "midge-cpu" not in line]
+        # LiteRT shows every Flex operator under that one name, where midge gives the file's.
+        shown = [re.sub(r" Flex\w+ ", " Flex ", line) for line in shown]
         assert set(shown) <= set(theirs.trace), name
         if shown == theirs.lines("node"):
             assert ours.lines("tensor", "metadata") == theirs.lines("tensor", "metadata"), name
