@@ -46,6 +46,21 @@ def mismatch(got, expected, allowed):
     )
 
 
+def join(sequence):
+    """One output's invocations as one array, and their numbers of rows if those differ."""
+    shapes = np.array([np.shape(y) for y in sequence]).reshape(len(sequence), -1)
+    varying = np.flatnonzero((shapes != shapes[0]).any(0))
+    if not varying.size:
+        return np.stack(sequence), None
+    return np.concatenate(sequence, varying[0]), shapes[:, varying[0]].tolist()
+
+
+def join_outputs(invocations):
+    """From each invocation's outputs to an array for each output, and save()'s `row_counts`."""
+    joined = [join(sequence) for sequence in zip(*invocations, strict=True)]
+    return [y for y, _ in joined], {k: rows for k, (_, rows) in enumerate(joined) if rows}
+
+
 def save(folder, model, inputs, expected, tolerances, oracle, row_counts=None):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "model.tflite").write_bytes(model)

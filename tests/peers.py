@@ -15,6 +15,8 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from tflite_micro.python.tflite_micro import runtime
 
+from tests import cases
+
 TFLM_ARENA_BYTES = 16 << 20
 TIMEOUT_SECONDS = 60
 
@@ -27,13 +29,14 @@ class PeerError(Exception):
 class Result:
     outputs: list
     shapes: dict  # By (subgraph, tensor). Only LiteRT infers them.
+    row_counts: dict  # See cases.join_outputs().
 
 
 def tflm(model, inputs, steps, output_count):
     def run():
         peer = runtime.Interpreter.from_bytes(model, arena_size=TFLM_ARENA_BYTES)
-        outputs = _invoke(peer, peer.set_input, peer.get_output, inputs, steps, output_count)
-        return Result(outputs, {})
+        outputs, rows = _invoke(peer, peer.set_input, peer.get_output, inputs, steps, output_count)
+        return Result(outputs, {}, rows)
 
     return _isolated(run)
 
@@ -50,11 +53,11 @@ def litert(model, inputs, steps, output_count, optimized=False):
             experimental_preserve_all_tensors=True,
         )
         peer.allocate_tensors()
-        sources, sinks = peer.get_input_details(), peer.get_output_details()
-        outputs = _invoke(
+        sources = peer.get_input_details()
+        outputs, rows = _invoke(
             peer,
             lambda array, k: peer.set_tensor(sources[k]["index"], array),
-            lambda k: peer.get_tensor(sinks[k]["index"]),
+            lambda k: _output(peer, k),
             inputs,
             steps,
             output_count,
@@ -64,9 +67,16 @@ def litert(model, inputs, steps, output_count, optimized=False):
             for subgraph in range(peer.num_subgraphs())
             for tensor in peer.get_tensor_details(subgraph)
         }
-        return Result(outputs, shapes)
+        return Result(outputs, shapes, rows)
 
     return _isolated(run)
+
+
+def _output(peer, k):
+    """LiteRT cannot always give a tensor that has no elements."""
+    sink = peer.get_output_details()[k]
+    is_empty = 0 in sink["shape"]
+    return np.zeros(sink["shape"], sink["dtype"]) if is_empty else peer.get_tensor(sink["index"])
 
 
 def _invoke(peer, set_input, get_output, inputs, steps, output_count):
@@ -76,7 +86,7 @@ def _invoke(peer, set_input, get_output, inputs, steps, output_count):
             set_input(np.array(sequence[step], order="C"), k)
         peer.invoke()
         results.append([np.array(get_output(k)) for k in range(output_count)])
-    return [np.stack(sequence) for sequence in zip(*results, strict=True)]
+    return cases.join_outputs(results)
 
 
 def _isolated(run):

@@ -21,8 +21,9 @@ constexpr CatalogRow kRows[] = {
 Span<const CatalogRow> catalog() { return kRows; }
 
 const CatalogRow* find_in_catalog(OperatorId id) {
-  for (const CatalogRow& row : kRows) {
-    if (compare(row.id, id) == 0) return &row;
+  // From the back, since an operator's _bounded entry comes before its usual one.
+  for (const CatalogRow* row = catalog().end(); row != kRows;) {
+    if (compare((--row)->id, id) == 0) return row;
   }
   return nullptr;
 }

@@ -159,7 +159,7 @@ Tensor Interpreter::view(const TensorRecord& record, int subgraph, int index) co
   tensor.type_ = record.type;
   tensor.rank_ = record.rank;
   tensor.writable_ = record.data.region() >= Region::kState;
-  tensor.bounded_ = record.bound == Bound::kPadded;
+  tensor.bound_ = static_cast<uint8_t>(record.bound);
   tensor.count_ = 1;
   for (int axis = 0; axis < record.rank; ++axis) tensor.count_ *= tensor.dim(axis);
   const Quantization quantization = stored.quantization();

@@ -43,12 +43,14 @@ size_t Tensor::bytes() const {
   return static_cast<size_t>((static_cast<uint64_t>(count_) * type_bits(type_) + 7) / 8);
 }
 
+int Tensor::row_axis() const { return row_axis_of(static_cast<Bound>(bound_)); }
+
 int32_t Tensor::rows() const {
-  if (!bounded_) return dim(0);
+  if (!is_bounded()) return dim(0);
   const auto* count =
       static_cast<const char*>(data_) + row_count_offset(static_cast<uint32_t>(bytes()));
   // Before an invocation the memory holds anything, which must not lead a caller out of it.
-  return clamp<int32_t>(load_unaligned<int32_t>(count), 0, dim(0));
+  return clamp<int32_t>(load_unaligned<int32_t>(count), 0, dim(row_axis()));
 }
 
 Status Tensor::write(const void* source, size_t size) const {

@@ -22,10 +22,12 @@ class Tensor {
   size_t count() const { return count_; }
   size_t bytes() const;
 
-  // Whether the number of rows depends on the data, as for WHERE. If so, dim(0), count() and
-  // bytes() are the most that there can be, and zero bytes follow the true rows.
-  bool is_bounded() const { return bounded_; }
-  // The true size of the first axis. For a bounded tensor, it is valid whenever the elements are.
+  // Whether the number of rows depends on the data, as for WHERE. If so, dim(row_axis()), count()
+  // and bytes() are the most that there can be, and zero bytes follow the true rows.
+  bool is_bounded() const { return bound_ != 0; }
+  // 0, unless a bounded tensor has axes of size 1 before its rows, as in [1, n, 4].
+  int row_axis() const;
+  // The true size of that axis. For a bounded tensor, it is valid whenever the elements are.
   int32_t rows() const;
 
   // real value = scale() * (stored value - zero_point()). The scale is 0 if it is not quantised.
@@ -61,7 +63,7 @@ class Tensor {
   Type type_ = Type::kUnknown;
   uint8_t rank_ = 0;
   bool writable_ = false;
-  bool bounded_ = false;
+  uint8_t bound_ = 0;
 };
 
 }  // namespace midge

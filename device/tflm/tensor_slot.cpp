@@ -78,8 +78,9 @@ void point_at(TfLiteTensor& tensor, const Tensor& loaded) {
 
 void take_rows(TfLiteTensor& tensor, const Tensor& loaded) {
   if (!loaded.is_bounded()) return;
-  tensor.dims->data[0] = loaded.rows();
-  tensor.bytes = loaded.bytes() / greater<int32_t>(loaded.dim(0), 1) * tensor.dims->data[0];
+  const int axis = loaded.row_axis();
+  tensor.dims->data[axis] = loaded.rows();
+  tensor.bytes = loaded.bytes() / greater<int32_t>(loaded.dim(axis), 1) * tensor.dims->data[axis];
 }
 
 }  // namespace midge::tflm

@@ -30,7 +30,7 @@ class Values {
 
   const TensorInfo& tensor() const { return tensor_; }
   size_t size() const { return size_; }
-  int64_t rows() const { return array_.dims[0]; }  // Of a bounded output.
+  int64_t rows() const { return array_.dims[tensor_.row_axis]; }  // Of a bounded output.
   bool labelled() const { return !labels_.empty(); }
   // A labelled output has a list of scores for each sample of its batch.
   size_t samples() const { return labelled() ? size_ / labels_.size() : 1; }
@@ -259,6 +259,7 @@ void RunReport::print_json() const {
                                  {"bounded", tensor.is_bounded},
                                  {"scale", tensor.scale},
                                  {"zero_point", tensor.zero_point}});
+    if (tensor.is_bounded) report["outputs"].back()["row_axis"] = tensor.row_axis;
   }
   for (size_t step = 0; step < feed.batch.requests.size(); ++step) {
     Json invocation;

@@ -95,8 +95,13 @@ size_t element_count(const Dims& dims) {
   return count;
 }
 
-std::string dims_text(const Dims& dims, bool is_bounded) {
-  return fmt::format("[{}{}]", is_bounded ? "up to " : "", fmt::join(dims, ", "));
+std::string dims_text(const Dims& dims, int bounded_axis) {
+  std::vector<std::string> sizes;
+  for (const int64_t size : dims) {
+    const bool is_bound = static_cast<int>(sizes.size()) == bounded_axis;
+    sizes.push_back(fmt::format("{}{}", is_bound ? "up to " : "", size));
+  }
+  return fmt::format("[{}]", fmt::join(sizes, ", "));
 }
 
 bool is_integer(Type type) {

@@ -12,8 +12,8 @@ namespace midge::host {
 using Dims = std::vector<int64_t>;
 
 size_t element_count(const Dims& dims);
-// "[1, 49, 10]", or "[up to 20, 4]" if the first size is only a bound.
-std::string dims_text(const Dims& dims, bool is_bounded = false);
+// "[1, 49, 10]", or "[up to 20, 4]" if the size of `bounded_axis` is only a bound.
+std::string dims_text(const Dims& dims, int bounded_axis = -1);
 
 bool is_integer(Type type);
 

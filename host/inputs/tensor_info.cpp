@@ -25,7 +25,7 @@ Array TensorInfo::zeros(size_t invocations) const {
 }
 
 std::string TensorInfo::describe() const {
-  return fmt::format("{} {}", type_name(type), dims_text(dims, is_bounded));
+  return fmt::format("{} {}", type_name(type), dims_text(dims, is_bounded ? row_axis : -1));
 }
 
 TensorInfo info_of(const Tensor& tensor) {
@@ -33,6 +33,7 @@ TensorInfo info_of(const Tensor& tensor) {
   for (int axis = 0; axis < tensor.rank(); ++axis) dims.push_back(tensor.dim(axis));
   TensorInfo info = {tensor.name(), tensor.type(), dims, {}, tensor.scale(), tensor.zero_point()};
   info.is_bounded = tensor.is_bounded();
+  info.row_axis = tensor.row_axis();
   return info;
 }
 

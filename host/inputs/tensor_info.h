@@ -20,7 +20,8 @@ struct TensorInfo {
   int32_t zero_point = 0;
   bool needs_shape = false;  // A size other than the batch is open, and `dims` has a placeholder.
   InputMetadata metadata = {};  // Only where an input is to be read from a file.
-  bool is_bounded = false;      // An output whose dims[0] is only the most rows that there can be.
+  bool is_bounded = false;  // An output whose dims[row_axis] is only the most that there can be.
+  int row_axis = 0;
 
   size_t count() const { return element_count(dims); }
   size_t bytes() const { return count() * element_bytes(type); }

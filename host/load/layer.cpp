@@ -14,6 +14,7 @@ ProgramTensor describe(Operand operand) {
       describe_tensor(operand.stored(), operand.index(), {shape.begin(), shape.end()});
   tensor.is_constant = operand.is_constant();
   tensor.is_bounded = operand.is_bounded();
+  tensor.row_axis = operand.row_axis();
   return tensor;
 }
 

@@ -47,7 +47,8 @@ struct ProgramTensor {
   bool is_constant = false;
   uint32_t bytes = 0;
   ProgramMemory memory;     // Only of a Program's own inputs and outputs.
-  bool is_bounded = false;  // shape[0] is only the most rows that there can be.
+  bool is_bounded = false;  // shape[row_axis] is only the most rows that there can be.
+  int row_axis = 0;
 
   // Where a bounded output's true number of rows is, as an int32.
   ProgramMemory row_count() const {

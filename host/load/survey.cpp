@@ -8,6 +8,7 @@
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
 #include "midge/loader/node.h"
+#include "midge/ops/bounded/forecast.h"
 
 namespace midge::host {
 namespace {
@@ -20,6 +21,8 @@ bool is_shape_arithmetic(Operand output) {
 
 const char* obstacle_in(const Node& node, Operand operand) {
   if (operand.is_bounded()) return "one of its shapes depends on the data";
+  if (!operand.is_constant() && forecast_values(node, operand).is_known())
+    return "the load plans memory by the sizes that it computes";
   const StoredTensor stored = operand.stored();
   const bool is_encoded =
       stored.sparsity().present() || stored.quantization().blockwise().present() ||

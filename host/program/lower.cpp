@@ -83,6 +83,7 @@ class Recorder final : public LoadListener {
     const StoredTensor stored = Model(loaded_.file).subgraph(entry.subgraph).tensor(point.tensor);
     ProgramTensor tensor = describe_tensor(stored, point.tensor, std::move(shape));
     tensor.is_bounded = point.record.bound != Bound::kExact;
+    tensor.row_axis = row_axis_of(point.record.bound);
     tensor.memory = translate({point.record.data, tensor.bytes});
     return tensor;
   }

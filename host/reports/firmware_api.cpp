@@ -71,7 +71,7 @@ Registrations registrations(const std::vector<NeededOperator>& operators, Api ap
   for (const NeededOperator& needed : operators) {
     if (needed.entry.empty()) continue;
     const std::string name = api == Api::kNative ? needed.entry : resolver_method(needed.name);
-    if (name.empty()) {
+    if (name.empty() || (api == Api::kTflm && needed.is_bounded)) {
       all.without_method.insert(needed.name);
     } else {
       all.names.insert(name);

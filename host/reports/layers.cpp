@@ -48,7 +48,8 @@ uint64_t element_count(const ProgramTensor& tensor) {
 
 std::string type_and_shape(const ProgramTensor& tensor) {
   return fmt::format("{} {}", type_name(tensor.type),
-                     dims_text({tensor.shape.begin(), tensor.shape.end()}, tensor.is_bounded));
+                     dims_text({tensor.shape.begin(), tensor.shape.end()},
+                               tensor.is_bounded ? tensor.row_axis : -1));
 }
 
 std::string quantisation_text(const ProgramTensor& tensor) {

@@ -130,7 +130,8 @@ void Firmware::add_measurement(std::string_view inputs, size_t arena_bytes) {
 }
 
 void Firmware::add_interpreter(const Job& job) {
-  const std::vector<NeededOperator> needed = needed_operators(job.model_bytes());
+  const std::vector<NeededOperator> needed =
+      needed_operators(job.model_bytes(), LoadOptions(job).get());
   Words entries;
   for (const NeededOperator& op : needed) {
     if (!op.entry.empty()) entries.push_back("midge::ops::" + op.entry);

@@ -17,6 +17,7 @@ TensorInfo describe(const ProgramTensor& tensor) {
   const Dims dims(tensor.shape.begin(), tensor.shape.end());
   TensorInfo info = {tensor.name, tensor.type, dims, {}, tensor.scale, tensor.zero_point};
   info.is_bounded = tensor.is_bounded;
+  info.row_axis = tensor.row_axis;
   return info;
 }
 

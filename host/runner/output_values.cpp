@@ -28,7 +28,7 @@ void OutputValues::add(const void* bytes, int32_t rows) {
 
 Dims OutputValues::shape(size_t invocation) const {
   Dims dims = tensor_.dims;
-  if (tensor_.is_bounded) dims[0] = rows_[invocation];
+  if (tensor_.is_bounded) dims[tensor_.row_axis] = rows_[invocation];
   return dims;
 }
 
@@ -57,7 +57,7 @@ Array OutputValues::stacked() const {
 
 Array OutputValues::all_rows() const {
   Dims dims = tensor_.dims;
-  dims[0] = std::accumulate(rows_.begin(), rows_.end(), int64_t{0});
+  dims[tensor_.row_axis] = std::accumulate(rows_.begin(), rows_.end(), int64_t{0});
   return {tensor_.type, std::move(dims), bytes_};
 }
 

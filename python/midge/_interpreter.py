@@ -27,6 +27,7 @@ from ._model_file import (
     signature_of,
 )
 from ._native import Call
+from ._values import first_rows
 
 _MAIN = 0
 
@@ -84,7 +85,7 @@ class Interpreter:
         self._arrays: dict[tuple[int, int], Array] = {}
         self._calls: dict[int, Call] = {}  # By subgraph, once the model is loaded.
         # For each subgraph that has run: what its Call said of its outputs' true rows.
-        self._rows: dict[int, dict[int, list[int]]] = {}
+        self._rows: dict[int, dict[int, tuple[int, list[int]]]] = {}
         if settings.delegates:  # Callers expect a delegate to fail here, if it is going to.
             self.allocate_tensors()
 
@@ -246,18 +247,20 @@ class Interpreter:
     def _true_rows(self, subgraph: int, index: int) -> Array:
         """An input's or an output's array, without the rows that the last run left unused."""
         array = self._arrays[subgraph, index]
-        for position, (rows,) in self._rows.get(subgraph, {}).items():
+        for position, (axis, (rows,)) in self._rows.get(subgraph, {}).items():
             if self._file.outputs(subgraph)[position] == index:
-                return array[:rows]
+                return first_rows(array, axis, rows)
         return array
 
     def _inner_tensor(self, subgraph: int, index: int) -> tuple[str, Shape, Array] | None:
         """The type, shape and bytes of any other tensor, if the session knows them."""
         if not (found := self._engine.session.tensor(subgraph, index)):
             return None
-        (type_name, shape), data, rows = found
-        if rows is not None and subgraph in self._rows and self._engine.settings.keep_everything:
-            shape, data = (rows, *shape[1:]), data[: data.size // max(shape[0], 1) * rows]
+        (type_name, shape), data, bound = found
+        if bound and subgraph in self._rows and self._engine.settings.keep_everything:
+            axis, rows = bound
+            data = data[: data.size // max(shape[axis], 1) * rows]
+            shape = (*shape[:axis], rows, *shape[axis + 1 :])
         return type_name, shape, data
 
     def _run_signature(

@@ -25,7 +25,7 @@ from ._model_file import (
     signature_of,
 )
 from ._native import Call, StateUse
-from ._values import TensorInfo, mismatch, to_real, to_stored
+from ._values import TensorInfo, first_rows, mismatch, to_real, to_stored
 
 
 def load(
@@ -106,7 +106,8 @@ class Model:
             results[tensor.name] = values
             if position in rows:
                 padded = values.reshape(samples, *layouts[position].shape)
-                each = [array[:count] for array, count in zip(padded, rows[position], strict=True)]
+                axis, counts = rows[position]
+                each = [first_rows(x, axis, n) for x, n in zip(padded, counts, strict=True)]
                 results[tensor.name] = each[0] if samples == 1 and not are_steps else each
         return results[self.outputs[0].name] if len(results) == 1 else results
 

@@ -86,8 +86,8 @@ class Session:
     def endpoints(self, subgraph: int, /) -> tuple[list[_Layout], list[_Layout]]: ...
     def tensor(
         self, subgraph: int, index: int, /
-    ) -> tuple[_Layout, NDArray[np.uint8], int | None] | None:
-        """Its layout, its bytes, and its true number of rows if that depends on the data."""
+    ) -> tuple[_Layout, NDArray[np.uint8], tuple[int, int] | None] | None:
+        """Its layout, its bytes, and its row axis and true rows if those depend on the data."""
     def state(self) -> list[NDArray[np.uint8]]: ...
     def state_use(self) -> StateUse: ...
     def reset(self) -> None: ...
@@ -105,5 +105,5 @@ class Call:
         outputs: Sequence[NDArray[Any]],
         samples: int,
     ) -> None: ...
-    def run(self, reset_each: bool, /) -> dict[int, list[int]]:
-        """Gives each sample's true number of rows, for the outputs where the data decides it."""
+    def run(self, reset_each: bool, /) -> dict[int, tuple[int, list[int]]]:
+        """For the outputs whose rows depend on the data: the row axis, and each sample's rows."""

@@ -92,3 +92,8 @@ def _quantize(reals: Array, tensor: TensorInfo) -> Array:
     # The greatest int32 has no float32, so wide types are clamped in double precision.
     wide = steps if limits.bits <= 16 else steps.astype(np.float64)
     return np.clip(wide, limits.min, limits.max, out=wide).astype(tensor.dtype)
+
+
+def first_rows(array: Array, axis: int, rows: int) -> Array:
+    """A view of a bounded tensor's true rows."""
+    return array[(slice(None),) * axis + (slice(rows),)]

@@ -3,6 +3,7 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -22,7 +23,8 @@ using host::Session;
 using InputArray = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
 using OutputArray = nb::ndarray<nb::c_contig, nb::device::cpu>;
 using ByteView = nb::ndarray<nb::numpy, uint8_t>;
-using RowCounts = std::map<int, std::vector<int32_t>>;  // By bounded output, then by sample.
+// For each bounded output: its row axis, and each sample's number of rows.
+using RowCounts = std::map<int, std::pair<int, std::vector<int32_t>>>;
 using InputShapes = std::map<int, std::vector<int32_t>>;
 
 std::string signature_of(const Model& model, int subgraph) {
@@ -78,8 +80,9 @@ ByteView view_of(Session& session, void* data, size_t size) {
 nb::object tensor(Session& session, int subgraph, int index) {
   const Tensor found = session.interpreter().tensor(index, subgraph);
   if (!found.valid()) return nb::none();
-  return nb::make_tuple(layout_of(found), view_of(session, found.raw(), found.bytes()),
-                        found.is_bounded() ? nb::cast(found.rows()) : nb::none());
+  return nb::make_tuple(
+      layout_of(found), view_of(session, found.raw(), found.bytes()),
+      found.is_bounded() ? nb::cast(std::pair(found.row_axis(), found.rows())) : nb::none());
 }
 
 std::vector<ByteView> state(Session& session) {
@@ -129,7 +132,8 @@ class Call {
     constexpr auto kTimeBetweenSignals = std::chrono::milliseconds(100);
     RowCounts rows;
     for (size_t i = 0; i < outputs_.size(); ++i) {
-      if (outputs_[i].first.is_bounded()) rows[static_cast<int>(i)].reserve(samples_);
+      const Tensor& output = outputs_[i].first;
+      if (output.is_bounded()) rows[static_cast<int>(i)].first = output.row_axis();
     }
     host::select_subgraph(session_, subgraph_);
     for (size_t sample = 0; sample < samples_;) {
@@ -139,7 +143,7 @@ class Call {
       do {
         if (reset_each) reset(session_);
         run_sample(sample);
-        for (auto& [output, counts] : rows) counts.push_back(outputs_[output].first.rows());
+        for (auto& [output, counts] : rows) counts.second.push_back(outputs_[output].first.rows());
       } while (++sample < samples_ && Clock::now() < pause);
     }
     return rows;

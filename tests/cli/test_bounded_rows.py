@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from tests.cases import ROOT
 from tests.cli.test_run import PLACES
 from tests.differential.builder import Builder
 from tests.differential.serialize import serialize
@@ -70,6 +71,33 @@ def test_unequal_counts_are_written_as_rows_and_counts(shell, model, flags):
 def test_equal_counts_are_stacked(shell, model):
     shell.write("x.npy", np.stack([FIRST, LAST]))
     assert shell.output(model, "-i", "x.npy").tolist() == [[[0]], [[4]]]
+
+
+def batch_of_one():
+    """x[:, :n] + 1, where x is [1, 4, 2]."""
+    b = Builder()
+    x, end = b.tensor("int32", shape=[1, 4, 2]), b.tensor("int32", shape=[2])
+    first = b.op("STRIDED_SLICE", [x, [0, 0], end, [1, 1]], b.like(x), begin_mask=1, end_mask=1)
+    b.main.inputs, b.main.outputs = [x, end], [b.op("ADD", [first, 1])]
+    return serialize(b)
+
+
+def test_rows_can_lie_behind_a_batch(shell):
+    x, end = np.arange(8, dtype="i4").reshape(1, 4, 2), np.int32([0, 3])
+    words = shell.write("m.tflite", batch_of_one()), "-i", shell.write("x.npy", x)
+    words += "-i", shell.write("end.npy", end)
+    assert_array_equal(shell.output(*words), x[:, :3] + 1, strict=True)
+    assert "int32 [1, up to 4, 2]\n  3 rows" in shell.succeeds("run", *words)
+    assert shell.json("run", *words)["outputs"][0]["row_axis"] == 1
+
+
+def test_the_bounded_entry_is_listed_only_where_it_is_needed(shell):
+    shell.succeeds("embed", shell.write("m.tflite", batch_of_one()), "-o", "m.h")
+    assert "ops::strided_slice_bounded," in (shell.folder / "m.h").read_text()
+    shell.succeeds("embed", ROOT / "tests/models/while_gru/model.tflite", "-o", "gru.h")
+    listed = (shell.folder / "gru.h").read_text()
+    assert "ops::slice," in listed
+    assert "_bounded" not in listed
 
 
 def test_diff_tells_no_match_from_a_match_at_0(shell, model):

@@ -61,5 +61,5 @@ def zero_of(tensor):
 
 def open_rows(b, like, row_shape):
     """An output whose number of rows depends on data."""
-    b.distrust_both("the harness takes only one shape for all of a peer's invocations")
+    b.distrust("tflm", "it believes the shape in the file")
     return b.like(like, [1, *row_shape], signature=(-1, *row_shape))

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from tests import cases, peers
 from tests.differential.builder import as_list
 
@@ -43,7 +41,8 @@ def answer(case):
         except peers.PeerError as error:
             passed_over["tflm"] = str(error)
     if "litert" not in passed_over:
-        return _answer(case, "litert", litert.outputs, passed_over)
+        found = _answer(case, "litert", litert.outputs, passed_over)
+        return replace(found, row_counts=litert.row_counts)
     if case.expectation:
         outputs, row_counts = _expected(case)
         return replace(_answer(case, "numpy", outputs, passed_over), row_counts=row_counts)
@@ -64,15 +63,11 @@ def _adopt_shapes(case, shapes):
 def _expected(case):
     inputs = case.feed()
     steps = [as_list(case.expectation(*(x[step] for x in inputs))) for step in range(case.steps)]
-    outputs, row_counts = [], {}
-    for tensor, sequence in zip(case.main.outputs, zip(*steps, strict=True), strict=True):
-        if len({np.shape(y) for y in sequence}) > 1:
-            row_counts[len(outputs)] = [len(y) for y in sequence]
-            outputs.append(np.concatenate(sequence).astype(tensor.dtype))
-            continue
-        outputs.append(np.stack(sequence).astype(tensor.dtype))
-        if tensor.shape is None:
-            tensor.shape = outputs[-1].shape[1:]
+    outputs, row_counts = cases.join_outputs(steps)
+    for k, tensor in enumerate(case.main.outputs):
+        outputs[k] = outputs[k].astype(tensor.dtype)
+        if tensor.shape is None and k not in row_counts:
+            tensor.shape = outputs[k].shape[1:]
     return outputs, row_counts
 
 

@@ -26,10 +26,6 @@ def result(b, *shape):
     return b.tensor("float32", None, np.abs(shape), signature=shape)
 
 
-def found(b):
-    return b.op("WHERE", [b.input([4], "bool")], b.tensor("int64"))
-
-
 def growing_loop(b):
     def body(_, __, x):
         return [b.op("CONCATENATION", [x, x])]
@@ -102,8 +98,6 @@ FAULTS = {
         VARIABLE,
         lambda b: b.op("SLICE", [floats(b, 2, 4), [0, 0], given(b, [2, 3])], result(b, 2, -1)),
     ),
-    "shape_of_bounded": (VARIABLE, lambda b: b.op("SHAPE", [found(b)], b.tensor("int32"))),
-    "gather_from_bounded": (VARIABLE, lambda b: b.op("GATHER", [found(b), given(b, [0])])),
     "growing_loop": ("from one turn of the loop to the next", growing_loop),
     "repeated_axis": ("holds 1", lambda b: b.op("TRANSPOSE", [floats(b, 2, 2), [1, 1]])),
     "wide_mirror": ("holds 3", lambda b: b.op("MIRROR_PAD", [floats(b, 3), [[0, 3]]])),
@@ -120,7 +114,9 @@ def test_a_fault_is_named(midge, tmp_path, name):
     assert words in message
 
 
-@pytest.mark.parametrize("family", ["shapes", "slicing", "rearranging", "indexing", "graphs"])
+@pytest.mark.parametrize(
+    "family", ["shapes", "slicing", "rearranging", "indexing", "graphs", "bounded", "stablehlo"]
+)
 def test_a_damaged_model_runs_or_is_refused(midge, tmp_path, family):
     for seed, name in enumerate(registry.names([family])):
         assert_runs_or_is_refused_when_damaged(midge, tmp_path, name, seed)

@@ -95,7 +95,8 @@ def options_tables():
     for name, number in vars(schema.BuiltinOptions).items():
         if name.endswith("Options"):
             yield name, "builtinOptions", number
-    for name in ("DilateOptions", "StableHLOCompositeOptions"):
+    stablehlo = [f"Stablehlo{name}Options" for name in ("Gather", "Pad", "ReduceWindow", "Scatter")]
+    for name in ("DilateOptions", "StableHLOCompositeOptions", *stablehlo):
         yield name, "builtinOptions2", getattr(schema.BuiltinOptions2, name)
 
 

@@ -31,6 +31,30 @@ const Layout& options_layout(const Record& parent) {
   return type == kVarHandle ? kTwoNames : kNumbers;
 }
 
+Field long_number(int number) { return {number, Field::kNumber, 8}; }
+
+const Layout kScatter = {byte(0),        array(1, 8), array(2, 8), array(3, 8),
+                         long_number(4), byte(5),     {6}};
+const Layout kPad = {array(0, 8), array(1, 8), array(2, 8)};
+const Layout kReduceWindow = {array(0, 8), array(1, 8), array(2, 8), array(3, 8), array(4, 8), {5}};
+const Layout kGather = {array(0, 8),    array(1, 8), array(2, 8),
+                        long_number(3), array(4, 8), byte(5)};
+
+const Layout& newer_options_layout(const Record& parent) {
+  switch (parent.number(op::kNewerOptionsType)) {
+    case 7:
+      return kScatter;
+    case 10:
+      return kPad;
+    case 13:
+      return kReduceWindow;
+    case 16:
+      return kGather;
+    default:
+      return kNumbers;
+  }
+}
+
 template <int kTypeField>
 const Layout& index_layout(const Record& level) {
   const int type = level.number(kTypeField);
@@ -61,7 +85,8 @@ const Layout kOperator = {{op::kCode},
                           {op::kOptions, Field::kTable, 4, options_layout},
                           array(op::kCustomOptions, 1),
                           array(op::kIntermediates, 4),
-                          table<kNumbers>(op::kNewerOptions)};
+                          byte(op::kNewerOptionsType),
+                          {op::kNewerOptions, Field::kTable, 4, newer_options_layout}};
 const Layout kGraph = {tables<kTensor>(graph::kTensors), array(graph::kInputs, 4),
                        array(graph::kOutputs, 4), tables<kOperator>(graph::kOperators)};
 const Layout kCode = {byte(code::kOldNumber), text(code::kCustomName), {code::kNumber}};

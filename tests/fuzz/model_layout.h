@@ -13,7 +13,7 @@ namespace metadata { enum Field { kName, kBuffer }; }
 namespace graph { enum Field { kTensors, kInputs, kOutputs, kOperators }; }
 namespace tensor { enum Field { kShape, kType, kBuffer, kName, kQuantization, kIsVariable, kSparsity, kOpenShape }; }
 namespace quantization { enum Field { kScales = 2, kZeroPoints, kDetailsType, kDetails, kAxis }; }
-namespace op { enum Field { kCode, kInputs, kOutputs, kOptionsType, kOptions, kCustomOptions, kIntermediates = 8, kNewerOptions = 12 }; }
+namespace op { enum Field { kCode, kInputs, kOutputs, kOptionsType, kOptions, kCustomOptions, kIntermediates = 8, kNewerOptionsType = 11, kNewerOptions }; }
 // clang-format on
 
 const Layout& model_layout();

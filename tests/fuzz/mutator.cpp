@@ -137,7 +137,10 @@ class Mutator {
       return change_element(op.arrays[op::kCustomOptions].bytes, 1 << below(3));
     const bool is_newer = !op.tables[op::kNewerOptions].empty();
     Record& options = op.table(is_newer ? op::kNewerOptions : op::kOptions);
-    if (!options.arrays.empty()) return change_element(options.arrays[0].bytes, 4);
+    if (!options.arrays.empty() && (options.numbers.empty() || !one_in(4))) {
+      Array& array = std::next(options.arrays.begin(), below(options.arrays.size()))->second;
+      return change_element(array.bytes, std::max(array.width, 4));
+    }
     const int field = below(options.numbers.empty() ? 4 : options.numbers.rbegin()->first + 3);
     options.numbers[field] =
         one_in(6) ? bits_of(pick(kEdgeFloats)) : integer_near(options.number(field));

@@ -43,6 +43,7 @@ class Reader {
       const T value = table.get<T>(field.number, zero);
       const bool is_present = value == table.get<T>(field.number, 1);
       if (is_present) record.numbers[field.number] = static_cast<int32_t>(value);
+      if (sizeof(T) == 8) record.long_numbers.insert(field.number);
       return;
     }
     const Vector<T> values = table.vector<T>(field.number);
@@ -71,7 +72,9 @@ class Writer {
   void write_table(size_t slot, const Record& record) {
     std::map<int, size_t> places;
     size_t size = 4;
-    const auto place = [&](int field) { places[field] = std::exchange(size, size + 4); };
+    const auto place = [&](int field) {
+      places[field] = std::exchange(size, size + 4 + 4 * record.long_numbers.count(field));
+    };
     for (const auto& [field, value] : record.numbers) place(field);
     for (const auto& [field, array] : record.arrays) place(field);
     for (const auto& [field, table] : record.tables) {
@@ -88,7 +91,10 @@ class Writer {
     const size_t table = append(size);
     put<uint32_t>(slot, table - slot);
     put<uint32_t>(table, table - vtable);
-    for (const auto& [field, value] : record.numbers) put<uint32_t>(table + places[field], value);
+    for (const auto& [field, value] : record.numbers) {
+      const size_t at = table + places[field];
+      record.long_numbers.count(field) != 0 ? put<int64_t>(at, value) : put<uint32_t>(at, value);
+    }
     for (const auto& [field, array] : record.arrays) write_array(table + places[field], array);
     for (const auto& [field, inner] : record.tables) {
       if (!inner.empty()) write_table(table + places[field], inner[0]);

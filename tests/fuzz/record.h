@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "midge/model/flatbuffer.h"
@@ -33,6 +34,7 @@ struct Array {
 // One table, with its fields by number.
 struct Record {
   std::map<int, int32_t> numbers;  // A narrower one is the low bytes.
+  std::set<int> long_numbers;      // Those of them that are written as an int64.
   std::map<int, Array> arrays;
   std::map<int, std::vector<Record>> tables;  // One each, or none.
   std::map<int, std::vector<Record>> lists;

@@ -17,6 +17,7 @@ HERE = Path(__file__).parent
 STEPS = 3
 TYPE_NAMES = {code: name.lower() for name, code in vars(schema.TensorType).items()}
 WITHOUT_ANSWER = {"flex_sinh"}  # An operator that neither the peers nor midge have.
+ANSWERED_BY_TENSORFLOW = ("flex_list", "flex_pools", "head", "signal")  # The starts of their names.
 # LiteRT rounds a dynamic-range layer's input to 8 bits, and the format does not ask for that.
 RELATIVE_TOLERANCES = {"cnn_dynamic_range": 1e-2}
 
@@ -60,6 +61,6 @@ if __name__ == "__main__":
     # The peers run in forked processes, and TensorFlow's threads do not survive a fork.
     subprocess.run([sys.executable, "-m", "tests.models.networks", *names], check=True)
     for path in sorted(HERE.glob("*/model.tflite")):
-        has_answer = path.parent.name.startswith(("flex_list", "signal"))  # From TensorFlow.
+        has_answer = path.parent.name.startswith(ANSWERED_BY_TENSORFLOW)
         if (not names or path.parent.name in names) and not has_answer:
             record(path.parent)

@@ -10,6 +10,7 @@ import tensorflow as tf
 from keras import layers
 
 from tests import cases
+from tests.models import functions
 
 OPS = tf.lite.OpsSet
 
@@ -189,7 +190,7 @@ def record_of_sound(folder, function):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or MODELS | WITH_LISTS | OF_SOUND:
+    for name in sys.argv[1:] or MODELS | WITH_LISTS | OF_SOUND | functions.FUNCTIONS:
         keras.utils.set_random_seed(0)
         path = Path(__file__).with_name(name) / "model.tflite"
         path.parent.mkdir(exist_ok=True)
@@ -197,5 +198,7 @@ if __name__ == "__main__":
             record_with_lists(path.parent, WITH_LISTS[name]())
         elif name in OF_SOUND:
             record_of_sound(path.parent, OF_SOUND[name])
+        elif name in functions.FUNCTIONS:
+            functions.record(path.parent, *functions.FUNCTIONS[name])
         else:
             path.write_bytes(MODELS[name]())

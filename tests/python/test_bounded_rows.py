@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 
 import midge
-from tests.cli.test_bounded_rows import FIRST, NONE, THREE, nonzero
+from tests.cli.test_bounded_rows import FIRST, NONE, THREE, batch_of_one, nonzero
 from tests.differential.builder import Builder
 from tests.differential.serialize import serialize
 
@@ -15,6 +15,18 @@ def test_a_model_gives_the_true_rows():
     assert model(NONE)["at"].shape == (0, 1)
     assert model(FIRST)["at"].tolist() == [[0]]
     assert model(THREE)["values"].tolist() == [1, 2, 3]
+
+
+def test_rows_can_lie_behind_a_batch():
+    x, end = np.arange(8, dtype="i4").reshape(1, 4, 2), np.int32([0, 3])
+    assert midge.load(batch_of_one())(x, end).tolist() == (x[:, :3] + 1).tolist()
+    net = midge.Interpreter(model_content=batch_of_one(), experimental_preserve_all_tensors=True)
+    net.allocate_tensors()
+    net.set_tensor(0, x)
+    net.set_tensor(1, end)
+    net.invoke()
+    assert net.get_tensor(2).tolist() == x[:, :3].tolist()
+    assert net.get_output_details()[0]["shape"].tolist() == [1, 3, 2]
 
 
 def test_several_samples_give_a_list():

@@ -41,6 +41,7 @@ enum class Problem : uint8_t {
   kOption,          // text, found
   kNotConstant,     // tensor
   kVariableShape,   // tensor
+  kUnfollowedRows,  // tensor
   kGrowingLoop,     // tensor
   kUnsupported,     // text
 

@@ -72,6 +72,9 @@ const char* message_for(Problem problem) {
     case Problem::kVariableShape:
       return "%t has a shape that depends on the input data, so its memory cannot be planned. Give "
              "it a fixed shape, for instance by padding or masking.";
+    case Problem::kUnfollowedRows:
+      return "%t has a shape that depends on the input data. List the _bounded entry of the "
+             "operator that makes it, or use AllOpsResolver. No accelerator can take it.";
     case Problem::kGrowingLoop:
       return "%t changes its shape from one turn of the loop to the next, so its memory cannot be "
              "planned. Give it its final shape before the loop, and fill in a part at each turn.";

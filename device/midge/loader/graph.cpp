@@ -224,7 +224,8 @@ MIDGE_NOINLINE Status Graph::bind_outputs(Position outer) {
 Status Graph::lower_operator(int32_t index) {
   Node node(*this, index);
   MIDGE_TRY(open_layer(node));
-  MIDGE_TRY(node.operator_->prepare(node));
+  const auto follower = loader_.row_follower().prepare;
+  MIDGE_TRY((follower != nullptr ? follower : node.operator_->prepare)(node));
   return close_layer(node);
 }
 
@@ -282,7 +283,8 @@ Status Graph::bind_planned_operands(const Node& node) {
 MIDGE_NOINLINE Status Graph::release_inputs(Node& node) {
   for (int i = 0; i < node.input_count(); ++i) {
     const Operand input = tensor(node.inputs_[i]);
-    MIDGE_REQUIRE(input.bound() <= node.accepted_bound_, node.variable_shape(input));
+    MIDGE_REQUIRE(input.bound() <= node.accepted_bound_,
+                  node.fail(Problem::kUnfollowedRows, input));
     // An expanded constant is dropped, so that it does not fill the arena until its next reader.
     if (node.decodes_ && input.memory().is_buffer() &&
         is_stored_encoded(input.index(), input.stored())) {

@@ -19,7 +19,18 @@ enum class Bound : uint8_t {
   kPadded,  // First, with zeros after them. See Node::define_bounded().
   kHead,    // They are the first or the last rows of another tensor, of which this is a view.
   kTail,
+  kSecondAxis,  // Like kPadded, behind an axis of size 1. Later values are for the later axes.
 };
+
+constexpr int row_axis_of(Bound bound) {
+  return bound < Bound::kSecondAxis
+             ? 0
+             : static_cast<int>(bound) - static_cast<int>(Bound::kSecondAxis) + 1;
+}
+constexpr Bound bound_along(int axis) {
+  return axis == 0 ? Bound::kPadded
+                   : static_cast<Bound>(static_cast<int>(Bound::kSecondAxis) + axis - 1);
+}
 
 // A kPadded tensor of so many bytes has its number of rows in its own memory, as an int32 at this
 // offset. So the count lives as long as the rows do, and no record needs room for it.

@@ -37,6 +37,13 @@ struct Lender {
 // Gives a layer float32 values for each input that is held as halves, before it is prepared.
 using Widener = Status (*)(Node& node);
 
+// Prepares each layer in place of its entry, once a tensor may have a bounded number of rows. The
+// operators that make such tensors supply it: see ops/bounded/follow_rows.h.
+struct RowFollower {
+  Status (*prepare)(Node& node) = nullptr;
+  Ref notes;  // For the function's own use.
+};
+
 // Tables that are filled when the load is over, and so can lie where its own working tables did.
 //
 //   | steps, tables, state | late tables | planned buffers |
@@ -95,6 +102,7 @@ class Loader {
   Sequel& sequel() { return sequel_; }
   const Lender*& lender() { return lender_; }
   Widener& widener() { return widener_; }
+  RowFollower& row_follower() { return row_follower_; }
   LateTables& late_tables() { return late_tables_; }
   // Whether a late table would probably take no arena, if the buffers need so many bytes.
   bool has_room_for_late_table(uint32_t buffer_bytes) const {
@@ -165,6 +173,7 @@ class Loader {
   Sequel sequel_;
   const Lender* lender_ = nullptr;
   Widener widener_ = nullptr;
+  RowFollower row_follower_;
   LateTables late_tables_;
   Position position_ = {0, -1};
   int32_t work_ = 0;

@@ -98,11 +98,13 @@ class Node {
   Status define_constant(Operand output, const Shape& shape, void*& elements);
   // With a first dimension that depends on data. `bound` has its greatest value, and a step writes
   // the true one to output.extent(), as an int32. An operator may only be given such a tensor if it
-  // calls accept_bounded(). As a model's output it has the shape `bound`, and Tensor::rows().
+  // calls accept_bounded(), or has a rule in ops/bounded/. As a model's output it has the shape
+  // `bound`, and Tensor::rows().
   Status define_bounded(Operand output, const Shape& bound);
   // The same, as the head or the tail of `source`, which is planned memory.
   Status define_bounded_view(Operand output, Operand source, Bound part);
   void accept_bounded(Bound up_to = Bound::kPadded) { accepted_bound_ = up_to; }
+  Bound accepted_bound() const { return accepted_bound_; }
 
   // --- Memory. When there is none left, the load fails by itself.
 
@@ -155,9 +157,10 @@ class Node {
   Status give_shape(Operand output, const Shape& shape);
   // The entry of the operator list that prepares the layer. Another may take its place beforehand.
   const Operator*& entry() { return operator_; }
-  // Whether the layer's steps run during the load, and a way to keep them from it.
+  // Whether the layer's steps run during the load, and ways to decide that.
   bool is_folding() const { return folding_; }
   void forbid_folding() { folding_ = false; }
+  void force_folding() { folding_ = true; }
   Graph& graph() const { return graph_; }
   Loader& loader() const;
   // True when the loader has called a decoder to expand another operator's input.

@@ -61,6 +61,7 @@ class Operand {
   // See Node::define_bounded().
   Bound bound() const { return present() ? record_->bound : Bound::kExact; }
   bool is_bounded() const { return bound() != Bound::kExact; }
+  int row_axis() const { return row_axis_of(bound()); }
   Memory extent() const;
 
   // Whether data() holds the sparse or compressed bytes of the file, memory().bytes of them. Only

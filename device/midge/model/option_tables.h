@@ -242,6 +242,32 @@ inline constexpr OptionTable kRandom = {114, {
     {1, "seed2", kLong}}};
 inline constexpr OptionTable kBucketize = {115, {{0, "boundaries", kFloats}}};
 inline constexpr OptionTable kGelu = {116, {{0, "approximate", kBool}}};
+inline constexpr OptionTable kStablehloScatter = {OptionTable::kSecondUnion + 7, {
+    {0, "indices_are_sorted", kFileOnly},
+    {1, "update_window_dims", kFileOnly},
+    {2, "inserted_window_dims", kFileOnly},
+    {3, "scatter_dims_to_operand_dims", kFileOnly},
+    {4, "index_vector_dim", kFileOnly},
+    {5, "unique_indices", kFileOnly},
+    {6, "update_computation_subgraph_index", kFileOnly}}};
+inline constexpr OptionTable kStablehloPad = {OptionTable::kSecondUnion + 10, {
+    {0, "edge_padding_low", kFileOnly},
+    {1, "edge_padding_high", kFileOnly},
+    {2, "interior_padding", kFileOnly}}};
+inline constexpr OptionTable kStablehloReduceWindow = {OptionTable::kSecondUnion + 13, {
+    {0, "window_dimensions", kFileOnly},
+    {1, "window_strides", kFileOnly},
+    {2, "base_dilations", kFileOnly},
+    {3, "window_dilations", kFileOnly},
+    {4, "padding", kFileOnly},
+    {5, "body_subgraph_index", kFileOnly}}};
+inline constexpr OptionTable kStablehloGather = {OptionTable::kSecondUnion + 16, {
+    {0, "offset_dims", kFileOnly},
+    {1, "collapsed_slice_dims", kFileOnly},
+    {2, "start_index_map", kFileOnly},
+    {3, "index_vector_dim", kFileOnly},
+    {4, "slice_sizes", kFileOnly},
+    {5, "indices_are_sorted", kFileOnly}}};
 inline constexpr OptionTable kStableHloComposite = {OptionTable::kSecondUnion + 21, {
     {0, "name", kFileOnly},
     {1, "decomposition_subgraph_index", kFileOnly},
@@ -313,6 +339,10 @@ inline constexpr const OptionTable* kAll[] = {&kConv2d,
                                               &kRandom,
                                               &kBucketize,
                                               &kGelu,
+                                              &kStablehloScatter,
+                                              &kStablehloPad,
+                                              &kStablehloReduceWindow,
+                                              &kStablehloGather,
                                               &kStableHloComposite};
 
 }  // namespace option_tables

@@ -300,10 +300,11 @@ class ApiPrinter {
     if (!tensor.is_bounded) return;
 
     const std::string signature = fmt::format("int32_t {}_rows({} arena)", function, arena_type_);
-    declarations_ += block_comment(
-        {"Its number of rows depends on the data, and SHAPE, COUNT and BYTES are for the most that "
-         "there can be. After an invocation, this gives the true number. Zeros follow those "
-         "rows."});
+    declarations_ += block_comment({fmt::format(
+        "Its number of rows, along axis {}, depends on the data, and SHAPE, COUNT and "
+        "BYTES are for the most that there can be. After an invocation, this gives the "
+        "true number. Zeros follow those rows.",
+        tensor.row_axis)});
     declarations_ += signature + ";\n";
     accessors_ +=
         fmt::format("{} {{ return *{}; }}\n", signature, address("int32_t", tensor.row_count()));

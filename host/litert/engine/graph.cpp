@@ -286,10 +286,11 @@ void Graph::copy_out(Load& load) {
       const TfLiteTensor* dynamic = load.session.dynamic_output(index_, end.index);
       set_shape(end.index, abi::vector_of(dynamic->dims));
       values = dynamic->data.data;
-    } else if (end.loaded.is_bounded() && end.loaded.dim(0) > 0) {
+    } else if (const int axis = end.loaded.row_axis();
+               end.loaded.is_bounded() && end.loaded.dim(axis) > 0) {
       // The memory stays that for the most rows.
-      tensor.dims->data[0] = end.loaded.rows();
-      tensor.bytes = end.bytes / end.loaded.dim(0) * tensor.dims->data[0];
+      tensor.dims->data[axis] = end.loaded.rows();
+      tensor.bytes = end.bytes / end.loaded.dim(axis) * tensor.dims->data[axis];
     }
     if (tensor.data.data != values && tensor.bytes != 0)
       std::memcpy(memory_of(end.index), values, tensor.bytes);

@@ -48,7 +48,7 @@ class Checker {
   Checker(Bytes model, const CheckRequest& request)
       : model_(model),
         request_(request),
-        operators_(needed_operators(model)),
+        operators_(needed_operators(model, request.load)),
         compiled_for_(compiled_for(model)) {
     for (const std::string& path : request.sources) source_.read(path);
   }

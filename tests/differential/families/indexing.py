@@ -233,6 +233,4 @@ def unique(b, rng, scheme):
     b.expect(expected)
     if rng.chance():
         return [values, places]
-    # Without the bounded output, LiteRT can judge.
-    del b.distrusted["litert"]
     return [b.op("GATHER", [x, places]), places]

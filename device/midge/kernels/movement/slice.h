@@ -64,15 +64,17 @@ struct SliceAxis {
   int32_t from_front(int32_t index) const { return index < 0 ? index + size : index; }
 };
 
-// Each axis must give the count that was planned, except that with `rows`, the first may give
-// less: `rows` is told how many, and zeros follow them. Without an output, that is all it does.
+// Each axis must give the count that was planned, except that with `rows`, the row axis may give
+// less: `rows` is told how many. If it is the first, zeros follow. Without an output, that is all
+// it does.
 struct DynamicSlice {
   struct Params {
     SliceAxis axes[kMaxRank];
     uint8_t rank;
     uint8_t element_bytes;
     uint8_t index_bytes;
-    MIDGE_FIELDS(axes, rank, element_bytes, index_bytes)
+    uint8_t row_axis;
+    MIDGE_FIELDS(axes, rank, element_bytes, index_bytes, row_axis)
   };
   static Outcome run(const Params& p, const void* input, const void* begins, const void* ends,
                      void* output, int32_t* rows) {
@@ -85,7 +87,7 @@ struct DynamicSlice {
       const SliceAxis& axis = p.axes[i];
       const Cut cut = axis.cut(begins, ends, p.index_bytes);
       if (cut.count < 0) return Outcome::kIndexOutOfRange;
-      const bool varies = i == 0 && rows != nullptr;
+      const bool varies = i == p.row_axis && rows != nullptr;
       if (varies ? cut.count > axis.count : cut.count != axis.count) return Outcome::kShapeMismatch;
       if (varies) *rows = cut.count;
       if (cut.count > 0) offset += cut.start * input_bytes;

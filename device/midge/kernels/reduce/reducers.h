@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "midge/base/numeric.h"
+#include "midge/kernels/math/fixed_point.h"
 #include "midge/kernels/math/multiplier.h"
 #include "midge/kernels/math/requantize.h"
 #include "midge/kernels/reduce/reduce.h"
@@ -25,6 +26,13 @@ struct Mean {
     return static_cast<T>(sum / static_cast<Partial>(count));
   }
 };
+
+// As TFLM does it: the quotient is cut short, and not normalised again.
+inline Multiplier divided(Multiplier factor, int32_t count) {
+  const int32_t bits = lesser<int32_t>(31 - leading_zeros(count), 31 + factor.shift);
+  return {static_cast<int32_t>((static_cast<uint64_t>(factor.mantissa) << bits) / count),
+          factor.shift - bits};
+}
 
 // output(bias + the sum of the stored values). A mean has 1 / count in its multiplier, whose
 // mantissa may then be below 2^30. With 8 bits there are at most kMostTerms, so the sum fits.

@@ -35,7 +35,8 @@ struct Box {
 };
 
 // With a sigma above 0, an overlap below the threshold lowers a box's score. Unused places of the
-// outputs are 0. `sigma` and `kept_scores` may be absent.
+// outputs are 0. `rows` is told how many of the places were wanted. It, `sigma` and `kept_scores`
+// may be absent.
 struct SuppressBoxes {
   struct Params {
     int32_t boxes;
@@ -53,7 +54,8 @@ struct SuppressBoxes {
 
   static void run(const Params& p, const float* boxes, const float* scores, const int32_t* wanted,
                   const float* max_overlap, const float* min_score, const float* sigma,
-                  int32_t* kept, float* kept_scores, int32_t* kept_count, int32_t* scratch) {
+                  int32_t* kept, float* kept_scores, int32_t* kept_count, int32_t* rows,
+                  int32_t* scratch) {
     auto* candidates = reinterpret_cast<Candidate*>(scratch + p.boxes);
     auto ranking = make_ranking(scratch, [candidates](int32_t i) { return candidates[i].score; });
     for (int32_t i = 0; i < p.boxes; ++i) {
@@ -81,6 +83,7 @@ struct SuppressBoxes {
       }
     }
     *kept_count = count;
+    if (rows != nullptr) *rows = clamp<int32_t>(*wanted, 0, p.most);
     for (int32_t i = 0; i < p.most; ++i) {
       if (i >= count) kept[i] = 0;
       if (kept_scores != nullptr) kept_scores[i] = i < count ? candidates[kept[i]].score : 0;

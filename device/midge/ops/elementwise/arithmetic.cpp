@@ -190,6 +190,27 @@ Status prepare_atan2(Node& node) {
   return prepare_binary<Atan2>(node);
 }
 
+// StableHLO's names for the same, which the subgraph of a scatter or a window reduction holds.
+template <class T>
+Status prepare_stablehlo_add(Node& node) {
+  return prepare_add<T>(node);
+}
+
+template <class T>
+Status prepare_stablehlo_multiply(Node& node) {
+  return prepare_mul<T>(node);
+}
+
+template <class T>
+Status prepare_stablehlo_maximum(Node& node) {
+  return prepare_maximum<T>(node);
+}
+
+template <class T>
+Status prepare_stablehlo_minimum(Node& node) {
+  return prepare_minimum<T>(node);
+}
+
 }  // namespace midge
 
 #define MIDGE_THIS_IS_arithmetic 1

@@ -158,6 +158,17 @@ Status prepare_select(Node& node) {
   return emit_select(node, {{a.count() / a.dim(0), a.dim(0)}, 2, {1, 0, 0}});
 }
 
+// Of booleans only, which is what the subgraph of a scatter or a window reduction needs.
+template <class>
+Status prepare_stablehlo_and(Node& node) {
+  return prepare_logical_and(node);
+}
+
+template <class>
+Status prepare_stablehlo_or(Node& node) {
+  return prepare_logical_or(node);
+}
+
 }  // namespace midge
 
 #define MIDGE_THIS_IS_logic 1

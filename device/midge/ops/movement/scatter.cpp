@@ -1,7 +1,7 @@
-// SCATTER_ND, SPARSE_TO_DENSE, ONE_HOT and the reductions over segments.
+// SCATTER_ND, SPARSE_TO_DENSE, ONE_HOT and the reductions over unsorted segments.
 #include "midge/kernels/movement/scatter.h"
 
-#include "midge/ops/movement/movement.h"
+#include "midge/ops/movement/segments.h"
 
 namespace midge {
 namespace {
@@ -13,23 +13,6 @@ Status emit_scatter(Node& node, const Coordinates& coordinates, int32_t slice_co
   const int32_t zero_point = output.type() == Type::kFloat32 ? 0 : output.zero_point();
   return node.emit<Kernel>({coordinates, slice_count, output.count(), zero_point}, node.input(0),
                            node.input(1), output);
-}
-
-// The ids have the first axes of the input, which give way to one of `segments`.
-template <class T, class Rule>
-Status lower_segments(Node& node, int32_t segments, bool is_sorted) {
-  const Operand input = node.input(0);
-  const Operand ids = node.input(1);
-  const Operand output = node.output(0);
-  MIDGE_TRY(node.expect_type(TypeOf<T>::kValue, input, output));
-  MIDGE_REQUIRE(has_leading_dims(input, ids, ids.rank()), node.bad_shape(ids));
-  Shape shape = Shape::of(segments);
-  append_dims(shape, input, ids.rank());
-  MIDGE_TRY(is_sorted && !ids.is_constant() ? node.define_bounded(output, shape)
-                                            : node.define(output, shape));
-  return node.emit<ReduceSegments<T, Rule>>(
-      {ids.count(), shape.product(1, shape.rank()), segments, bytes_per_element(ids), !is_sorted},
-      input, ids, output, output.extent());
 }
 
 template <class T, class Rule>
@@ -121,22 +104,6 @@ Status prepare_one_hot(Node& node) {
   const OneHot::Params params = {dims.product(0, axis), depth, dims.product(axis, dims.rank()),
                                  bytes_per_element(output), bytes_per_element(indices)};
   return node.emit<OneHot>(params, indices, node.input(2), node.input(3), output);
-}
-
-// Ids count up from 0, so unless they are known, each row may be a segment.
-template <class T>
-Status prepare_segment_sum(Node& node) {
-  MIDGE_TRY(node.expect_operands(2, 2, 1));
-  const Operand ids = node.input(1);
-  MIDGE_TRY(expect_indices(node, ids));
-  MIDGE_TRY(node.expect_rank(ids, 1));
-  int32_t segments = ids.count();
-  if (ids.is_constant() && segments > 0) {
-    const int64_t last = ids.integer(segments - 1);
-    MIDGE_REQUIRE(last >= 0 && last < kMaxBytes, node.bad_value(ids, last));
-    segments = static_cast<int32_t>(last) + 1;
-  }
-  return lower_segments<T, segment::Sum<T>>(node, segments, true);
 }
 
 template <class T>

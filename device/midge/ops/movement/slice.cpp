@@ -1,5 +1,5 @@
 // SLICE, STRIDED_SLICE, FlexStridedSlice and DYNAMIC_UPDATE_SLICE.
-#include "midge/kernels/movement/slice.h"
+#include "midge/ops/movement/slice.h"
 
 #include "midge/loader/graph.h"
 #include "midge/loader/loader.h"
@@ -9,29 +9,9 @@
 namespace midge {
 namespace {
 
-// A slice of the node's first input, between its second and third.
-class Slicing {
+class Slicing : public SliceForm {
  public:
-  explicit Slicing(Node& node)
-      : node_(node), input_(node.input(0)), begins_(node.input(1)), ends_(node.input(2)) {}
-
-  Status check_indices() const {
-    MIDGE_TRY(expect_indices(node_, begins_));
-    MIDGE_TRY(node_.expect_type(begins_.type(), ends_));
-    return ends_.count() == begins_.count() ? Status::kOk : node_.bad_shape(ends_);
-  }
-
-  // These three describe the output's axes in order. The first two use up one of the input's.
-  void add_cut(int entry, int32_t step, bool open_begin, SliceEnd end) {
-    const int axis = params_.rank++;
-    params_.axes[axis] = {input_.dim(axis), step, 0, static_cast<int8_t>(entry), open_begin, end};
-    output_axes_[axis] = static_cast<int8_t>(end == SliceEnd::kSingle ? -1 : shape_.rank());
-    if (end != SliceEnd::kSingle) add_new();
-  }
-  void add_whole(int count) {
-    for (int i = 0; i < count; ++i) add_cut(-1, 1, true, SliceEnd::kOpen);
-  }
-  void add_new() { shape_.append(1); }
+  using SliceForm::SliceForm;
 
   Status lower() {
     if (shape_.is_too_deep()) return node_.define(node_.output(0), shape_);
@@ -122,77 +102,23 @@ class Slicing {
     return node_.emit<DynamicSlice>(params_, input_, begins_, ends_, output, output.extent());
   }
 
-  Node& node_;
-  Operand input_;
-  Operand begins_;
-  Operand ends_;
-  DynamicSlice::Params params_ = {};
-  int8_t output_axes_[kMaxRank] = {};  // -1 for an axis that is dropped.
-  Shape shape_;
   bool is_bounded_ = false;
 };
-
-// In the order of STRIDED_SLICE's options.
-enum StridedOption { kBeginMask, kEndMask, kEllipsisMask, kNewAxisMask, kShrinkMask, kEndIsOffset };
-
-// `has(mask, entry)` says whether one of the masks has the bit of an entry.
-template <class Has>
-MIDGE_ALWAYS_INLINE Status lower_strided_slice(Node& node, Has has, bool end_is_offset) {
-  MIDGE_TRY(expect_mover(node, 4));
-  Slicing slicing(node);
-  MIDGE_TRY(slicing.check_indices());
-  const Operand steps = node.input(3);
-  const int32_t entries = steps.count();
-  MIDGE_TRY(expect_indices(node, steps));
-  MIDGE_REQUIRE(steps.is_constant(), node.not_constant(steps));
-  MIDGE_REQUIRE(entries == node.input(1).count() && entries <= 32, node.bad_shape(steps));
-
-  // The axes that no entry names are taken whole: at the ellipsis, or else at the end.
-  int unnamed = node.input(0).rank();
-  for (int entry = 0; entry < entries; ++entry) {
-    if (!has(kEllipsisMask, entry) && !has(kNewAxisMask, entry)) --unnamed;
-  }
-  MIDGE_REQUIRE(unnamed >= 0, node.bad_shape(steps));
-  for (int entry = 0; entry < entries; ++entry) {
-    if (has(kEllipsisMask, entry)) {
-      slicing.add_whole(unnamed);
-      unnamed = 0;
-    } else if (has(kNewAxisMask, entry)) {
-      slicing.add_new();
-    } else {
-      const auto step = saturate<int32_t>(steps.integer(entry));
-      MIDGE_REQUIRE(step != 0, node.bad_value(steps, step));
-      const SliceEnd end = has(kShrinkMask, entry) ? SliceEnd::kSingle
-                           : has(kEndMask, entry)  ? SliceEnd::kOpen
-                           : end_is_offset         ? SliceEnd::kOffset
-                                                   : SliceEnd::kIndex;
-      slicing.add_cut(entry, step, has(kBeginMask, entry), end);
-    }
-  }
-  slicing.add_whole(unnamed);
-  return slicing.lower();
-}
 
 }  // namespace
 
 template <class>
 Status prepare_slice(Node& node) {
-  MIDGE_TRY(expect_mover(node, 3));
   Slicing slicing(node);
-  MIDGE_TRY(slicing.check_indices());
-  const int rank = node.input(0).rank();
-  MIDGE_REQUIRE(node.input(1).count() == rank, node.bad_shape(node.input(1)));
-  for (int axis = 0; axis < rank; ++axis) slicing.add_cut(axis, 1, false, SliceEnd::kSize);
+  MIDGE_TRY(slicing.read_slice());
   return slicing.lower();
 }
 
 template <class>
 Status prepare_strided_slice(Node& node) {
-  const Table options = node.options();
-  const auto has = [&options](StridedOption mask, int entry) {
-    return (options.get<uint32_t>(mask) >> entry & 1) != 0;
-  };
-  return lower_strided_slice(node, has, options.flag(kEndIsOffset));
+  Slicing slicing(node);
+  MIDGE_TRY(slicing.read_strided_slice());
+  return slicing.lower();
 }
 
 // The converter leaves this for the types that LiteRT's own lacks, such as complex64 and float64.
@@ -207,8 +133,12 @@ Status prepare_flex_strided_slice(Node& node) {
   const uint32_t dropped = read("shrink_axis_mask");
   const uint32_t masks[] = {read("begin_mask") & ~dropped, read("end_mask"), read("ellipsis_mask"),
                             read("new_axis_mask"), dropped};
-  const auto has = [&](StridedOption mask, int entry) { return (masks[mask] >> entry & 1) != 0; };
-  return lower_strided_slice(node, has, /*end_is_offset=*/false);
+  const auto has = [&](SliceForm::Option mask, int entry) {
+    return (masks[mask] >> entry & 1) != 0;
+  };
+  Slicing slicing(node);
+  MIDGE_TRY(slicing.read_strided_slice(has, /*end_is_offset=*/false));
+  return slicing.lower();
 }
 
 template <class>

@@ -2,6 +2,7 @@
 #include "midge/kernels/search/detection.h"
 
 #include "midge/model/flexbuffer.h"
+#include "midge/ops/bounded/follow_rows.h"
 #include "midge/ops/common/prepare.h"
 
 namespace midge {
@@ -29,15 +30,25 @@ Status prepare_suppression(Node& node, bool is_soft) {
   const int32_t count = scores.count();
   MIDGE_REQUIRE(boxes.shape() == Shape::of(count, 4), node.bad_shape(boxes));
 
-  // If the number wanted comes from data, the number of boxes bounds it.
+  // As in LiteRT, the results have as many places as are wanted. If that number comes from data,
+  // the number of boxes bounds it.
   const int32_t most = wanted.is_constant() ? wanted.value<int32_t>(0) : count;
   MIDGE_REQUIRE(most >= 0, node.bad_value(wanted, most));
-  MIDGE_TRY(node.define(kept, Shape::of(most)));
-  if (is_soft) MIDGE_TRY(node.define(kept_scores, Shape::of(most)));
+  const int lists = node.output_count() - 1;
+  for (int i = 0; i < lists; ++i) {
+    MIDGE_TRY(wanted.is_constant() ? node.define(node.output(i), Shape::of(most))
+                                   : node.define_bounded(node.output(i), Shape::of(most)));
+  }
   MIDGE_TRY(node.define(kept_count, Shape()));
-  return node.emit<SuppressBoxes>({count, most}, boxes, scores, wanted, node.input(3),
-                                  node.input(4), node.input(5), kept, kept_scores, kept_count,
-                                  node.scratch(SuppressBoxes::scratch_bytes(count)));
+  MIDGE_TRY(node.emit<SuppressBoxes>(
+      {count, most}, boxes, scores, wanted, node.input(3), node.input(4), node.input(5), kept,
+      kept_scores, kept_count, kept.extent(), node.scratch(SuppressBoxes::scratch_bytes(count))));
+  return node.emit_copy(kept_scores.is_bounded() ? kept.extent() : Memory(), kept_scores.extent());
+}
+
+// See follow_rows.h.
+Status prepare_any_suppression(Node& node, Status (*plain)(Node&)) {
+  return node.input(2).is_constant() ? plain(node) : prepare_and_follow_rows(node, plain);
 }
 
 Status read_as_reals(Node& node, Operand operand, Reals& reals) {
@@ -112,6 +123,15 @@ Status prepare_non_max_suppression_v4(Node& node) {
 template <class>
 Status prepare_non_max_suppression_v5(Node& node) {
   return prepare_suppression(node, true);
+}
+
+template <class>
+Status prepare_non_max_suppression_v4_bounded(Node& node) {
+  return prepare_any_suppression(node, &prepare_non_max_suppression_v4<>);
+}
+template <class>
+Status prepare_non_max_suppression_v5_bounded(Node& node) {
+  return prepare_any_suppression(node, &prepare_non_max_suppression_v5<>);
 }
 
 template <class>

@@ -1,7 +1,8 @@
-// WHERE and UNIQUE, whose outputs have room for a result from every element.
+// WHERE, UNIQUE and SEGMENT_SUM, whose outputs have room for a result from every element.
 #include "midge/kernels/search/find.h"
 
-#include "midge/ops/movement/movement.h"
+#include "midge/ops/bounded/follow_rows.h"
+#include "midge/ops/movement/segments.h"
 
 namespace midge {
 namespace {
@@ -32,6 +33,7 @@ Status prepare_where(Node& node) {
     if (params.keys.at(input.data(), i) == 0) --params.capacity;
   }
   const Shape shape = Shape::of(params.capacity, input.rank());
+  if (!input.is_constant()) follow_bounded_rows(node);
   MIDGE_TRY(input.is_constant() ? node.define(output, shape) : node.define_bounded(output, shape));
   return node.emit<FindNonZero>(params, input, output, output.extent());
 }
@@ -46,6 +48,7 @@ Status prepare_unique(Node& node) {
   MIDGE_TRY(node.expect_type(input.type(), values));
   ElementKeys keys = {};
   MIDGE_TRY(read_keys(node, input, keys));
+  follow_bounded_rows(node);
   MIDGE_TRY(node.define_bounded(values, input.shape()));
   MIDGE_TRY(node.define(places, input.shape()));
   if (places.type() == Type::kInt64) {
@@ -53,6 +56,23 @@ Status prepare_unique(Node& node) {
   }
   MIDGE_TRY(node.expect_type(Type::kInt32, places));
   return node.emit<FindUnique<int32_t>>(keys, input, values, places, values.extent());
+}
+
+// Ids count up from 0, so unless they are known, each row may be a segment.
+template <class T>
+Status prepare_segment_sum(Node& node) {
+  MIDGE_TRY(node.expect_operands(2, 2, 1));
+  const Operand ids = node.input(1);
+  MIDGE_TRY(expect_indices(node, ids));
+  MIDGE_TRY(node.expect_rank(ids, 1));
+  int32_t segments = ids.count();
+  if (ids.is_constant() && segments > 0) {
+    const int64_t last = ids.integer(segments - 1);
+    MIDGE_REQUIRE(last >= 0 && last < kMaxBytes, node.bad_value(ids, last));
+    segments = static_cast<int32_t>(last) + 1;
+  }
+  if (!ids.is_constant()) follow_bounded_rows(node);
+  return lower_segments<T, segment::Sum<T>>(node, segments, true);
 }
 
 }  // namespace midge
