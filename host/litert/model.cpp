@@ -44,7 +44,7 @@ Allocation::Bytes copy_of(const void* data, size_t size) {
 
 }  // namespace
 
-FlatBufferModel::FlatBufferModel(Allocation::Bytes bytes, TfLiteVerifier* verifier,
+FlatBufferModel::FlatBufferModel(const Allocation::Bytes& bytes, TfLiteVerifier* verifier,
                                  ErrorReporter* reporter)
     : allocation_(bytes), reporter_(reporter != nullptr ? reporter : DefaultErrorReporter()) {
   check(*bytes);
@@ -59,8 +59,8 @@ FlatBufferModel::Ptr FlatBufferModel::VerifyAndBuildFromFile(const char* path,
   Ptr model;
   attempt(reporter, [&] {
     if (path == nullptr) throw Error("The model's path is a null pointer. Name a .tflite file.");
-    auto bytes = std::make_shared<std::vector<uint8_t>>(midge::host::read_model_file(path));
-    model.reset(new FlatBufferModel(std::move(bytes), verifier, reporter));
+    const auto bytes = std::make_shared<std::vector<uint8_t>>(midge::host::read_model_file(path));
+    model.reset(new FlatBufferModel(bytes, verifier, reporter));
   });
   return model;
 }

@@ -57,7 +57,8 @@ class FlatBufferModel {
   std::string GetMinimumRuntime() const;
 
  private:
-  FlatBufferModel(Allocation::Bytes bytes, TfLiteVerifier* verifier, ErrorReporter* reporter);
+  FlatBufferModel(const Allocation::Bytes& bytes, TfLiteVerifier* verifier,
+                  ErrorReporter* reporter);
 
   Allocation allocation_;
   ErrorReporter* reporter_;

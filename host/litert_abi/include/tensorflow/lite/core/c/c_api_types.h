@@ -1,6 +1,8 @@
 // The numbers and handles of LiteRT's C interface. Other programs are compiled against them.
 #pragma once
 
+// NOLINTBEGIN(modernize-use-using, modernize-redundant-void-arg): this is C.
+
 #include <stdint.h>
 
 #if !defined(_WIN32)
@@ -65,3 +67,5 @@ typedef struct TfLiteOperator TfLiteOperator;
 typedef struct TfLiteOpaqueContext TfLiteOpaqueContext;
 typedef struct TfLiteOpaqueNode TfLiteOpaqueNode;
 typedef struct TfLiteOpaqueTensor TfLiteOpaqueTensor;
+
+// NOLINTEND(modernize-use-using, modernize-redundant-void-arg)

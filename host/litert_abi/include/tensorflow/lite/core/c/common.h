@@ -4,6 +4,8 @@
 // midge::session hosts plugins with the structs alone. The functions are in midge::litert.
 #pragma once
 
+// NOLINTBEGIN(modernize-use-using, modernize-redundant-void-arg): this is C.
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -318,3 +320,5 @@ struct TfLiteContext {
     if (midge_litert_status != kTfLiteOk) return midge_litert_status; \
   } while (0)
 #define TF_LITE_ENSURE_OK(context, call) TF_LITE_ENSURE_STATUS(call)
+
+// NOLINTEND(modernize-use-using, modernize-redundant-void-arg)
