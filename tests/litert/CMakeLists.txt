@@ -8,7 +8,7 @@ target_compile_definitions(litert_tests PRIVATE
 target_compile_features(litert_tests PRIVATE cxx_std_17)
 # Parsing and optimising GoogleTest would take longer than all that the tests do.
 target_compile_options(litert_tests PRIVATE -O0)
-set_target_properties(litert_tests PROPERTIES UNITY_BUILD ON)
+target_precompile_headers(litert_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
 add_dependencies(litert_tests test_plugin)
 
 add_executable(litert_coral_program programs/coral_program.cpp)
