@@ -109,6 +109,13 @@ TEST_F(LiteRt, AnOutputHasItsTrueRows) {
   EXPECT_THAT(values_of<int64_t>(net->output_tensor(0)), ElementsAre(3));
 }
 
+TEST_F(LiteRt, TheRowsCanLieBehindABatch) {
+  allocate("batch_of_where");
+  run({0, 1, 0, 1});
+  EXPECT_THAT(dims_of(net->output_tensor(0)), ElementsAre(1, 2, 1));
+  EXPECT_THAT(values_of<int64_t>(net->output_tensor(0)), ElementsAre(1, 3));
+}
+
 TEST_F(LiteRt, AFailedInvocationSaysWhy) {
   allocate("gather");
   net->typed_input_tensor<int32_t>(0)[0] = 2;

@@ -27,6 +27,10 @@ def where(b):
     return b.op("WHERE", [floats(b, [4])], b.tensor("int64", None, [4, 1]))
 
 
+def batch_of_where(b):
+    return b.op("EXPAND_DIMS", [where(b), 0], b.tensor("int64", None, [1, 4, 1]))
+
+
 def gather(b):
     index = b.tensor("int32", None, [1])
     b.main.inputs.append(index)
@@ -87,7 +91,7 @@ def signatures(b):
 
 
 def write_all(folder):
-    makers = [twice_plus_one, reshape, where, gather, running_total]
+    makers = [twice_plus_one, reshape, where, batch_of_where, gather, running_total]
     makers += [custom_then_add, custom, edge_tpu, signatures]
     for make in makers:
         b = Builder()
