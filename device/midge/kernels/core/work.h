@@ -20,6 +20,10 @@ namespace midge {
   UNIT(kRows)            /* Of an image or a matrix, or the steps of a sequence. */       \
   UNIT(kPixels)          /* Of the output. */                                             \
   UNIT(kTiles)           /* Groups of pixels that are worked on together. */              \
+  UNIT(kSpans)           /* Stretches of pixels whose windows have the same taps. */      \
+  UNIT(kLoneTiles)       /* Tiles of one pixel, where a kernel counts those apart, */     \
+  UNIT(kLoneRuns)        /* with their runs */                                            \
+  UNIT(kLoneProducts)    /* and their products. */                                        \
   UNIT(kRuns)            /* Stretches of the input that are read in one go. */            \
   UNIT(kChannels)        /* Of the output, for what is prepared once in a call, */        \
   UNIT(kRowChannels)     /* once for each row, */                                         \
@@ -34,6 +38,7 @@ namespace midge {
   UNIT(kOutputsBy8)                                                                       \
   UNIT(kOutputsBy16)                                                                      \
   UNIT(kSignedOutputs) /* Those without a ReLU, which can take longer to round. */        \
+  UNIT(kComparisons)   /* Of a float with an end of its activation's range. */            \
   UNIT(kProducts)      /* Multiply-accumulates, or the like for a pool. */                \
   UNIT(kProductsBy4)                                                                      \
   UNIT(kProductsBy8)                                                                      \
@@ -107,6 +112,8 @@ struct Overhang {
     add(axis, axis.origin(axis.output - 1) + axis.extent() - axis.input);
     windows = lesser<double>(windows, axis.output);
   }
+
+  int32_t count() const { return static_cast<int32_t>(windows); }
 
  private:
   // The outermost window at one end is `reach` outside, and each next one a stride less.

@@ -8,6 +8,8 @@
 //     // For kCount of 1 and kPixels. Both start from the bias and add the products in order, so a
 //     // result does not depend on how the layer is cut into bands.
 //     template <int kCount> static void multiply(const FloatTile& tile);
+//     // If so, multiply<kPixels, 2>() takes only two channels, in about half the time.
+//     static constexpr bool kHasHalfTiles = ...;
 //   };
 //
 // A tile's pixels are neighbours in a row. A narrow image, such as a sensor's three axes over time,
@@ -64,20 +66,38 @@ struct DirectConv : ConvKernel<DirectConv<Tiles>, ConvFloat32> {
     return (kPixels - 1) * (goes_down(p) ? p.window.x.output : 1) + 1;
   }
 
-  // In a narrow image, the rows that do not fill a column's tile go a pixel at a time. That can
-  // double the cost of a short band.
+  // Pixels that fill no tile go one at a time, which can double the cost of a short band.
   static Work work(const Params& p) {
-    Work counts = DirectConv::ConvKernel::work(p);
     const Window& w = p.window;
-    if (w.is_pointwise() || !goes_down(p)) return counts;
-    const auto inner = [](const WindowAxis& axis) {
-      return axis.output - static_cast<int32_t>(midge::detail::Overhang(axis).windows);
-    };
-    const int32_t lone_rows = w.y.output - inner(w.y) / kPixels * kPixels;
-    const int32_t lone_columns = w.x.output - inner(w.x) / kPixels * kPixels;
-    const double lone = static_cast<double>(w.batches) * lone_rows * lone_columns;
-    counts.amounts[Work::kTileChannels] += lone * p.out_channels;
-    return counts.with(Work::kProductsShortOf2, lone * counts.amounts[Work::kWeights]);
+    const Work usual = DirectConv::ConvKernel::work(p);
+    const int32_t whole_rows = w.y.output - midge::detail::Overhang(w.y).count();
+    const int32_t whole_columns = w.x.output - midge::detail::Overhang(w.x).count();
+    const int32_t rows_down = goes_down(p) ? whole_rows / kPixels * kPixels : 0;
+    const double rows_across = static_cast<double>(w.batches) * (w.y.output - rows_down);
+    const double pixels_down = static_cast<double>(w.batches) * rows_down * w.x.output;
+    const double pixels = w.output_pixels();
+    const double tiled = w.is_pointwise()
+                             ? w.output_pixels() / kPixels * kPixels
+                             : pixels_down + rows_across * (whole_columns / kPixels * kPixels);
+    const double spans = rows_across * (w.x.output - whole_columns + 1) +
+                         (w.x.output > 1 ? pixels_down / kPixels : 0);
+
+    const int32_t lone_channels = round_up(p.out_channels, 4);
+    const int32_t tile_channels = round_up(p.out_channels, Tiles::kHasHalfTiles ? 2 : 4);
+    const double tiles = tiled / kPixels * lone_channels / 4;
+    const double lone_tiles = (pixels - tiled) * lone_channels / 4;
+    const double depth = usual.amounts[Work::kProductsInImage] / (pixels * p.out_channels);
+    const bool is_one_run = w.x.kernel == w.x.input && whole_columns == w.x.output;
+    const int32_t runs = is_one_run ? 1 : has_whole_rows(w) ? w.y.kernel : w.x.kernel;
+    return Work()
+        .with(Work::kSpans, w.is_pointwise() ? 0 : spans)
+        .with(Work::kTiles, tiles)
+        .with(Work::kLoneTiles, lone_tiles)
+        .with(Work::kRuns, tiles * runs)
+        .with(Work::kLoneRuns, lone_tiles * runs)
+        .with(Work::kProducts, tiled * tile_channels * depth)
+        .with(Work::kLoneProducts, lone_tiles * 4 * depth)
+        .with(Work::kComparisons, pixels * tile_channels * FloatLimits(p.clamp).count());
   }
 
   MIDGE_NOINLINE static void run(const Params& p, const float* input, const float* weights,
@@ -112,6 +132,10 @@ struct DirectConv : ConvKernel<DirectConv<Tiles>, ConvFloat32> {
     const float* bias;
     int32_t count;
   };
+
+  static constexpr int32_t channels_in_half_tile(int32_t channels) {
+    return (channels & 3) < 3 ? channels & 3 : 0;
+  }
 
   // Whether a row of a window is one run. If not, each tap is.
   static constexpr bool has_whole_rows(const Window& w) {
@@ -177,18 +201,30 @@ struct DirectConv : ConvKernel<DirectConv<Tiles>, ConvFloat32> {
     if (pixels % kPixels != 0) multiply_tiles<1>(tile, filters, pixels % kPixels, output);
   }
 
-  // Moves tile.values on, and returns the next output. The last four channels may overlap others.
+  // Moves tile.values on, and returns the next output. The last channels may overlap others.
   template <int kCount>
   MIDGE_NOINLINE static float* multiply_tiles(FloatTile& tile, const Filters& filters,
                                               int32_t tiles, float* output) {
     static constexpr float kNoBias[4] = {};
+    const auto aim_at = [&](int32_t channel) {
+      tile.filters = moved_by_bytes(filters.weights, channel * tile.filter_step);
+      tile.bias = filters.bias != nullptr ? filters.bias + channel : kNoBias;
+      tile.output = output + channel;
+    };
+    constexpr bool kMayHalve = kCount > 1 && Tiles::kHasHalfTiles;
+    const int32_t in_half = kMayHalve ? channels_in_half_tile(filters.count) : 0;
+    const int32_t last = filters.count - in_half - 4;
     do {
-      for (int32_t c = 0;; c = lesser(c + 4, filters.count - 4)) {
-        tile.filters = moved_by_bytes(filters.weights, c * tile.filter_step);
-        tile.bias = filters.bias != nullptr ? filters.bias + c : kNoBias;
-        tile.output = output + c;
+      for (int32_t c = 0;; c = lesser(c + 4, last)) {
+        aim_at(c);
         Tiles::template multiply<kCount>(tile);
-        if (c == filters.count - 4) break;
+        if (c == last) break;
+      }
+      if constexpr (kMayHalve) {
+        if (in_half != 0) {
+          aim_at(filters.count - 2);
+          Tiles::template multiply<kCount, 2>(tile);
+        }
       }
       tile.values = moved_by_bytes(tile.values, kCount * tile.pixel_step);
       output = moved_by_bytes(output, kCount * tile.output_step);

@@ -17,6 +17,8 @@ struct FloatLimits {
         has_min(clamp.min > lowest<float>()),
         has_max(clamp.max < highest<float>()) {}
 
+  int count() const { return int{has_min} + int{has_max}; }
+
   template <int kCount>
   MIDGE_ALWAYS_INLINE void store(float (&values)[kCount], float* output) const {
     if (has_min) {

@@ -20,9 +20,10 @@ struct Add {
   Clamp<T> clamp;
   MIDGE_FIELDS(clamp)
 
-  constexpr T operator()(T a, T b) const {
-    return clamp(kSign > 0 ? wrapping_add(a, b) : wrapping_subtract(a, b));
+  static constexpr T unclamped(T a, T b) {
+    return kSign > 0 ? wrapping_add(a, b) : wrapping_subtract(a, b);
   }
+  constexpr T operator()(T a, T b) const { return clamp(unclamped(a, b)); }
 };
 
 template <class T>
@@ -32,7 +33,8 @@ struct Multiply {
   Clamp<T> clamp;
   MIDGE_FIELDS(clamp)
 
-  constexpr T operator()(T a, T b) const { return clamp(wrapping_multiply(a, b)); }
+  static constexpr T unclamped(T a, T b) { return wrapping_multiply(a, b); }
+  constexpr T operator()(T a, T b) const { return clamp(unclamped(a, b)); }
 };
 
 // Brings an input to a scale that it shares with another, with kBits bits of fraction. Prepare

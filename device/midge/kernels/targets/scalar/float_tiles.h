@@ -12,20 +12,21 @@ namespace midge::scalar {
 struct FloatTiles {
   static constexpr Isa kIsa = Isa::kScalar;
   static constexpr int32_t kPixels = 2;
+  static constexpr bool kHasHalfTiles = true;
 
-  template <int kCount>
+  template <int kCount, int kChannels = 4>
   MIDGE_ALWAYS_INLINE static void multiply(const drivers::FloatTile& tile) {
-    float sums[kCount][4];
+    float sums[kCount][kChannels];
     MIDGE_UNROLL
-    for (int n = 0; n < kCount * 4; ++n) sums[n / 4][n % 4] = tile.bias[n % 4];
+    for (int n = 0; n < kCount * kChannels; ++n) sums[n / kChannels][n % kChannels] = tile.bias[n % kChannels];
     const float* values = tile.values;
     const float* weights = tile.filters;
     for (int32_t line = 0; line < tile.lines; ++line) {
       for (const float* const end = weights + tile.length; weights != end; ++weights, ++values) {
         MIDGE_UNROLL
-        for (int n = 0; n < kCount * 4; ++n) {
-          sums[n / 4][n % 4] += *moved_by_bytes(values, n / 4 * tile.pixel_step) *
-                                *moved_by_bytes(weights, n % 4 * tile.filter_step);
+        for (int n = 0; n < kCount * kChannels; ++n) {
+          sums[n / kChannels][n % kChannels] += *moved_by_bytes(values, n / kChannels * tile.pixel_step) *
+                                *moved_by_bytes(weights, n % kChannels * tile.filter_step);
         }
       }
       values = moved_by_bytes(values, tile.value_skip);

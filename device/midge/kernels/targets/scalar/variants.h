@@ -20,6 +20,7 @@
 #include "midge/kernels/targets/scalar/conv.h"
 #include "midge/kernels/targets/scalar/dense_block.h"
 #include "midge/kernels/targets/scalar/fft.h"
+#include "midge/kernels/targets/scalar/float_elements.h"
 #include "midge/kernels/targets/scalar/float_tiles.h"
 #include "midge/kernels/targets/scalar/gate_curves.h"
 #include "midge/kernels/targets/scalar/line_adder.h"
@@ -100,6 +101,20 @@ struct Variants<Binary<QuantizedAdd<int8_t, kSign>>, Isa::kScalar>
 
 template <>
 struct Variants<Binary<QuantizedMultiply<int8_t>>, Isa::kScalar> : KernelList<scalar::Multiply> {};
+
+template <int kSign>
+struct Variants<Binary<Add<float, kSign>>, Isa::kScalar>
+    : KernelList<scalar::FloatArithmetic<Add<float, kSign>>> {};
+
+template <>
+struct Variants<Binary<Multiply<float>>, Isa::kScalar>
+    : KernelList<scalar::FloatArithmetic<Multiply<float>>> {};
+
+template <>
+struct Variants<Unary<Logistic>, Isa::kScalar> : KernelList<scalar::FloatCurve<Logistic>> {};
+
+template <>
+struct Variants<Unary<Tanh>, Isa::kScalar> : KernelList<scalar::FloatCurve<Tanh>> {};
 
 template <class T>
 struct Variants<MaxPool<T>, Isa::kScalar> : KernelList<drivers::MaxPool<scalar::WindowReducer, T>> {

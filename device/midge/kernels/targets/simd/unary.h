@@ -8,6 +8,7 @@
 #include "midge/kernels/core/isa.h"
 #include "midge/kernels/elementwise/activations.h"
 #include "midge/kernels/elementwise/quantize.h"
+#include "midge/kernels/math/exponential.h"
 #include "midge/kernels/reduce/softmax.h"
 
 namespace midge::simd {

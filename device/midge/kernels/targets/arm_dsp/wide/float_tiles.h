@@ -18,12 +18,12 @@ struct FloatTiles : scalar::FloatTiles {
   static constexpr int32_t kPixels = 4;
 
 #if MIDGE_BUILDS_ARM_FPU
-  template <int kCount>
+  template <int kCount, int kChannels = 4>
   MIDGE_ALWAYS_INLINE static void multiply(const drivers::FloatTile& tile) {
     if constexpr (kCount == 1) {
       multiply_one(tile);
     } else {
-      multiply_four(tile);
+      multiply_four<kChannels>(tile);
     }
   }
 
@@ -46,12 +46,27 @@ struct FloatTiles : scalar::FloatTiles {
   //   pixels at r1 to r4           s8 s9, one pixel after the other
   //   products                     s12 to s15
   //   sums                         s16 to s19 for the first pixel, and so on to s31
+  //
+  // A half tile leaves out what is marked `whole`.
+  template <int kChannels>
   MIDGE_ALWAYS_INLINE static void multiply_four(const drivers::FloatTile& tile) {
     using drivers::FloatTile;
     MIDGE_ASSERT_STARTS_WITH(FloatTile, values, pixel_step, filters, filter_step, bias, lines);
     MIDGE_ASSERT_IN_A_ROW(FloatTile, value_skip, filter_skip);
     MIDGE_ASSERT_IN_A_ROW(FloatTile, output, output_step);
     asm volatile(R"(
+      .macro whole instruction:vararg
+        .if %c[channels] == 4
+          \instruction
+        .endif
+      .endm
+      .macro move_sums instruction, address, a, b, d
+        .if %c[channels] == 4
+          \instruction \address, {\a-\d}
+        .else
+          \instruction \address, {\a-\b}
+        .endif
+      .endm
       .macro each_pixel do
         \do r1, s16, s17, s18, s19
         \do r2, s20, s21, s22, s23
@@ -61,15 +76,15 @@ struct FloatTiles : scalar::FloatTiles {
       .macro products x, w0, w1, w2, w3, a, b, c, d
         vmul.f32 s12, \x, \w0
         vmul.f32 s13, \x, \w1
-        vmul.f32 s14, \x, \w2
-        vmul.f32 s15, \x, \w3
+        whole vmul.f32 s14, \x, \w2
+        whole vmul.f32 s15, \x, \w3
         vadd.f32 \a, \a, s12
         vadd.f32 \b, \b, s13
-        vadd.f32 \c, \c, s14
-        vadd.f32 \d, \d, s15
+        whole vadd.f32 \c, \c, s14
+        whole vadd.f32 \d, \d, s15
       .endm
       .macro start pixel, a, b, c, d
-        vldmia r10, {\a-\d}
+        move_sums vldmia, r10, \a, \b, \d
       .endm
       .macro add_two pixel, a, b, c, d
         vldmia \pixel!, {s8-s9}
@@ -81,7 +96,7 @@ struct FloatTiles : scalar::FloatTiles {
         products s8, s0, s2, s4, s6, \a, \b, \c, \d
       .endm
       .macro store pixel, a, b, c, d
-        vstmia r1, {\a-\d}
+        move_sums vstmia, r1, \a, \b, \d
         add r1, r1, r2
       .endm
       @ Neither condition holds for a NaN, which therefore stays.
@@ -91,10 +106,12 @@ struct FloatTiles : scalar::FloatTiles {
         beq 5f
         vldr s0, [%[tile], \end]
         .irp sum, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
-          vcmp.f32 s\sum, s0
-          vmrs APSR_nzcv, fpscr
-          it \beyond
-          vmov\beyond\().f32 s\sum, s0
+          .if (\sum & 3) < %c[channels]
+            vcmp.f32 s\sum, s0
+            vmrs APSR_nzcv, fpscr
+            it \beyond
+            vmov\beyond\().f32 s\sum, s0
+          .endif
         .endr
       5:
       .endm
@@ -114,8 +131,8 @@ struct FloatTiles : scalar::FloatTiles {
     2:
       vldmia r5!, {s0-s1}
       vldmia r6!, {s2-s3}
-      vldmia r8!, {s4-s5}
-      vldmia r10!, {s6-s7}
+      whole vldmia r8!, {s4-s5}
+      whole vldmia r10!, {s6-s7}
       each_pixel add_two
       subs r12, r12, #2
       bge 2b
@@ -124,8 +141,8 @@ struct FloatTiles : scalar::FloatTiles {
       beq 4f
       vldmia r5!, {s0}
       vldmia r6!, {s2}
-      vldmia r8!, {s4}
-      vldmia r10!, {s6}
+      whole vldmia r8!, {s4}
+      whole vldmia r10!, {s6}
       each_pixel add_one
     4:
       subs r11, r11, #1
@@ -143,12 +160,12 @@ struct FloatTiles : scalar::FloatTiles {
       limit %[has_max], %[max], gt
       ldrd r1, r2, [%[tile], %[output]]
       each_pixel store
-      .irp name, each_pixel, products, start, add_two, add_one, store, limit
+      .irp name, whole, move_sums, each_pixel, products, start, add_two, add_one, store, limit
         .purgem \name
       .endr
     )"
                  :
-                 : [tile] "r"(&tile), MIDGE_OFFSET(FloatTile, length),
+                 : [tile] "r"(&tile), [channels] "i"(kChannels), MIDGE_OFFSET(FloatTile, length),
                    MIDGE_OFFSET(FloatTile, value_skip),
                    MIDGE_OFFSET(FloatTile, output), [min] "i"(offsetof(FloatTile, limits.min)),
                    [max] "i"(offsetof(FloatTile, limits.max)),

@@ -17,6 +17,7 @@ namespace midge::helium {
 struct FloatTiles {
   static constexpr Isa kIsa = Isa::kHeliumFloat;
   static constexpr int32_t kPixels = 4;
+  static constexpr bool kHasHalfTiles = false;
 
   template <int kCount>
   static void multiply(const drivers::FloatTile& tile);

@@ -1,23 +1,19 @@
 // The loops of VectorUnary and VectorSoftmax.
 
-// e^x = power * (1 + rest), for x <= 0. Keeping the two apart gives e^x - 1 its precision near 0.
+// The SplitExponential of math/exponential.h, in each lane.
 struct Exponential {
   F32 power;
   F32 rest;
 
   MIDGE_SIMD_INLINE explicit Exponential(F32 x) {
-    constexpr float kLeast = -87;
     // Adding it leaves an integer in the low bits, and a float's exponent for two to that power.
     constexpr float kRounder = 0x1.8p23F + 127;
-    constexpr float kLog2High = 0x1.62e4p-1F;  // Short, so that its multiples are exact.
-    constexpr float kLog2Low = 0x1.7f7d1cp-20F;
-    const F32 bounded = maximum(splat(kLeast), x);
-    const F32 rounded = multiply_add(Floats(), splat(kRounder), bounded, splat(1.44269504F));
-    power = x < kLeast ? F32{} : as<F32>(as<U32>(rounded) << 23);
+    const F32 bounded = maximum(splat(kLeastExponent), x);
+    const F32 rounded = multiply_add(Floats(), splat(kRounder), bounded, splat(kInverseOfLog2));
+    power = x < kLeastExponent ? F32{} : as<F32>(as<U32>(rounded) << 23);
     const F32 whole = rounded - kRounder;
     F32 r = multiply_add(Floats(), bounded, whole, splat(-kLog2High));
     r = multiply_add(Floats(), r, whole, splat(-kLog2Low));
-    // |r| <= ln(2) / 2, where seven terms of Taylor's series are within 2^-26.
     F32 series = splat(1.0F / 5040);
     series = multiply_add(Floats(), splat(1.0F / 720), series, r);
     series = multiply_add(Floats(), splat(1.0F / 120), series, r);
