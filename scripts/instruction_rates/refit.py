@@ -36,7 +36,7 @@ BLUR_OF_A_CALL = 40
 PLAIN_UNITS = [
     *reversed(OVERHEADS),
     *("kProducts", "kOutputs", "kInputs", "kWeights", "kGathered", "kGatheredInBytes", "kRuns"),
-    *("kPixels", "kRows", "kChannels", "kCalls"),
+    *("kLoneProducts", "kComparisons", "kSpans", "kPixels", "kRows", "kChannels", "kCalls"),
 ]
 LAYERS_FOR_EVERY_UNIT = 10
 

@@ -14,9 +14,9 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 # The tests have no annotations, and the type checker does not follow this kind of import.
-builder, case, draws, registry, serializer = (
+builder, case, draws, recurrent, registry, serializer = (
     importlib.import_module(f"tests.differential.{name}")
-    for name in ("builder", "case", "draws", "registry", "serialize")
+    for name in ("builder", "case", "draws", "families.recurrent", "registry", "serialize")
 )
 
 MOST_PRODUCTS = 120_000
@@ -105,9 +105,40 @@ class Layers:
         return self.weighted("DEPTHWISE_CONV_2D", self.input(source), weights, shape, **options)
 
     def transposed(self) -> Tensor:
-        shape, weights, source, options = self.window([[2, 2], [3, 3], [3, 4]], False)
+        kernels = [[2, 2], [3, 3], [3, 4], [1, self.size(2, 8)]]
+        shape, weights, source, options = self.window([self.rng.pick(*kernels)], False)
         weights = [shape[3], *weights[1:3], source[3]]
         return self.weighted("TRANSPOSE_CONV", self.input(source), weights, shape, **options)
+
+    def transposed_sound(self) -> Tensor:
+        """A decoder of sound stretches a few samples of many channels."""
+        stride, samples = self.size(2, 5), self.size(1, 8)
+        x = self.input([1, 1, samples, 8 * self.size(2, 12)])
+        weights = [8 * self.size(1, 4), 1, self.rng.between(stride, 2 * stride), x.shape[3]]
+        shape = [1, 1, (samples - 1) * stride + weights[2], weights[0]]
+        valid = {"padding": "VALID", "stride_h": 1, "stride_w": stride}
+        return self.weighted("TRANSPOSE_CONV", x, weights, shape, **valid)
+
+    def transposed_deep(self) -> Tensor:
+        """So many channels that the products outweigh what each piece costs."""
+        size, channels = [self.rng.between(1, 4), self.size(4, 10)], 16 * self.size(2, 8)
+        weights = [8 * self.size(1, 3), self.rng.between(1, 3), self.rng.between(2, 4), channels]
+        same = {"padding": "SAME", "stride_h": min(weights[1], 2), "stride_w": 2}
+        shape = [1, size[0] * min(weights[1], 2), size[1] * 2, weights[0]]
+        return self.weighted("TRANSPOSE_CONV", self.input([1, *size, channels]), weights, shape, **same)
+
+    def lstm(self) -> Tensor:
+        x = self.input([1, self.size(1, 12), self.size(2, 48)])
+        form = recurrent.lstm_form(self.rng, ())
+        form.cells = form.size = self.rng.pick(4 * self.size(1, 10), self.size(4, 40))
+        options = {"time_major": False, "activation": "TANH", "cell_clip": 10.0}
+        name = "UNIDIRECTIONAL_SEQUENCE_LSTM"
+        return recurrent.lstm_over(self.b, self.rng, self.scheme, name, form, x, 1, options)
+
+    def svdf(self) -> Tensor:
+        x = self.input([1, 4 * self.size(2, 24)])
+        sizes = 4 * self.size(2, 16), 1, self.size(4, 32)
+        return recurrent.svdf_over(self.b, self.rng, self.scheme, x, *sizes, {})
 
     def dense_of(self, x: Tensor, units: int) -> Tensor:
         return self.weighted("FULLY_CONNECTED", x, [units, math.prod(x.shape)], [1, units])
@@ -139,6 +170,47 @@ class Layers:
         return self.weighted(
             "DEPTHWISE_CONV_2D", x, weights, shape, depth_multiplier=channels, **same
         )
+
+    def motion_filter(self) -> Tensor:
+        """A small window over one channel of a sensor's axes, as the older converters write it."""
+        size, kernel = [self.size(16, 128), self.size(2, 6)], [self.size(2, 6), self.size(1, 3)]
+        channels = self.rng.pick(4, 8, 8, 16)
+        same = {"padding": "SAME", "stride_h": 1, "stride_w": 1, "depth_multiplier": channels}
+        x, weights = self.input([1, *size, 1]), [1, *kernel, channels]
+        return self.weighted("DEPTHWISE_CONV_2D", x, weights, [1, *size, channels], **same)
+
+    def conv_1d(self) -> Tensor:
+        """Keras writes a Conv1D as one long row."""
+        length, taps = self.size(24, 160), self.rng.pick(3, 3, 5, 7, 9)
+        is_depthwise = self.rng.chance(0.4)
+        inputs = 8 * self.size(1, 4) if is_depthwise or self.rng.chance() else self.size(1, 9)
+        outputs = inputs if is_depthwise else 8 * self.size(1, 4)
+        padding = self.rng.pick("SAME", "VALID")
+        shape = [1, 1, length - (taps - 1 if padding == "VALID" else 0), outputs]
+        options: dict[str, Any] = {"padding": padding, "stride_h": 1, "stride_w": 1}
+        x = self.input([1, 1, length, inputs])
+        if not is_depthwise:
+            return self.weighted("CONV_2D", x, [outputs, 1, taps, inputs], shape, **options)
+        weights = [1, 1, taps, inputs]
+        return self.weighted("DEPTHWISE_CONV_2D", x, weights, shape, depth_multiplier=1, **options)
+
+    def narrow_pool(self) -> Tensor:
+        shape, kernel = [1, self.size(4, 40), 1, 8 * self.size(1, 3)], [3, self.size(1, 3)]
+        x = self.input([1, shape[1] * kernel[0], kernel[1], shape[3]])
+        options = {"filter_height": kernel[0], "filter_width": kernel[1], "padding": "VALID"}
+        y = self.b.like(x, shape)
+        return self.b.op("MAX_POOL_2D", [x], y, stride_h=kernel[0], stride_w=kernel[1], **options)
+
+    def gate(self) -> Tensor:
+        """What an unrolled recurrent layer does with its short vectors."""
+        x = self.input([1, self.size(8, 400)])
+        name = self.rng.pick("LOGISTIC", "TANH", "SUB", "MUL", "QUANTIZE" if x.q else "ADD")
+        if name not in ("LOGISTIC", "TANH"):
+            others = [] if name == "QUANTIZE" else [self.input(x.shape)]
+            return self.b.op(name, [x, *others], self.b.result(x.dtype, 4 * x.magnitude, x.shape))
+        steps = 256 if name == "LOGISTIC" else 128
+        q = builder.Quantization(1 / steps, 128 - steps) if x.q else None
+        return self.b.op(name, [x], self.b.tensor(x.dtype, q, x.shape))
 
     def pool(self) -> Tensor:
         source, (_, *kernel, _), shape, options = self.window([[2, 2], [2, 2], [3, 3]], True)
@@ -205,13 +277,39 @@ class Layers:
         x = self.weighted("DEPTHWISE_CONV_2D", x, weights, shape, depth_multiplier=1, **same)
         return head(self.weighted("CONV_2D", x, [shape[3], 1, 1, shape[3]], shape, **same))
 
+    def spectrogram_chain(self) -> Tensor:
+        """One large filter, whose rows a dense layer takes as they come."""
+        size, kernel = [self.size(30, 50), self.size(10, 40)], [self.size(4, 10), self.size(3, 8)]
+        shape = [1, *(-(-n // 2) for n in size), self.rng.pick(8, 16)]
+        same = {"padding": "SAME", "stride_h": 2, "stride_w": 2}
+        x = self.weighted("CONV_2D", self.input([1, *size, 1]), [shape[3], *kernel, 1], shape, **same)
+        return self.dense_of(x, self.size(2, 6))
+
+    def pooled_chain(self) -> Tensor:
+        """A convolution, whose rows a pool takes as they come."""
+        size, reach = [self.size(24, 96), self.size(2, 12)], self.rng.between(2, 3)
+        x = self.input([1, *size, self.rng.pick(1, 3)])
+        weights = [self.rng.pick(8, 16), self.rng.between(3, 5), 3, x.shape[3]]
+        same = {"padding": "SAME", "stride_h": 1, "stride_w": 1}
+        x = self.weighted("CONV_2D", x, weights, [1, *size, weights[0]], **same)
+        window = {"filter_height": reach, "filter_width": 2, "stride_h": reach, "stride_w": 2}
+        y = self.b.like(x, [1, size[0] // reach, size[1] // 2, weights[0]])
+        return self.b.op("MAX_POOL_2D", [x], y, padding="VALID", **window)
+
+    def tiny_network(self) -> Tensor:
+        """So quick that what an invocation costs outside its layers shows."""
+        x = self.input([1, self.size(1, 12)])
+        for _ in range(self.rng.between(1, 3)):
+            x = self.dense_of(x, 4 * self.size(1, 6))
+        return self.dense_of(x, self.size(1, 4))
+
     def model(self, outputs: list[Tensor]) -> bytes:
         self.b.main.outputs = outputs
         return bytes(serializer.serialize(self.b))
 
 
-def side_by_side(scheme: str, **counts: int) -> bytes:
-    layers = Layers(scheme)
+def side_by_side(scheme: str, *seed: int, **counts: int) -> bytes:
+    layers = Layers(scheme, *seed)
     return layers.model([getattr(layers, kind)() for kind in counts for _ in range(counts[kind])])
 
 
@@ -237,5 +335,21 @@ def sample_models() -> Iterator[tuple[str, bytes, bool]]:
         yield scheme, model, False
     yield "uint8", side_by_side("uint8", conv=24, depthwise=14, dense=6, pool=6), False
     yield "hybrid", side_by_side("hybrid", conv=16, depthwise=8, dense=8), False
+    for scheme in ("int8", "int16", "float32"):
+        model = side_by_side(scheme, 1, lstm=12, transposed_sound=10, small_dense=12)
+        yield f"sequences_{scheme}", model, False
+        sensors = {"motion_filter": 10, "conv_1d": 16, "narrow_pool": 6}
+        gates = {} if scheme == "int16" else {"gate": 40}
+        filters = {} if scheme == "int8" else {"spectrogram_filter": 16}
+        yield f"sensors_{scheme}", side_by_side(scheme, 2, **sensors, **gates, **filters), False
+    yield "svdf", side_by_side("int8", svdf=20), False
+    sound = {"svdf": 40, "spectrogram_filter": 30, "small_dense": 20, "transposed_deep": 8}
+    yield "sound_int8", side_by_side("int8", 3, **sound), False
+    yield "sound_int16", side_by_side("int16", 3, transposed_deep=12), False
     for width in 4, 9, 32:
         yield f"chains_{width}", chains(width), True
+    for seed in range(3):
+        yield f"tiny_{seed}", side_by_side("int8", seed, tiny_network=1), False
+        yield f"spectrogram_{seed}", side_by_side("int8", seed, spectrogram_chain=1), True
+        for scheme in ("int8", "float32"):
+            yield f"pooled_{scheme}_{seed}", side_by_side(scheme, seed, pooled_chain=1), True

@@ -118,3 +118,23 @@ def test_a_gated_tensor_is_made_twice_only_on_request(plan_of):
 def test_a_chips_kernels_give_the_peers_result_in_bands(midge, name, target):
     flags = ["--compiled", "--target", target, *RAM]
     assert trial(f"networks/{name}/int8", 1, midge, flags).failure is None
+
+
+@pytest.mark.parametrize("scheme", ["int8", "hybrid"])
+def test_the_fastest_plan_makes_no_row_that_a_pool_leaves_unread(midge, plan_of, tmp_path, scheme):
+    b, _ = network()
+    kind = registry.Scheme(scheme)
+    x, w = b.input([1, 7, 7, 8], kind.dtype), b.weights([16, 3, 3, 8], kind.weights, 0)
+    valid = {"padding": "VALID", "stride_h": 1, "stride_w": 1}
+    sums = b.sums(kind.dtype, x, w, 72, [1, 5, 5, 16])
+    y = b.op("CONV_2D", [x, w, b.bias(16, kind.bias, x, w)], sums, **valid)
+    window = valid | dict.fromkeys(["stride_h", "stride_w", "filter_height", "filter_width"], 2)
+    b.main.outputs = [b.op("MAX_POOL_2D", [y], b.like(y, [1, 2, 2, 16]), **window)]
+    products = [step["amounts"].get("kProducts") for step in plan_of(b, "inspect", *SPEED)["work"]]
+    assert 4 * 5 * 16 * 72 in products
+
+    np.save(tmp_path / "x.npy", x.values[0])
+    for name, flags in ("whole", []), ("short", ["--compiled", *SPEED]):
+        words = "run", "model.tflite", "-i", "x.npy", "-o", f"{name}.npy", *flags
+        subprocess.run([midge, *words], cwd=tmp_path, check=True, capture_output=True)
+    assert np.array_equal(np.load(tmp_path / "whole.npy"), np.load(tmp_path / "short.npy"))

@@ -83,6 +83,10 @@ def lstm_options(rng, tanh_only):
 
 def one_way_lstm(b, rng, scheme, name, form):
     x, batches, options = start(b, rng, scheme, single_step=name == "LSTM")
+    return lstm_over(b, rng, scheme, name, form, x, batches, options)
+
+
+def lstm_over(b, rng, scheme, name, form, x, batches, options):
     parameters, states, norms, _ = lstm_pass(b, rng, scheme, x, batches, form)
     hidden = states[0]
     intermediates = []
@@ -91,7 +95,7 @@ def one_way_lstm(b, rng, scheme, name, form):
         emitted = Quantization(2**-7, rng.between(-9, 9)) if form.projection else hidden.q
         intermediates = [b.tensor("int16", q, [0]) for q in sums]
         intermediates.append(b.tensor(scheme.dtype, emitted, [0]))
-    options |= lstm_options(rng, scheme.quantized)
+    options = lstm_options(rng, scheme.quantized) | options
     if options["activation"] != "TANH":
         b.distrust("tflm", "it knows only tanh")
     y = b.like(hidden, [*x.shape[:-1], hidden.shape[1]])
@@ -199,9 +203,14 @@ def bidirectional_sequence_rnn(b, rng, scheme):
 
 @generator("float32", "int8", "hybrid")
 def svdf(b, rng, scheme):
-    x, batches, options = start(b, rng, scheme, single_step=True)
+    x, _, options = start(b, rng, scheme, single_step=True)
     units, rank, memory = rng.channels(20), rng.between(1, 3), rng.between(1, 6)
     b.steps = memory + 2
+    return svdf_over(b, rng, scheme, x, units, rank, memory, options)
+
+
+def svdf_over(b, rng, scheme, x, units, rank, memory, options):
+    batches = x.shape[0]
     state_type = rng.pick("int8", "int16") if scheme.quantized else "float32"
     features = b.weights([units * rank, x.shape[1]], scheme.weights)
     times = b.weights([units * rank, memory], state_type if scheme.quantized else scheme.weights)

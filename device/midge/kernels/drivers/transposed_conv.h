@@ -201,17 +201,20 @@ struct TransposedConv : RowByRow {
     return most;
   }
 
+  // That of the pieces, each of which counts as a span. The weights are those that are rearranged.
   static Work work(const Params& p) {
-    const Window& w = p.window;
-    const double taps = TransposedTaps::mean_count(w.y) * TransposedTaps::mean_count(w.x);
-    const double phases = 1.0 * w.batches * lesser(w.y.stride, w.y.output) * w.x.stride;
-    const double depth = taps * p.in_channels;
-    return Work::of_sums(w.output_pixels(), p.out_channels, static_cast<int64_t>(depth))
-        .with(Work::kRows, 1.0 * w.batches * w.y.output * w.x.stride)
-        .with(Work::kTiles, phases)
-        .with(Work::kTileChannels, phases * p.out_channels)
-        .with(Work::kWeights, phases * p.out_channels * depth)
-        .with(Work::kGathered, w.output_pixels() * depth);
+    PieceCursor<Value> cursor(p);
+    const double images = cursor.window().batches;
+    Work sum;
+    while (const Piece* piece = cursor.next()) {
+      Work part = Kernel::work(piece->p).with(Work::kSpans, 1);
+      const double weights = static_cast<double>(piece->p.depth()) * piece->p.out_channels;
+      part.with(Work::kWeights, piece->has_new_filters ? weights : 0);
+      for (int unit = 0; unit < Work::kUnitCount; ++unit) {
+        sum.amounts[unit] += images * part.amounts[unit];
+      }
+    }
+    return sum;
   }
 
   static RowCounts rows(const Params& p) {

@@ -63,8 +63,14 @@ struct CellParams {
 
   Work work() const {
     const Sequence& s = sequence;
-    return Work::of_sums(int64_t{s.batches} * s.steps, int64_t{kGates} * cells,
-                         int64_t{s.input_size} + s.aux_size + s.output_size);
+    const int64_t steps = int64_t{s.batches} * s.steps;
+    const int64_t depth = int64_t{s.input_size} + s.aux_size + s.output_size;
+    // The quickest loops take four cells at a time, and whole words of the input.
+    const auto gates = static_cast<double>(steps * kGates);
+    return Work::of_sums(steps, int64_t{kGates} * cells, depth)
+        .with(Work::kLoneTiles, cells % 4 != 0 ? gates : 0)
+        .with(Work::kLoneRuns, cells % 4 != 0 ? gates * cells : 0)
+        .with(Work::kGatheredInBytes, s.input_size % 4 != 0 ? gates * cells : 0);
   }
 
   // A step has read all of its row of the input before it writes its row of the output.
