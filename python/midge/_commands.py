@@ -22,9 +22,11 @@ PixelRange = str | Sequence[float]  # Such as (0, 1), or "imagenet".
 Regions = Mapping[str, Size]  # By name, fastest first.
 Goal = Literal["speed", "ram"]
 Format = Literal["plain", "arduino"]
+State = Literal["carry", "reset"]
 Kernels = Literal["tuned", "packed", "portable"]
 
 _WRONG_USAGE = 2
+_REPEATED_FLAGS = {"sources", "regions", "delegate_options"}  # Each flag takes one of them.
 
 
 class Report(Mapping[str, Any]):
@@ -69,31 +71,16 @@ def check(
     pixels: Pixels | None = None,
     range: PixelRange | None = None,
     regions: Regions | None = None,
+    frontend: str | None = None,
+    hop: int | None = None,
+    sample_rate: int | None = None,
+    audio_input: int | None = None,
+    state: State | None = None,
     kernels: Kernels | None = None,
     signature: str | None = None,
 ) -> Report:
     """Says whether the model will run and fit, and if not, what to do. A no is a false Report."""
-    return _run(
-        "check",
-        model,
-        target=target,
-        board=board,
-        clock=clock,
-        shape=_texts(shape),
-        ram=ram,
-        flash=flash,
-        source=sources,
-        accelerator=accelerator,
-        compiled=compiled,
-        optimize=optimize,
-        quantized_io=quantized_io,
-        stream_input=stream_input,
-        pixels=pixels,
-        range=_range_text(range),
-        region=_settings(regions),
-        kernels=kernels,
-        signature=signature,
-    )
+    return _run("check", model, **_as_options(locals()))
 
 
 def bench(
@@ -110,6 +97,11 @@ def bench(
     pixels: Pixels | None = None,
     range: PixelRange | None = None,
     regions: Regions | None = None,
+    frontend: str | None = None,
+    hop: int | None = None,
+    sample_rate: int | None = None,
+    audio_input: int | None = None,
+    state: State | None = None,
     kernels: Kernels | None = None,
     signature: str | None = None,
     shape: Shapes | None = None,
@@ -120,30 +112,7 @@ def bench(
     fallback: Fallback | None = None,
 ) -> Report:
     """Measures each layer, and a chip's RAM and flash. Without `inputs`, they are noise."""
-    return _run(
-        "bench",
-        model,
-        *inputs,
-        target=target,
-        board=board,
-        clock=clock,
-        compiled=compiled,
-        optimize=optimize,
-        ram=ram,
-        quantized_io=quantized_io,
-        stream_input=stream_input,
-        pixels=pixels,
-        range=_range_text(range),
-        region=_settings(regions),
-        kernels=kernels,
-        signature=signature,
-        shape=_texts(shape),
-        firmware=firmware,
-        threads=threads,
-        delegate=delegate,
-        delegate_option=_settings(delegate_options),
-        fallback=fallback,
-    )
+    return _run("bench", model, *inputs, **_as_options(locals()))
 
 
 def compile(
@@ -162,31 +131,17 @@ def compile(
     pixels: Pixels | None = None,
     range: PixelRange | None = None,
     regions: Regions | None = None,
+    frontend: str | None = None,
+    hop: int | None = None,
+    sample_rate: int | None = None,
+    audio_input: int | None = None,
+    state: State | None = None,
     kernels: Kernels | None = None,
     signature: str | None = None,
     shape: Shapes | None = None,
 ) -> Report:
     """Writes source code that runs the model, with a C API, into the folder `output`."""
-    return _run(
-        "compile",
-        model,
-        output=output,
-        target=target,
-        board=board,
-        name=name,
-        format=format,
-        archive=archive,
-        optimize=optimize,
-        ram=ram,
-        quantized_io=quantized_io,
-        stream_input=stream_input,
-        pixels=pixels,
-        range=_range_text(range),
-        region=_settings(regions),
-        kernels=kernels,
-        signature=signature,
-        shape=_texts(shape),
-    )
+    return _run("compile", model, **_as_options(locals()))
 
 
 def eval(
@@ -209,11 +164,8 @@ def eval(
             options["truth"] = _Lines(f'"{cell}"' for cell in cells)
     if labels is not None and not isinstance(labels, str | os.PathLike):
         options["labels"] = _Lines(f"{number} {name}" for number, name in enumerate(labels))
-    if "shape" in options:
-        options["shape"] = _texts(cast("Shapes | None", options["shape"]))
-    return _run(
-        "eval", models, *inputs, **{"truth": truth, "labels": labels, "html": html} | options
-    )
+    files = {"truth": truth, "labels": labels, "html": html}
+    return _run("eval", models, *inputs, **files | _as_options(options))
 
 
 class _Lines:
@@ -236,16 +188,20 @@ def _as_file(value: object, stem: Path) -> object:
     return file
 
 
-def _texts(shapes: Shapes | None) -> list[str]:
-    return [] if shapes is None else [str(list(shape)) for shape in each_shape(shapes)]
-
-
-def _range_text(ends: PixelRange | None) -> str | None:
-    return ends if ends is None or isinstance(ends, str) else ",".join(map(str, ends))
-
-
-def _settings(values: Mapping[str, object] | None) -> list[str]:
-    return [f"{key}={value}" for key, value in (values or {}).items()]
+def _as_options(arguments: Mapping[str, Any]) -> dict[str, object]:
+    """A function's keyword arguments, with the names and the forms of the command's flags."""
+    options: dict[str, object] = {}
+    for name, value in arguments.items():
+        if value is None or name in ("model", "inputs"):
+            continue
+        if name == "shape":
+            value = [str(list(shape)) for shape in each_shape(value)]
+        elif name == "range" and not isinstance(value, str):
+            value = ",".join(map(str, value))
+        elif isinstance(value, Mapping):
+            value = [f"{key}={setting}" for key, setting in value.items()]
+        options[name.removesuffix("s") if name in _REPEATED_FLAGS else name] = value
+    return options
 
 
 def _run(

@@ -97,6 +97,12 @@ def test_compile_takes_the_options_that_change_the_api(tmp_path):
     ]
 
 
+def test_compile_takes_a_front_end(tmp_path):
+    model = cases.ROOT / "examples/keywords/model.tflite"
+    midge.compile(model, tmp_path, target="generic", frontend="micro_speech", hop=20)
+    assert "net_feed_audio" in (tmp_path / "net.h").read_text()
+
+
 def test_compile_takes_a_format_and_an_archive(tmp_path):
     library = midge.compile(models.DIGITS, tmp_path / "a", target="generic", format="arduino")
     assert "library.properties" in library["files"]
