@@ -125,7 +125,9 @@ class Layers:
         weights = [8 * self.size(1, 3), self.rng.between(1, 3), self.rng.between(2, 4), channels]
         same = {"padding": "SAME", "stride_h": min(weights[1], 2), "stride_w": 2}
         shape = [1, size[0] * min(weights[1], 2), size[1] * 2, weights[0]]
-        return self.weighted("TRANSPOSE_CONV", self.input([1, *size, channels]), weights, shape, **same)
+        return self.weighted(
+            "TRANSPOSE_CONV", self.input([1, *size, channels]), weights, shape, **same
+        )
 
     def lstm(self) -> Tensor:
         x = self.input([1, self.size(1, 12), self.size(2, 48)])
@@ -282,7 +284,9 @@ class Layers:
         size, kernel = [self.size(30, 50), self.size(10, 40)], [self.size(4, 10), self.size(3, 8)]
         shape = [1, *(-(-n // 2) for n in size), self.rng.pick(8, 16)]
         same = {"padding": "SAME", "stride_h": 2, "stride_w": 2}
-        x = self.weighted("CONV_2D", self.input([1, *size, 1]), [shape[3], *kernel, 1], shape, **same)
+        x = self.weighted(
+            "CONV_2D", self.input([1, *size, 1]), [shape[3], *kernel, 1], shape, **same
+        )
         return self.dense_of(x, self.size(2, 6))
 
     def pooled_chain(self) -> Tensor:

@@ -29,8 +29,7 @@ bool stop_early(Program& program, const Uses& uses, size_t step, int32_t rows, i
   ProgramMemory& input = maker.operands[0];
   const std::optional<size_t> before = uses.producer(input);
   const RowCounts counts = family->rows(maker.raw_params());
-  if (!before || !program.steps[*before].is<QuantizeRows>() || counts.output != rows)
-    return false;
+  if (!before || !program.steps[*before].is<QuantizeRows>() || counts.output != rows) return false;
   input.bytes = input.bytes / counts.input * family->narrow(maker.raw_params(), {0, needed}).count;
   return true;
 }

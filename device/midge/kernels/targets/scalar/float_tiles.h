@@ -18,15 +18,17 @@ struct FloatTiles {
   MIDGE_ALWAYS_INLINE static void multiply(const drivers::FloatTile& tile) {
     float sums[kCount][kChannels];
     MIDGE_UNROLL
-    for (int n = 0; n < kCount * kChannels; ++n) sums[n / kChannels][n % kChannels] = tile.bias[n % kChannels];
+    for (int n = 0; n < kCount * kChannels; ++n)
+      sums[n / kChannels][n % kChannels] = tile.bias[n % kChannels];
     const float* values = tile.values;
     const float* weights = tile.filters;
     for (int32_t line = 0; line < tile.lines; ++line) {
       for (const float* const end = weights + tile.length; weights != end; ++weights, ++values) {
         MIDGE_UNROLL
         for (int n = 0; n < kCount * kChannels; ++n) {
-          sums[n / kChannels][n % kChannels] += *moved_by_bytes(values, n / kChannels * tile.pixel_step) *
-                                *moved_by_bytes(weights, n % kChannels * tile.filter_step);
+          sums[n / kChannels][n % kChannels] +=
+              *moved_by_bytes(values, n / kChannels * tile.pixel_step) *
+              *moved_by_bytes(weights, n % kChannels * tile.filter_step);
         }
       }
       values = moved_by_bytes(values, tile.value_skip);
