@@ -3,7 +3,7 @@
 #include "midge/kernels/control/bounded.h"
 #include "midge/kernels/control/control_flow.h"
 #include "midge/ops/common/quantized.h"
-#include "midge/ops/movement/movement.h"
+#include "midge/ops/movement/gather_axes.h"
 
 namespace midge::bounded {
 namespace {
@@ -303,15 +303,12 @@ Status lower_pack(BoundedLayer& layer) {
 }
 
 Status lower_gather(BoundedLayer& layer) {
-  enum Option { kAxis, kBatchAxes };
   Node& node = layer.node();
   const Operand table = node.input(0);
   const Operand indices = node.input(1);
-  auto axis = node.options().get<int32_t>(kAxis);
-  MIDGE_TRY(resolve_axis(node, {}, table.rank(), axis));
-  const auto given = node.options().get<int32_t>(kBatchAxes);
-  const int32_t batch_axes = given < 0 ? given + indices.rank() : given;
-  MIDGE_REQUIRE(batch_axes >= 0 && batch_axes <= axis, node.bad_option("batch_dims", given));
+  int32_t axis = 0;
+  int32_t batch_axes = 0;
+  MIDGE_TRY(read_gather_axes(node, table, indices, axis, batch_axes));
 
   Rows rows = {};
   const auto is_batch = [=](Operand x) { return x.is_bounded() && x.row_axis() < batch_axes; };

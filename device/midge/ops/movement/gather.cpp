@@ -3,7 +3,7 @@
 
 #include "midge/ops/common/block_scales.h"
 #include "midge/ops/common/in_model.h"
-#include "midge/ops/movement/movement.h"
+#include "midge/ops/movement/gather_axes.h"
 
 namespace midge {
 namespace {
@@ -100,15 +100,12 @@ Status lower_hybrid_lookup(Node& node, Operand table, Operand indices) {
 
 template <class>
 Status prepare_gather(Node& node) {
-  enum Option { kAxis, kBatchAxes };
   MIDGE_TRY(node.expect_operands(2, 2, 1));
   const Operand table = node.input(0);
   const Operand indices = node.input(1);
-  auto axis = node.options().get<int32_t>(kAxis);
-  MIDGE_TRY(resolve_axis(node, {}, table.rank(), axis));
-  const auto given = node.options().get<int32_t>(kBatchAxes);
-  const int32_t batch_axes = given < 0 ? given + indices.rank() : given;
-  MIDGE_REQUIRE(batch_axes >= 0 && batch_axes <= axis, node.bad_option("batch_dims", given));
+  int32_t axis = 0;
+  int32_t batch_axes = 0;
+  MIDGE_TRY(read_gather_axes(node, table, indices, axis, batch_axes));
   MIDGE_REQUIRE(has_leading_dims(table, indices, batch_axes), node.bad_shape(indices));
   return lower_gather(node, table, indices, axis, batch_axes);
 }
