@@ -63,8 +63,9 @@ def bounded_elementwise(b, rng, scheme):
         y = b.input(rng.pick([], [width], [1, width]), dtype, q=x.q, **limits)
     z = op(b, rng.pick("ADD", "SUB", "MUL", "MAXIMUM"), [x, y] if rng.chance() else [y, x])
     less = op(b, "LESS", [z, x], "bool")
-    chosen = op(b, "SELECT_V2", [less, x, op(b, "MINIMUM", [z, y])], dtype)
-    chosen.q = x.q
+    # If each input has one element, LiteRT gives the result the shape in the file.
+    chosen = b.like(x, [*rows.lead, 1, width], signature=(*rows.lead, -1, width))
+    b.op("SELECT_V2", [less, x, op(b, "MINIMUM", [z, y])], chosen)
     return [chosen, op(b, "CAST", [op(b, "LOGICAL_NOT", [less])], "float32")]
 
 
