@@ -121,7 +121,7 @@ class Checker {
     note_peak(program);
     const Needs needs = {"interpreter", api() == Api::kTflm ? "TFLM API" : "Interpreter",
                          program.arena_bytes,
-                         estimate_interpreter_flash(model_, *request_.target, api())};
+                         estimate_interpreter_flash(model_, operators_, *request_.target, api())};
     add_way({needs, std::move(program), std::nullopt});
     // Generated code takes no delegate.
     if (request_.compilation || compiled_for_ == &kEdgeTpu) return;

@@ -13,7 +13,6 @@
 #include "midge/loader/catalog.h"
 #include "program/kernel_name.h"
 #include "program/listener.h"
-#include "program/needed_operators.h"
 #include "reports/check/code_sizes/code_sizes.h"
 
 namespace midge::host {
@@ -132,9 +131,9 @@ class Linker {
 };
 
 // The entries of midge::ops that firmware links. An Add method links those of every type.
-std::set<std::string> linked_entries(Bytes model, Api api) {
+std::set<std::string> linked_entries(const std::vector<NeededOperator>& operators, Api api) {
   std::set<std::string> entries;
-  for (const NeededOperator& needed : needed_operators(model)) {
+  for (const NeededOperator& needed : operators) {
     if (!needed.entry.empty()) entries.insert(needed.entry);
     for (const CatalogRow& row : catalog()) {
       if (api == Api::kNative || row.name != needed.stem) continue;
@@ -195,10 +194,11 @@ uint64_t stored_constant_bytes(const Program& program) {
 
 }  // namespace
 
-FlashEstimate estimate_interpreter_flash(Bytes model, const Target& target, Api api) {
+FlashEstimate estimate_interpreter_flash(Bytes model, const std::vector<NeededOperator>& operators,
+                                         const Target& target, Api api) {
   Linker linker(target, /*for_interpreter=*/true);
   linker.add_bytes(linker.sizes().interpreter_base + (api == Api::kTflm ? kTflmLayerBytes : 0));
-  const std::set<std::string> entries = linked_entries(model, api);
+  const std::set<std::string> entries = linked_entries(operators, api);
   for (const std::string& entry : entries) linker.add_entry(entry);
   return linker.estimate(model.size(),
                          kInterpreterPercent + (api == Api::kTflm ? kTflmPercent : 0));

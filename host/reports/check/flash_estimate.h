@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "load/interop.h"
+#include "program/needed_operators.h"
 #include "program/program.h"
 #include "reports/firmware_api.h"
 #include "targets/target.h"
@@ -21,7 +22,8 @@ struct FlashEstimate {
   uint64_t most() const { return bytes() + error_bytes; }
 };
 
-FlashEstimate estimate_interpreter_flash(Bytes model, const Target& target, Api api);
+FlashEstimate estimate_interpreter_flash(Bytes model, const std::vector<NeededOperator>& operators,
+                                         const Target& target, Api api);
 FlashEstimate estimate_compiled_flash(const Program& program, const Target& target);
 
 }  // namespace midge::host
