@@ -30,7 +30,11 @@ enum Code {
 
 const Indices kPicture = {1, 8, 8, 4};
 
-Record options_of(std::map<int, int32_t> numbers) { return {std::move(numbers), {}, {}, {}}; }
+Record options_of(std::map<int, int32_t> numbers) {
+  Record options;
+  options.numbers = std::move(numbers);
+  return options;
+}
 
 class Builder {
  public:
