@@ -88,7 +88,9 @@ class Scheduler {
   void take_turn(int index, int32_t wanted) {
     const Member& member = members_[index];
     Line& line = lines_[index];
-    const int32_t count = line.done == 0 ? (wanted - 1) % line.band + 1 : line.band;
+    int32_t count = line.done == 0 ? (wanted - 1) % line.band + 1 : line.band;
+    // A member that reads only whole tensors makes no line buffer longer by doing all at once.
+    if (member.feeders.empty()) count = std::max(count, wanted - line.done);
     const Rows rows = {line.done, std::min(line.done + count, member.rows())};
     const Rows read = member.stage().reads(rows);
     // The latest feeder goes first: it is likely to draw on the earlier ones anyway.
