@@ -117,7 +117,8 @@ def make_absurd(case):
             zero_point = rng.pick(0, 0, *limits(tensor.dtype))
             tensor.q = Quantization(scale, zero_point)
     for operator in case.main.operators:
-        for key, value in (operator.options or {}).items():
+        options = operator.options if isinstance(operator.options, dict) else {}  # Or bytes.
+        for key, value in options.items():
             if type(value) is float and rng.chance():
                 operator.options[key] = rng.pick(0, 1e-45, 3e38, -3e38, np.inf, np.nan)
             elif type(value) is int and rng.chance(0.3):

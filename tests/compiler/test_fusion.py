@@ -133,7 +133,7 @@ def test_the_fastest_plan_makes_no_row_that_a_pool_leaves_unread(midge, plan_of,
     products = [step["amounts"].get("kProducts") for step in plan_of(b, "inspect", *SPEED)["work"]]
     assert 4 * 5 * 16 * 72 in products
 
-    np.save(tmp_path / "x.npy", x.values[0])
+    np.save(tmp_path / "x.npy", b.rng.values(x.shape, x.dtype, None, None))
     for name, flags in ("whole", []), ("short", ["--compiled", *SPEED]):
         words = "run", "model.tflite", "-i", "x.npy", "-o", f"{name}.npy", *flags
         subprocess.run([midge, *words], cwd=tmp_path, check=True, capture_output=True)

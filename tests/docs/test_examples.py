@@ -152,13 +152,14 @@ def test_the_c_compiles(midge, tmp_path):
 
 
 def test_the_conversion_is_that_of_the_example():
-    [code] = [code for page, code in blocks("python") if page == "docs/from-keras.md"]
+    code = next(code for page, code in blocks("python") if page == "docs/from-keras.md")
     assert code in re.sub(r"(?m)^ +", "", (DIGITS / "train.py").read_text())
 
 
 def test_the_readme_counts_the_operators():
-    entries = re.findall(r"(?m)^MIDGE_\w*TYPED", (ROOT / "device/midge/operators.def").read_text())
-    assert f"It has {len(entries)} [operators]" in (ROOT / "README.md").read_text()
+    listing = (ROOT / "device/midge/operators.def").read_text()
+    operators = set(re.findall(r"(?m)^MIDGE_\w*TYPED\(([^,]+),", listing))  # Some have two entries.
+    assert f"It has {len(operators)} [operators]" in (ROOT / "README.md").read_text()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

@@ -62,15 +62,16 @@ std::string leave_out_refused_signatures(std::vector<uint8_t>& model,
   }
   if (is_main_refused || refused.empty()) return "";
   return fmt::format(
-      "midge left out the signatures that it cannot run: {}. 'midge check --signature NAME' says "
-      "why. Firmware must set Options::signature, or load the model that 'midge embed' writes.",
+      "These signatures are left out, since they cannot run: {}. 'midge check --signature NAME' "
+      "says why. Firmware must set Options::signature, or load the model that 'midge embed' "
+      "writes.",
       fmt::join(refused, ", "));
 }
 
 std::vector<uint8_t> without_refused_signatures(std::vector<uint8_t> model,
                                                 const std::string& signature) {
   const std::string note = leave_out_refused_signatures(model, signature);
-  if (!note.empty()) fmt::print(stderr, "{}\n", note);
+  if (!note.empty()) fmt::print(stderr, "midge: {}\n", note);
   return model;
 }
 
