@@ -46,9 +46,10 @@ std::map<int, Identity> identify_endpoints(const Program& program) {
                             std::string(kind_name(kind)) + ' ' + std::to_string(i));
     }
   }
-  if (program.listener)
+  if (program.listener) {
     endpoints.try_emplace(program.listener->scratch.id, BlockKind::kScratch,
                           "scratch of the front end");
+  }
   return endpoints;
 }
 

@@ -168,11 +168,13 @@ def list_text() -> str:
         "// Written by scripts/instruction_rates/refit.py.",
         "#pragma once\n",
         *(f'#include "program/instructions/tables/{name}.h"' for name in sorted(names)),
-        "\nnamespace midge::host::rates {\n",
+        "\n// clang-format off",
+        "namespace midge::host::rates {\n",
         "const RateTable* const kAll[] = {",
         *(f"    &{name}::kTable," for name in names),
         "};\n",
-        "}  // namespace midge::host::rates\n",
+        "}  // namespace midge::host::rates",
+        "// clang-format on\n",
     ]
     return "\n".join(lines)
 

@@ -15,14 +15,12 @@ constexpr const char* kStringAdvice =
 const char* advice_for_custom(const char* name) {
   if (strstr(name, "TensorList") != nullptr) {
     return "midge runs only the Flex TensorList operators in docs/operators.md, on lists of a "
-           "fixed "
-           "length. Give the TensorArray its final size, and use read(), write(), unstack() and "
-           "stack() on it.";
+           "fixed length. Give the TensorArray its final size, and use read(), write(), unstack() "
+           "and stack() on it.";
   }
   if (strncmp(name, "Flex", 4) == 0) {
     return "a TensorFlow (Flex) operator, and not one of those in docs/operators.md. Convert with "
-           "only "
-           "tf.lite.OpsSet.TFLITE_BUILTINS in supported_ops, and rewrite the layers that the "
+           "only tf.lite.OpsSet.TFLITE_BUILTINS in supported_ops, and rewrite the layers that the "
            "converter then names.";
   }
   if (strcmp(name, "edgetpu-custom-op") == 0) {

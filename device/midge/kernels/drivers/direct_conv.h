@@ -76,9 +76,10 @@ struct DirectConv : ConvKernel<DirectConv<Tiles>, ConvFloat32> {
     const double rows_across = static_cast<double>(w.batches) * (w.y.output - rows_down);
     const double pixels_down = static_cast<double>(w.batches) * rows_down * w.x.output;
     const double pixels = w.output_pixels();
-    const double tiled = w.is_pointwise()
-                             ? w.output_pixels() / kPixels * kPixels
-                             : pixels_down + rows_across * (whole_columns / kPixels * kPixels);
+    const int32_t in_a_line = w.is_pointwise() ? w.output_pixels() : whole_columns;
+    const int32_t tiled_in_a_line = in_a_line / kPixels * kPixels;
+    const double tiled =
+        w.is_pointwise() ? tiled_in_a_line : pixels_down + rows_across * tiled_in_a_line;
     const double spans = rows_across * (w.x.output - whole_columns + 1) +
                          (w.x.output > 1 ? pixels_down / kPixels : 0);
 

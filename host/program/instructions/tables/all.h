@@ -9,6 +9,7 @@
 #include "program/instructions/tables/generic.h"
 #include "program/instructions/tables/rv32imc.h"
 
+// clang-format off
 namespace midge::host::rates {
 
 const RateTable* const kAll[] = {
@@ -22,3 +23,4 @@ const RateTable* const kAll[] = {
 };
 
 }  // namespace midge::host::rates
+// clang-format on
