@@ -10,7 +10,7 @@ namespace {
 
 // Modelled cycles for each instruction that check estimates. These two hold nine in ten of the
 // benchmark models, with either engine.
-constexpr Factors kCyclesPerEstimatedInstruction = {0.92, 1.5};
+constexpr Factors kCyclesPerEstimatedInstruction = {1.05, 1.5};
 constexpr double kLeastInstructionsPerEstimated = 0.85;
 
 // Two significant digits, and no exponent.

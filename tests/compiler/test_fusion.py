@@ -135,6 +135,7 @@ def test_the_fastest_plan_makes_no_row_that_a_pool_leaves_unread(midge, plan_of,
 
     np.save(tmp_path / "x.npy", b.rng.values(x.shape, x.dtype, None, None))
     for name, flags in ("whole", []), ("short", ["--compiled", *SPEED]):
-        words = "run", "model.tflite", "-i", "x.npy", "-o", f"{name}.npy", *flags
+        words = "run", "model.tflite", "-i", "x.npy", "-o", name, *flags
         subprocess.run([midge, *words], cwd=tmp_path, check=True, capture_output=True)
-    assert np.array_equal(np.load(tmp_path / "whole.npy"), np.load(tmp_path / "short.npy"))
+    whole, short = (np.load(tmp_path / name / "output_0.npy") for name in ("whole", "short"))
+    assert np.array_equal(whole, short)

@@ -9,7 +9,11 @@ from tests.differential.sparsity import Sparse
 
 DIGITS = ROOT / "examples/digits/model.tflite"
 CONVERTED = sorted(path.parent.name for path in ROOT.glob("tests/models/*/expected_0.npy"))
-IN_LITERT = [name for name in CONVERTED if not name.startswith("flex")]
+IN_LITERT = [
+    name
+    for name in CONVERTED
+    if b"Flex" not in (ROOT / "tests/models" / name / "model.tflite").read_bytes()
+]
 ONES = np.ones((1, 4), np.float32)
 
 

@@ -19,6 +19,8 @@ def test_details(api, name):
     for subgraph in range(interpreter.num_subgraphs()):
         yield interpreter.get_tensor_details(subgraph)
     interpreter.allocate_tensors()
+    if name == "head_padded":  # LiteRT learns its outputs' shapes only by running it.
+        run(interpreter, models.samples(name)[0][0])
     yield interpreter.get_input_details(), interpreter.get_output_details()
 
 
