@@ -6,7 +6,9 @@
 
 #include "extract/layer_reader.h"
 #include "inputs/noise.h"
+#include "midge/kernels/control/row_counts.h"
 #include "midge/kernels/movement/copy.h"
+#include "midge/kernels/movement/rows.h"
 #include "midge/session.h"
 #include "program/lower.h"
 
@@ -21,6 +23,14 @@ std::map<int, const ProgramStep*> computing_steps(const Program& program) {
     if (step.layer.subgraph == 0 && !step.is<Copy>()) steps[step.layer.index] = &step;
   }
   return steps;
+}
+
+// A result whose size is planned as fixed may still be cut to it by a last step.
+bool follows_rows(const ProgramLayer& layer, const ProgramStep* step) {
+  const auto is_bounded = [](const ProgramTensor& tensor) { return tensor.is_bounded; };
+  return std::any_of(layer.inputs.begin(), layer.inputs.end(), is_bounded) ||
+         std::any_of(layer.outputs.begin(), layer.outputs.end(), is_bounded) ||
+         (step != nullptr && (step->is<KeepRows>() || step->is<CompareRows>()));
 }
 
 ExtractedLayer read_layer(const Program& program, const ProgramLayer& layer,
@@ -41,6 +51,7 @@ ExtractedLayer read_layer(const Program& program, const ProgramLayer& layer,
       {"TRANSPOSE_CONV", read_transpose_conv}};
   const auto found = kReaders.find(layer.name);
   require(found != kReaders.end(), "this operator is not one that can be extracted");
+  require(!follows_rows(layer, step), "its sizes depend on the data, and those of a header cannot");
   LayerReader reader(program, layer, step, finished);
   return found->second(reader);
 }

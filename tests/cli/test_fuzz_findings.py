@@ -37,6 +37,16 @@ def test_extract_reads_a_layer_whose_result_is_then_copied(shell):
     assert "FILTER_Y 3\n" in headers
 
 
+def test_extract_names_a_layer_whose_rows_depend_on_the_data(shell):
+    b = Builder()
+    x, mask = with_input(b, [4, 3], "int8", Quantization(0.5)), with_input(b, [4], "bool")
+    places = b.op("WHERE", [mask], b.tensor("int64", None, [4, 1]))
+    chosen = b.op("GATHER_ND", [x, places], b.like(x, [4, 3]))
+    b.main.outputs = [b.op("PAD", [chosen, [[0, 1], [1, 1]]], b.like(x, [5, 5]))]
+    model = shell.write("m.tflite", serialize(b))
+    assert "PAD: its sizes depend on the data" in shell.fails("extract", model, "-o", "out")
+
+
 def test_a_circular_buffer_skips_to_the_end_when_the_last_layer_is_folded(shell):
     b = Builder()
     x = with_input(b, [1, 1, 1, 1], "int8", Quantization(0.5))
