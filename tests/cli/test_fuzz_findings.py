@@ -57,6 +57,17 @@ def test_a_circular_buffer_skips_to_the_end_when_the_last_layer_is_folded(shell)
     assert recents.reshape(3, 2).tolist() == [[0, 1], [1, 2], [2, 3]]
 
 
+@pytest.mark.parametrize("count", [1, 600])
+def test_a_skipped_output_is_the_same_whether_or_not_it_is_folded(shell, count):
+    b = Builder()
+    x = with_input(b, [1, 1, 1, 1], "int8", Quantization(0.5))
+    b.custom("CIRCULAR_BUFFER", [x], b.like(x, [1, 2, 1, 1]), cycles_max=2)
+    b.main.outputs = [b.op("NEG", [b.constant(np.ones(count, "f4"))])]
+    inputs = shell.write("x.npy", np.zeros((3, 1, 1, 1, 1), "i1"))
+    outputs = shell.output(shell.write("m.tflite", serialize(b)), "-i", inputs)
+    assert outputs[:, 0].tolist() == [0, -1, -1]
+
+
 @pytest.mark.parametrize("name", ["DIV", "FLOOR_DIV", "FLOOR_MOD"])
 def test_the_compiler_makes_no_table_that_would_divide_by_zero(shell, name):
     b = Builder()

@@ -10,7 +10,7 @@
 namespace midge::host {
 namespace {
 
-constexpr const char* kDeclarations = R"(
+constexpr const char* kAudioDeclarations = R"(
 /* The {frontend} makes input {input} from sound, which is signed 16-bit samples of one channel.
  * A frame starts every HOP_SAMPLES, and the model takes the latest AUDIO_FRAMES of them. */
 #define {NAME}_SAMPLE_RATE {rate}
@@ -35,7 +35,7 @@ constexpr const char* kSlidingDeclaration = R"(
 int {name}_decide_every({arena_type} arena, int32_t frames);
 )";
 
-constexpr const char* kSharedDeclarations =
+constexpr const char* kAudioSharedDeclarations =
     R"(/* Other models may use the arena between calls, once the outputs are read. */
 int {name}_feed_audio_shared({arena_type} arena, void* state, const int16_t** samples,
     size_t* count);
@@ -45,7 +45,7 @@ void {name}_start_audio_shared(void* state);
 constexpr const char* kSharedSlidingDeclaration =
     "int {name}_decide_every_shared(void* state, int32_t frames);\n";
 
-constexpr const char* kDefinitions = R"(void {name}_start_audio_shared(void* state) {{
+constexpr const char* kAudioDefinitions = R"(void {name}_start_audio_shared(void* state) {{
 {sound_resets}}}
 
 int {name}_feed_audio_shared({arena_type} arena, void* state, const int16_t** samples,
@@ -126,9 +126,9 @@ FeedText print_audio_api(const Program& program, const std::string& name,
   // A model that carries its state must get each frame once.
   const bool can_slide = listener.model_state != ModelState::kCarried;
   const auto if_sliding = [&](const char* text) { return can_slide ? print(text) : ""; };
-  return {print(kDeclarations) + if_sliding(kSlidingDeclaration),
-          print(kSharedDeclarations) + if_sliding(kSharedSlidingDeclaration),
-          print(kDefinitions) + if_sliding(kSlidingDefinitions), ""};
+  return {print(kAudioDeclarations) + if_sliding(kSlidingDeclaration),
+          print(kAudioSharedDeclarations) + if_sliding(kSharedSlidingDeclaration),
+          print(kAudioDefinitions) + if_sliding(kSlidingDefinitions), ""};
 }
 
 }  // namespace midge::host

@@ -8,7 +8,7 @@
 namespace midge::host {
 namespace {
 
-constexpr const char* kDeclarations = R"(
+constexpr const char* kFeedDeclarations = R"(
 /* Input {input} never exists whole. The model works on each row as it is fed, and {name}_invoke()
  * does the rest. Its description below says what a row holds. */
 #define {NAME}_FRAME_ROWS {rows}
@@ -27,14 +27,14 @@ int {name}_feed_row({arena_type} arena, const void* row);
 void {name}_start_frame({arena_type} arena);
 )";
 
-constexpr const char* kSharedDeclarations =
+constexpr const char* kFeedSharedDeclarations =
     R"(/* No other model may use the arena from a frame's first row until its outputs are read. */
 int {name}_feed_row_shared({arena_type} arena, void* state, const void* row);
 void {name}_start_frame_shared(void* state);
 )";
 
 // The count stops one past the last row, however many more there are.
-constexpr const char* kDefinitions =
+constexpr const char* kFeedDefinitions =
     R"(void {name}_start_frame_shared(void* state) {{ {rows_fed} = 0; }}
 
 int {name}_feed_row_shared({arena_type} arena, void* state, const void* row) {{
@@ -81,7 +81,7 @@ FeedText print_feed_api(const Program& program, const std::string& name,
                        "row_bytes"_a = stream.row_bytes, "rows_fed"_a = rows_fed,
                        "arena_type"_a = arena_type, "buffers"_a = buffers, "state"_a = state);
   };
-  return {print(kDeclarations), print(kSharedDeclarations), print(kDefinitions),
+  return {print(kFeedDeclarations), print(kFeedSharedDeclarations), print(kFeedDefinitions),
           print(kFrameCheck)};
 }
 

@@ -68,35 +68,35 @@ Cut Pieces::fastest_streaming_cut() {
 }
 
 std::optional<Cut> Pieces::fastest_cut(const CutLimits& limits) {
-  struct Path {
+  struct Route {
     int64_t overlaps = 0;
     int64_t extra_instructions = 0;
     const Piece* last = nullptr;
   };
-  std::vector<Path> paths(singles_.size() + 1);
+  std::vector<Route> routes(singles_.size() + 1);
   for (size_t begin = 0; begin < singles_.size(); ++begin) {
-    if (begin > 0 && paths[begin].last == nullptr) continue;
+    if (begin > 0 && routes[begin].last == nullptr) continue;
     CutLimits rest = limits;
-    rest.extra_instructions -= paths[begin].extra_instructions;
+    rest.extra_instructions -= routes[begin].extra_instructions;
     std::vector<const Piece*> pieces = pipelines_from(begin, rest);
     pieces.push_back(&singles_[begin]);
     for (const Piece* piece : pieces) {
       if (piece->bytes > limits.bytes || piece->extra_instructions > rest.extra_instructions)
         continue;
       const bool counts = limits.avoids_overlaps && piece->bytes_apart > limits.bytes;
-      const Path path = {paths[begin].overlaps + (counts ? 1 : 0),
-                         paths[begin].extra_instructions + piece->extra_instructions, piece};
-      Path& best = paths[piece->end];
-      if (best.last == nullptr || std::tie(path.overlaps, path.extra_instructions) <
+      const Route route = {routes[begin].overlaps + (counts ? 1 : 0),
+                           routes[begin].extra_instructions + piece->extra_instructions, piece};
+      Route& best = routes[piece->end];
+      if (best.last == nullptr || std::tie(route.overlaps, route.extra_instructions) <
                                       std::tie(best.overlaps, best.extra_instructions)) {
-        best = path;
+        best = route;
       }
     }
   }
-  if (paths.back().last == nullptr) return std::nullopt;
+  if (routes.back().last == nullptr) return std::nullopt;
   Cut cut;
   for (size_t end = singles_.size(); end > 0; end = cut.back().begin)
-    cut.push_back(*paths[end].last);
+    cut.push_back(*routes[end].last);
   std::reverse(cut.begin(), cut.end());
   return cut;
 }

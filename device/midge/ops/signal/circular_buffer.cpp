@@ -22,9 +22,11 @@ struct Exits {
 
 Exits& exits_of(Loader& loader) { return *loader.at<Exits>(loader.sequel().record); }
 
-// Moves a result to state, where it outlasts the invocations that do not compute it.
+// Moves a result to state, where it outlasts the invocations that do not compute it. A folded one
+// goes there too, since the interpreter and the compiler do not fold the same layers.
 Status hold(Node& node, Operand result) {
-  if (!result.memory().is_buffer() || result.is_bounded()) return Status::kOk;
+  const bool is_computed = result.memory().is_buffer() || result.is_constant();
+  if (!is_computed || result.is_bounded()) return Status::kOk;
   const Memory held = node.state(result.memory().bytes, zero_pattern(result));
   MIDGE_TRY(node.emit_copy(result, held));
   Graph::record_of(result).data = held.ref;
