@@ -186,14 +186,15 @@ class Engine:
     def __getstate__(self) -> tuple[Any, ...]:
         with self.lock:
             state = [piece.copy() for piece in self.session.state()] if self.loaded else None
-            return self.file, self.settings, self._shapes, self._refused, state
+            return self.file, self.settings, self._shapes, state
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        file, settings, shapes, refused, state = pickled
+        file, settings, shapes, state = pickled
         Engine.__init__(self, file, settings)
         if state is not None:
-            self.session = self._new_session(shapes, refused)
-            self._shapes, self._refused, self.loaded = shapes, refused, True
+            # Each subgraph that has shapes was loaded with them.
+            self.session, self._refused = self._session_with(next(iter(shapes)), shapes)
+            self._shapes, self.loaded = shapes, True
             _copy_state(state, self.session)
 
 
