@@ -19,7 +19,7 @@ add_custom_command(OUTPUT ${source_table}
 # Users' builds therefore compile several files as one, and developers' builds keep them apart. The
 # tools gain nothing from -O3, since the kernels are in the runtime.
 function(midge_build_quickly target)
-  if(NOT MIDGE_TESTS)
+  if(MIDGE_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
   endif()
   if(NOT MSVC AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")
@@ -29,11 +29,17 @@ endfunction()
 # These compile the definitions of a header-only library, which must be its first inclusion.
 set_source_files_properties(base/fmt.cpp inputs/decoders/stb.cpp results/picture_file.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These include windows.h, whose macros would rename things in the files that came after.
+set_source_files_properties(base/interruption.cpp cli/console.cpp runner/tools/process.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Defines midge_FOLDER from a folder's sources. The other arguments are what it links.
 function(midge_host_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "^runner/firmware/")
+  if(EMSCRIPTEN)
+    list(REMOVE_ITEM sources runner/tools/process.cpp)
+  endif()
   add_library(midge_${folder} STATIC ${sources})
   target_link_libraries(midge_${folder} ${ARGN})
   set_target_properties(midge_${folder} PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -57,14 +63,14 @@ midge_host_library(reports PUBLIC midge_compiler midge_formats midge_targets PRI
 
 # These run one.
 midge_host_library(inputs PUBLIC midge_formats midge_program
-  PRIVATE midge_tflm lib::flac lib::gsm lib::opus lib::speexdsp lib::stb lib::turbojpeg lib::vorbis)
+  PRIVATE midge_tflm lib::flac lib::opus lib::speexdsp lib::stb lib::turbojpeg lib::vorbis)
 if(NOT MSVC)
   # These compile kernels, whose floats must be a chip's to the bit.
   set_source_files_properties(inputs/frontend_builder.cpp inputs/mfcc.cpp inputs/micro_frontend.cpp
     PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 endif()
 midge_host_library(runner PUBLIC midge_compiler midge_inputs midge_session midge_targets
-  PRIVATE lib::uv lib::xxhash)
+  PRIVATE $<TARGET_NAME_IF_EXISTS:lib::uv> lib::xxhash)
 midge_host_library(extract PUBLIC midge_compiler midge_inputs midge_session)
 midge_host_library(diff PUBLIC midge_reports midge_runner)
 midge_host_library(results PUBLIC midge_runner PRIVATE lib::minizip lib::stb lib::zlib)
@@ -76,8 +82,23 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(midge ${cli_sources})
 target_link_libraries(midge
   PRIVATE midge_diff midge_eval midge_extract midge_packages
-  CLI11::CLI11 nlohmann_json::nlohmann_json lib::uv)
+  CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(midge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 midge_enable_warnings(midge)
 midge_build_quickly(midge)
+if(WIN32)
+  # The same stack as on Linux and macOS, and wildcards as cli/console.cpp has them for MinGW.
+  if(MSVC)
+    target_sources(midge PRIVATE cli/windows/midge.manifest)
+    target_link_options(midge PRIVATE /STACK:8388608 setargv.obj)
+  else()
+    target_sources(midge PRIVATE cli/windows/midge.rc)
+    set_source_files_properties(cli/windows/midge.rc
+      PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/cli/windows/midge.manifest)
+    target_link_options(midge PRIVATE LINKER:--stack,8388608)
+  endif()
+endif()
+
+midge_write_notices(${PROJECT_BINARY_DIR}/THIRD_PARTY_NOTICES.txt)
 install(TARGETS midge)
+install(FILES ../LICENSE ${PROJECT_BINARY_DIR}/THIRD_PARTY_NOTICES.txt TYPE DOC)

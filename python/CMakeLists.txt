@@ -1,11 +1,11 @@
-find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
 # Not for size, since the cost of a call shows beside a small model.
-nanobind_add_module(midge_python NOMINSIZE NB_SUPPRESS_WARNINGS ${native_sources})
+nanobind_add_module(midge_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${native_sources})
 target_link_libraries(midge_python PRIVATE midge_formats midge_session)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The runtime's symbols stay private, which also spares its calls the detour through a table.
@@ -26,6 +26,16 @@ if(NOT SKBUILD)
   file(CREATE_LINK ${PROJECT_BINARY_DIR}/midge ${package}/bin/midge SYMBOLIC)
 endif()
 
+# nanobind's licence is in its package's metadata, and that of its hash map at the top of a header.
+file(GLOB licence ${nanobind_ROOT}/../../nanobind-*.dist-info/licenses/LICENSE)
+file(READ ${licence} text)
+midge_add_notice(nanobind "${text}")
+file(READ ${nanobind_ROOT}/../ext/robin_map/include/tsl/robin_map.h text)
+string(REGEX REPLACE "#ifndef.*" "" text "${text}")
+midge_add_notice(robin-map "${text}")
+midge_write_notices(${package}/THIRD_PARTY_NOTICES.txt)
+
+install(FILES ${package}/THIRD_PARTY_NOTICES.txt DESTINATION midge COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS midge_python LIBRARY DESTINATION midge COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS midge RUNTIME DESTINATION midge/bin COMPONENT python EXCLUDE_FROM_ALL)
 install(FILES _midge_command.py DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)

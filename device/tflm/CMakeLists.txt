@@ -14,7 +14,7 @@ if(NOT MSVC)
     -fno-exceptions -ffp-contract=off -ffunction-sections -fdata-sections)
   # Programs subclass ErrorReporter and the profiler without RTTI, which this check would need.
   target_compile_options(midge_tflm PRIVATE -fno-sanitize=vptr)
-  if(CMAKE_CROSSCOMPILING)
+  if(CMAKE_CROSSCOMPILING AND NOT MIDGE_TOOLS)
     # Type information would need the C++ library, which firmware may not link.
     target_compile_options(midge_tflm PRIVATE -fno-rtti)
   endif()

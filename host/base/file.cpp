@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <chrono>
 #include <fstream>
 #include <new>
 #include <random>
 #include <system_error>
+#include <thread>
 
+#include "base/system.h"
 #include "base/text.h"
 #include "midge/error.h"
 
@@ -24,7 +27,7 @@ std::string unique_name() {
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
 Error failure(std::string_view action, const Path& path, const std::error_code& cause) {
-  return Error(fmt::format("cannot {} {}: {}", action, path.string(), cause.message()));
+  return Error(fmt::format("cannot {} {}: {}", action, path.u8string(), cause.message()));
 }
 
 std::error_code write_in_place(const Path& path, std::string_view bytes) {
@@ -32,6 +35,18 @@ std::error_code write_in_place(const Path& path, std::string_view bytes) {
   file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   file.close();
   return file ? std::error_code() : last_error();
+}
+
+// Windows renames no file while it is open, and a virus scanner opens each new one for a moment.
+std::error_code replace(const Path& from, const Path& to) {
+  constexpr int kAttempts = kThisSystem == System::kWindows ? 40 : 1;
+  std::error_code error;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    if (attempt > 0) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    fs::rename(from, to, error);
+    if (!error) break;
+  }
+  return error;
 }
 
 // Files' new contents under hidden names beside them. Unless they are committed, they are removed,
@@ -52,8 +67,11 @@ class Drafts {
 
   void add(const Path& path, std::string_view bytes) {
     std::error_code error;
-    const Path destination = fs::weakly_canonical(fs::absolute(path), error);
-    check(path, error);
+    Path destination = path;
+    if (fs::is_symlink(path, error)) {
+      destination = fs::weakly_canonical(from_any_folder(path), error);
+      check(path, error);
+    }
     check(path, make_folder(destination.parent_path()));
     if (fs::is_directory(destination, error))
       check(path, std::make_error_code(std::errc::is_a_directory));
@@ -64,11 +82,7 @@ class Drafts {
 
   // An interruption now waits, so that old and new files are not left side by side.
   void commit() {
-    for (const Draft& draft : drafts_) {
-      std::error_code error;
-      fs::rename(draft.hidden, draft.destination, error);
-      check(draft.shown, error);
-    }
+    for (const Draft& draft : drafts_) check(draft.shown, replace(draft.hidden, draft.destination));
     drafts_.clear();
     new_folders_.clear();
   }
@@ -99,19 +113,25 @@ class Drafts {
 
 }  // namespace
 
+// MinGW's fs::absolute() would take the first backslash off a path on a network share.
+Path from_any_folder(const Path& path) {
+  const bool is_rooted = path.has_root_name() || path.has_root_directory();
+  return is_rooted ? path : fs::current_path() / path;
+}
+
 std::string read_file(const Path& path, uintmax_t most_bytes) {
   std::error_code error;
   const uintmax_t size = fs::file_size(path, error);
   if (error) throw failure("read", path, error);
   if (size > most_bytes) {
-    throw Error(fmt::format("{} has {} bytes, and the limit for such a file is {}", path.string(),
+    throw Error(fmt::format("{} has {} bytes, and the limit for such a file is {}", path.u8string(),
                             grouped(size), grouped(most_bytes)));
   }
   std::string bytes;
   try {
     bytes.resize(size);
   } catch (const std::bad_alloc&) {
-    throw Error(fmt::format("cannot read {}: there is no memory for its {} bytes", path.string(),
+    throw Error(fmt::format("cannot read {}: there is no memory for its {} bytes", path.u8string(),
                             grouped(size)));
   }
   std::ifstream file(path, std::ios::binary);

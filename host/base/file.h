@@ -16,6 +16,9 @@ using Path = std::filesystem::path;
 // No input for a small model comes near.
 constexpr uintmax_t kMaxFileBytes = uintmax_t{1} << 31;
 
+// The path in a form that means the same in any working folder.
+Path from_any_folder(const Path& path);
+
 // The file's bytes. Throws Error if it is unreadable, or larger than `most_bytes` or the memory.
 std::string read_file(const Path& path, uintmax_t most_bytes = kMaxFileBytes);
 

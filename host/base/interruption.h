@@ -5,6 +5,8 @@
 
 namespace midge::host {
 
+constexpr int kExitInterrupted = 130;  // As shells report Ctrl-C.
+
 // For main(). It covers Ctrl-C, a request to terminate and a closed terminal.
 void handle_interruptions();
 

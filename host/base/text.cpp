@@ -47,6 +47,19 @@ bool shapes_a_letter(char32_t code) {
   return code == 0x200c || code == 0x200d || (code >= 0xfe00 && code <= 0xfe0f);
 }
 
+// Double quotes are the only ones that PowerShell and cmd share. The backtick escapes what
+// PowerShell would act on within them, its curly quotes included, and does no harm in cmd.
+std::string windows_quoted(std::string_view text) {
+  std::string quoted = "\"";
+  for (; !text.empty(); text.remove_prefix(1)) {
+    const char32_t code = first_character(text).code;
+    if (code == '$' || code == '`' || (code >= 0x201c && code <= 0x201e)) quoted += '`';
+    if (code == '"') quoted += '"';
+    quoted += text[0];
+  }
+  return quoted + '"';
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -120,12 +133,14 @@ std::string counted(uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
 }
 
-std::string file_argument(const std::string& path) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_-./").find(letter) != std::string::npos;
+std::string file_argument(const std::string& path, System system) {
+  const std::string_view marks = system == System::kWindows ? "_-./\\:" : "_-./";
+  const auto is_plain = [&](unsigned char letter) {
+    return std::isalnum(letter) != 0 || marks.find(letter) != std::string::npos;
   };
   std::string word = starts_with(path, "-") ? "./" + path : path;
   if (std::all_of(word.begin(), word.end(), is_plain)) return word;
+  if (system == System::kWindows) return windows_quoted(word);
   std::string quoted = "'";
   for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
   return quoted + "'";

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/system.h"
+
 namespace midge::host {
 
 // The text with its control characters as \xNN, and its invisible ones as \uNNNN, so that it can
@@ -34,7 +36,7 @@ std::string grouped(uint64_t number);
 // "1 row", "3 rows"
 std::string counted(uint64_t number, std::string_view noun);
 
-// The path as one word of a POSIX shell's command, which is not taken for an option.
-std::string file_argument(const std::string& path);
+// The path as one word of a command in the system's shell, which is not taken for an option.
+std::string file_argument(const std::string& path, System system = kThisSystem);
 
 }  // namespace midge::host

@@ -8,11 +8,10 @@
 #include "base/interruption.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/console.h"
 
 namespace midge::host {
 namespace {
-
-constexpr int kExitInterrupted = 130;  // As shells report Ctrl-C.
 
 std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
@@ -91,7 +90,7 @@ std::string explain(const CLI::App& parser, const CLI::ParseError& error) {
 void complain(std::string_view message) {
   std::string text = "midge: ";
   for (const std::string_view line : split_lines(message)) text += printable(line) + '\n';
-  std::fputs(text.c_str(), stderr);
+  fmt::print(stderr, "{}", text);
 }
 
 int refuse(const CLI::App& parser, const std::string& problem) {
@@ -135,6 +134,7 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   midge::host::handle_interruptions();
+  midge::host::use_binary_streams();
   try {
     const int status = midge::host::dispatch(argc, argv);
     if (std::fflush(stdout) == 0) return status;

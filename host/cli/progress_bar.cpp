@@ -1,17 +1,16 @@
 #include "cli/progress_bar.h"
 
 #include <fmt/core.h>
-#include <uv.h>
 
 #include <cstdio>
 #include <utility>
 
+#include "cli/console.h"
+
 namespace midge::host {
 
-constexpr int kStandardError = 2;
-
 ProgressBar::ProgressBar(std::string title, size_t total)
-    : title_(std::move(title)), total_(total), visible_(uv_guess_handle(kStandardError) == UV_TTY) {
+    : title_(std::move(title)), total_(total), visible_(is_terminal(stderr)) {
   draw(title_ + "...");
 }
 

@@ -10,7 +10,8 @@
 #include "formats/generated_file.h"
 #include "midge/error.h"
 #include "runner/emulator/executable.h"
-#include "runner/emulator/process.h"
+#include "runner/tools/process.h"
+#include "runner/tools/search.h"
 
 namespace midge::host {
 namespace {
@@ -64,29 +65,20 @@ Process tool(const Path& folder, const std::vector<Words>& parts) {
   return process;
 }
 
-Process compilation(const Path& folder, const Toolchain& toolchain, const Words& cpu_flags,
-                    const Unit& unit, const std::string& object) {
-  return tool(folder, {{toolchain.gcc()},
-                       toolchain.flags,
-                       cpu_flags,
-                       compile_flags(toolchain, unit),
-                       Words{"-o", object}});
+Process compilation(const Path& folder, const Compiler& compiler, const Target& target,
+ const Words& cpu_flags, const Unit& unit, const std::string& object) {
+  return tool(folder, {{compiler.gcc}, compiler.flags, cpu_flags, compile_flags(target.toolchain, unit), Words{"-o", object}});
 }
 
-Process packing(const Path& folder, const Toolchain& toolchain, const Words& objects,
+Process packing(const Path& folder, const Compiler& compiler, const Words& objects,
                 const std::string& archive) {
-  return tool(folder, {{toolchain.prefix + "ar", "rcs", archive}, objects});
+  return tool(folder, {{compiler.prefix + "ar", "rcs", archive}, objects});
 }
 
 void run_tools(const Target& target, const std::vector<Process>& jobs) {
   const std::vector<ProcessResult> results = run_processes(jobs);
   for (size_t i = 0; i < jobs.size(); ++i) {
     if (results[i].succeeded()) continue;
-    if (results[i].end == ProcessResult::End::kNotStarted) {
-      throw Error(fmt::format(
-          "an archive for {} needs {} on the PATH. On Debian or Ubuntu:\n  sudo apt install {}",
-          target.name, jobs[i].arguments[0], target.toolchain.packages));
-    }
     throw Error(fmt::format("building the archive for {} failed:\n{}\n{}", target.name,
                             fmt::join(jobs[i].arguments, " "), results[i].errors));
   }
@@ -116,7 +108,7 @@ Words archive_paths(const Target& target, const std::string& name) {
 
 std::map<std::string, std::string> build_archives(const Target& target, const std::string& name,
                                                   const std::map<std::string, std::string>& files) {
-  const Toolchain& toolchain = target.toolchain;
+  const Compiler compiler = find_compiler(target);
   const TemporaryFolder scratch;
   write_files(scratch.path(), files);
 
@@ -131,10 +123,10 @@ std::map<std::string, std::string> build_archives(const Target& target, const st
       const Unit unit = {name + ending, {"-O2"}};
       objects.push_back(fmt::format("{}/{}.o", abi.folder, unit.path));
       compilations.push_back(
-          compilation(scratch.path(), toolchain, abi.flags, unit, objects.back()));
+          compilation(scratch.path(), compiler, target, abi.flags, unit, objects.back()));
     }
     last_objects.push_back(objects.back());
-    packings.push_back(packing(scratch.path(), toolchain, objects, abi.archive(name)));
+    packings.push_back(packing(scratch.path(), compiler, objects, abi.archive(name)));
   }
   run_tools(target, compilations);
   for (const std::string& object : last_objects) append_mark(scratch.path() / object);
@@ -149,6 +141,7 @@ std::map<std::string, std::string> build_archives(const Target& target, const st
 
 std::string build_archive(const Target& target, const std::map<std::string, std::string>& files,
                           const std::vector<Unit>& units) {
+  const Compiler compiler = find_compiler(target);
   const TemporaryFolder scratch;
   write_files(scratch.path(), files);
   Words objects;
@@ -158,11 +151,11 @@ std::string build_archive(const Target& target, const std::map<std::string, std:
     std::string object = unit.path + ".o";
     std::replace(object.begin(), object.end(), '/', '-');
     compilations.push_back(
-        compilation(scratch.path(), target.toolchain, target.cpu_flags, unit, object));
+        compilation(scratch.path(), compiler, target, target.cpu_flags, unit, object));
     objects.push_back(object);
   }
   run_tools(target, compilations);
-  run_tools(target, {packing(scratch.path(), target.toolchain, objects, "all.a")});
+  run_tools(target, {packing(scratch.path(), compiler, objects, "all.a")});
   return read_file(scratch.path() / "all.a");
 }
 

@@ -85,6 +85,7 @@ Measurement count_on_board(const Job& job, const Outline& outline, Engine& engin
   if (job.target->timing.per_modelled_cycle && cost("load") + cost("invoke") <= kMostTraced) {
     footprint.modelled_cycles = firmware.modelled_cycles(time_limit(outline, 10));
   }
+  if (Path(firmware.compiler().gcc).has_parent_path()) footprint.compiler = firmware.compiler().gcc;
   footprint.firmware = read_file(firmware.path());
   return {cost("invoke"), results.layer_costs.at(0), 1, results.arena_bytes, std::move(footprint)};
 }

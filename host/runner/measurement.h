@@ -19,6 +19,7 @@ struct Footprint {
   uint64_t flash_bytes = 0;  // Code, constants and initialised data, the model included.
   // For a core whose speed is known against a Cortex-M4's, unless the invocation is very long.
   std::optional<uint64_t> modelled_cycles;
+  std::string compiler;  // Its path, if it is not the one on the PATH.
   std::string firmware;  // The ELF file that was measured.
 };
 

@@ -8,6 +8,11 @@ namespace {
 
 constexpr uint32_t kMiB = 1 << 20;
 
+// Debian splits QEMU into packages.
+Install qemu(const std::string& package) {
+  return {package, "winget install SoftwareFreedomConservancy.QEMU", "brew install qemu"};
+}
+
 Words system_emulator(const std::string& program, const Words& machine) {
   Words words = {program, "-display", "none", "-monitor", "none", "-serial", "none"};
   words.insert(words.end(), machine.begin(), machine.end());
@@ -21,7 +26,7 @@ EmulatedBoard arm_board(const std::string& machine, uint32_t fpga_address, int f
                         const MemoryMap& memory) {
   return {machine,
           system_emulator("qemu-system-arm", {"-M", machine, "-icount", "shift=7,sleep=off"}),
-          "qemu-system-arm",
+          qemu("qemu-system-arm"),
           {"firmware/bare_metal.cpp", "firmware/cortex_m.cpp"},
           {fmt::format("-DBOARD_FPGA_ADDRESS={:#x}", fpga_address),
            fmt::format("-DBOARD_FPGA_MEGAHERTZ={}", fpga_megahertz)},
@@ -36,12 +41,12 @@ EmulatedBoard mps2_board(const std::string& machine, uint32_t psram_address) {
 }  // namespace
 
 EmulatedBoard this_machine() {
-  return {"host", {}, "", {"firmware/hosted.cpp"}, {}, {}, Counter::kNanoseconds};
+  return {"host", {}, {}, {"firmware/hosted.cpp"}, {}, {}, Counter::kNanoseconds};
 }
 
 EmulatedBoard aarch64_user_mode() {
   return {"user mode",          {"qemu-aarch64"},
-          "qemu-user",          {"firmware/hosted.cpp"},
+          {"qemu-user"},          {"firmware/hosted.cpp"},
           {"-DBOARD_TRACED=1"}, {},
           Counter::kTraceMarks, {"-cpu", "cortex-a53"}};
 }
@@ -64,7 +69,7 @@ EmulatedBoard riscv_virt() {
   return {"virt",
           system_emulator("qemu-system-riscv32", {"-M", "virt", "-m", "512M", "-bios", "none",
                                                   "-icount", "shift=0,sleep=off"}),
-          "qemu-system-misc",
+          qemu("qemu-system-misc"),
           {"firmware/bare_metal.cpp", "firmware/riscv.cpp"},
           {},
           {{0x80000000, 4 * kMiB}, {0x80400000, 4 * kMiB}, {0x80800000, 504 * kMiB}}};
@@ -76,7 +81,7 @@ EmulatedBoard xtensa_sim() {
   return {"sim",
           system_emulator("qemu-system-xtensa", {"-M", "sim", "-cpu", "de233_fpu", "-m", "512M",
                                                  "-icount", "shift=7,sleep=off"}),
-          "qemu-system-misc",
+          qemu("qemu-system-misc"),
           {"firmware/bare_metal.cpp", "firmware/xtensa.cpp", "firmware/xtensa_arithmetic.cpp",
            "firmware/xtensa.ld"},
           {fmt::format("-DBOARD_WRITE_FLAGS={}", O_WRONLY | O_CREAT | O_TRUNC)},

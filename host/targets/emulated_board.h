@@ -9,6 +9,14 @@ namespace midge::host {
 
 using Words = std::vector<std::string>;
 
+// How each system gets a tool.
+struct Install {
+  std::string debian = {};  // Its packages.
+  // Whole commands, or nothing if only Linux has the tool.
+  std::string windows = {};
+  std::string macos = {};
+};
+
 struct AddressRange {
   uint32_t origin = 0;
   uint32_t bytes = 0;
@@ -31,7 +39,7 @@ enum class Counter {
 struct EmulatedBoard {
   std::string name;
   Words emulator;        // The program's path follows. Empty to run it directly.
-  std::string packages;  // Debian's name for the emulator.
+  Install install;  // The emulator's.
   Words sources;         // Its support code, and any rules that go before bare_metal.ld.
   Words defines;         // For that code.
   MemoryMap memory;      // All zero under an operating system.

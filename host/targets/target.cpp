@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
+#include "base/system.h"
 #include "midge/error.h"
 #include "midge/kernels/core/cpu.h"
 
@@ -14,9 +13,10 @@ namespace {
 // misplaces literals. The C library is built for the call0 ABI, so the rest is too.
 Toolchain xtensa_toolchain() {
   const std::string root = "/usr/lib/xtensa-lx106-elf";
-  return {"xtensa-lx106-elf-",
-          "clang-22 llvm-22 gcc-xtensa-lx106 picolibc-xtensa-lx106-elf",
-          {"-L" + root + "/lib/release", "-Wl,--no-relax,-z,noexecstack"},
+  return {{"xtensa-lx106-elf-gcc"},
+          "",
+          {"clang-22 llvm-22 gcc-xtensa-lx106 picolibc-xtensa-lx106-elf"},
+          {{"-L" + root + "/lib/release", "-Wl,--no-relax,-z,noexecstack"}},
           {"clang-22", "--target=xtensa", "-fno-integrated-as", "-fno-addrsig",
            "-fomit-frame-pointer", "-isystem", root + "/include"},
           {"llvm-mc-22", "-triple=xtensa", "-mcpu=esp32", "-filetype=obj"}};
@@ -40,13 +40,30 @@ Words esp32_flags(const std::string& chip) {
 }
 
 std::vector<Target> make_targets() {
-  const Toolchain native = {"", "g++", {}};
-  const Toolchain arm = {"arm-none-eabi-", "gcc-arm-none-eabi libnewlib-arm-none-eabi", {}};
-  const Toolchain riscv = {"riscv64-unknown-elf-",
-                           "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf",
-                           {"--specs=picolibc.specs"}};
-  const Toolchain aarch64 = {
-      "aarch64-linux-gnu-", "g++-aarch64-linux-gnu", {"-static", "-fno-pie"}};
+  // Linked whole on Windows, a program needs none of its compiler's DLLs on the PATH.
+  const Toolchain native = {
+      {"c++", "g++", "clang++"},
+      "CXX",
+      {"g++", "winget install BrechtSanders.WinLibs.POSIX.UCRT", "xcode-select --install"},
+      {kThisSystem == System::kWindows ? Words{"-static"} : Words{}}};
+  // Homebrew's formula for it has no C library, and the cask is Arm's own build.
+  const Toolchain arm = {
+      {"arm-none-eabi-gcc"},
+      "MIDGE_ARM_GCC",
+      {"gcc-arm-none-eabi libnewlib-arm-none-eabi", "winget install Arm.GnuArmEmbeddedToolchain",
+       "brew install --cask gcc-arm-embedded"}};
+  // Debian's has its C library in a package of its own, and the others bring newlib.
+  const std::string platformio_riscv = "pkg install --global --tool espressif/toolchain-riscv32-esp";
+  const Toolchain riscv = {{"riscv64-unknown-elf-gcc", "riscv32-esp-elf-gcc", "riscv-none-elf-gcc"},
+                           "MIDGE_RISCV_GCC",
+                           {"gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf",
+                            "py -m pip install platformio\n  py -m platformio " + platformio_riscv,
+                            "brew install platformio\n  pio " + platformio_riscv},
+                           {{"--specs=picolibc.specs"}, {}}};
+  const Toolchain aarch64 = {{"aarch64-linux-gnu-gcc", "aarch64-none-linux-gnu-gcc"},
+                             "MIDGE_AARCH64_GCC",
+                             {"g++-aarch64-linux-gnu"},
+                             {{"-static", "-fno-pie"}}};
 
   const IsaSet scalar = IsaSet().with(Isa::kScalar);
   const IsaSet dsp = scalar.with(Isa::kArmDsp);
@@ -92,12 +109,6 @@ std::vector<Target> make_targets() {
 }
 
 }  // namespace
-
-std::string Toolchain::gcc() const {
-  if (!prefix.empty()) return prefix + "gcc";
-  const char* chosen = std::getenv("CXX");
-  return chosen != nullptr && *chosen != '\0' ? chosen : "c++";
-}
 
 const EmulatedBoard& Target::board() const {
   if (emulated_board) return *emulated_board;

@@ -13,9 +13,12 @@
 namespace midge::host {
 
 struct Toolchain {
-  std::string prefix;    // Of gcc, size and addr2line. Empty for the machine's own compiler.
-  std::string packages;  // Debian's names for it.
-  Words flags;           // For each use of gcc.
+  // What its gcc is called, the usual name first. Its other tools have the same prefix.
+  Words gcc_names;
+  std::string variable;  // Of the environment, in which a user can name the gcc.
+  Install install;
+  // For each use of gcc. They choose a C library, and the first that works is taken.
+  std::vector<Words> flag_choices = {{}};
 
   // Where gcc cannot compile for the chip, it only links. The first command then makes assembly
   // from each source, and the second an object from that.
@@ -23,8 +26,6 @@ struct Toolchain {
   Words assembler = {};
   // A header of the firmware that goes in front of each source, if any.
   std::string preamble = {};
-
-  std::string gcc() const;
 };
 
 enum class Platform : uint8_t { kHost, kLinuxBoard, kMicrocontroller };

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Literal
 
 from . import _native
 from ._model_file import AnyPath
@@ -19,7 +19,7 @@ class Delegate:
         self._options = {str(key): str(value) for key, value in (options or {}).items()}
         self._plugin = _native.Delegate.load(self._library, self._options)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[str, dict[str, str]]]:
+    def __reduce__(self) -> tuple[type["Delegate"], tuple[str, dict[str, str]]]:
         return type(self), (self._library, self._options)
 
     def __repr__(self) -> str:

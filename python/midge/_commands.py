@@ -223,10 +223,12 @@ def _run(
             [_midge_command.PATH, command, *absolute, "--json", *_flags(options)],
             stdin=subprocess.DEVNULL,
             capture_output=True,
+            encoding="utf-8",
             errors="replace",
         )
     # The folder is gone, so neither advice nor an error may name it.
-    report, errors = (text.replace(folder + os.sep, "") for text in (done.stdout, done.stderr))
+    report = done.stdout.replace(json.dumps(folder + os.sep, ensure_ascii=False)[1:-1], "")
+    errors = done.stderr.replace(folder + os.sep, "")
     if report:
         return Report(json.loads(report))
     message = errors.removeprefix("midge: ").rstrip()

@@ -88,7 +88,7 @@ int list_targets() {
 }
 
 Target compiled_by(const std::string& clang, Target target) {
-  target.toolchain.flags = target.cpu_flags;
+  target.toolchain.flag_choices = {target.cpu_flags};
   target.toolchain.front_end = {clang, "--target=arm-none-eabi", "-fshort-enums", "-isystem",
                                 "/usr/lib/arm-none-eabi/include"};
   // That is what Clang does anyway, and it has no name for it.

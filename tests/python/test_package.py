@@ -54,7 +54,7 @@ def test_the_module_and_the_command_work_once_installed(site):
     assert subprocess.run([scripts / "midge", "fly"], capture_output=True).returncode == 2
 
     kinds = {path.suffix for path in (site / "midge").rglob("*") if path.is_file()}
-    assert kinds - {".pyc"} == {"", ".py", ".pyi", ".so", ".typed"}
+    assert kinds - {".pyc"} == {"", ".py", ".pyi", ".so", ".txt", ".typed"}
     assert not [*site.glob("include"), *site.glob("lib*")]
 
 

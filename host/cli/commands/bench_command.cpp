@@ -132,7 +132,8 @@ std::string to_text(const BenchReport& report) {
       "{}, {}\n\n{}{}\n{}{}\n", target.name, describe_engine(report.job), placement,
       layer_table(report), format_table("<><", totals), describe_regions(report.outline.program));
   if (report.emulated()) {
-    return text + fmt::format(
+    const std::string& compiler = measured.footprint->compiler;
+    return text + (compiler.empty() ? "" : "Built with " + printable(compiler) + ".\n") + fmt::format(
                       "Emulator figures (QEMU {}). A chip takes more cycles than instructions,\n"
                       "depending on its pipeline, caches and flash wait states.\n",
                       target.board().name);

@@ -36,7 +36,7 @@ class BoardsCommand final : public Command {
                       {"usable_flash_bytes", board.usable_flash()}});
     }
     if (json_) {
-      print_json({{"boards", list}});
+      print_json({{"boards", list}, {"targets", target_names()}});
     } else {
       fmt::print(
           "{}\nA model may take the usable bytes, and the rest is left for your program. --ram and "

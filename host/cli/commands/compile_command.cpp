@@ -61,7 +61,7 @@ class CompileCommand final : public Command {
     options.insert(
         options.begin() + 2,
         {{"--name NAME", &name_, "The name of the files, and the start of each C name"},
-         Option("-o,--output DIR", &folder_, "The folder to write, or a .zip for Arduino")
+         Option("-o,--output DIR", &folder_, "The folder to write, or a .zip of it")
              .required()});
     options.push_back(Option("--format FORMAT", &format_,
                              "Plain source files, or an Arduino library with an example")
@@ -115,7 +115,7 @@ class CompileCommand final : public Command {
 
  private:
   bool is_arduino() const { return format_ == "arduino"; }
-  bool is_zip() const { return is_arduino() && ends_with(lower_case(folder_), ".zip"); }
+  bool is_zip() const { return ends_with(lower_case(folder_), ".zip"); }
   std::string source_prefix() const { return is_arduino() ? kArduinoSources : ""; }
 
   void check_archive_target(const Target& target) const {

@@ -1,14 +1,12 @@
 #include "inputs/decoders/wav_codecs.h"
 
 #include <fmt/core.h>
-#include <gsm.h>
 
 #include <algorithm>
-#include <array>
 #include <cstring>
-#include <memory>
-#include <new>
 #include <utility>
+
+#include "inputs/decoders/gsm.h"
 
 namespace midge::host {
 namespace {
@@ -187,22 +185,11 @@ Recording decode_microsoft_adpcm(const WavFormat& format, BinaryView data) {
   });
 }
 
-// A block is two frames of GSM 06.10, which share the byte in the middle.
 Recording decode_gsm(const WavFormat& format, BinaryView data) {
-  constexpr size_t kBlockBytes = 65;
-  require(format.channels == 1 && format.block_bytes == kBlockBytes);
-  const std::unique_ptr<gsm_state, decltype(&gsm_destroy)> decoder(gsm_create(), gsm_destroy);
-  if (!decoder) throw std::bad_alloc();
-  int packed_as_in_wav = 1;
-  gsm_option(decoder.get(), GSM_OPT_WAV49, &packed_as_in_wav);
-  return decode_blocks(format, data, kBlockBytes, [&](BinaryView block, Mixer& mixer) {
-    std::array<gsm_byte, kBlockBytes> bytes = {};
-    std::memcpy(bytes.data(), block.bytes.data(), kBlockBytes);
-    for (const size_t at : {0, 33}) {
-      std::array<gsm_signal, 160> samples = {};
-      require(gsm_decode(decoder.get(), &bytes[at], samples.data()) == 0);
-      for (const gsm_signal sample : samples) mixer.add(from_16_bits(sample));
-    }
+  require(format.channels == 1 && format.block_bytes == GsmDecoder::kBlockBytes);
+  GsmDecoder decoder;
+  return decode_blocks(format, data, format.block_bytes, [&](BinaryView block, Mixer& mixer) {
+    for (const int16_t sample : decoder.decode(block)) mixer.add(from_16_bits(sample));
   });
 }
 

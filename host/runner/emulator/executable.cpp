@@ -53,7 +53,7 @@ Words compile_flags(const Toolchain& toolchain, const Unit& unit) {
 }
 
 Executable::Executable(const Target& target, const SourceTree& sources, std::vector<Unit> units)
-    : target_(target) {
+    : target_(target), tools_(find_tools(target)) {
   for (const std::string& path : target.board().sources) {
     if (is_linker_script(path)) continue;
     units.push_back({path, target.board().defines});
@@ -64,67 +64,22 @@ Executable::Executable(const Target& target, const SourceTree& sources, std::vec
 
 Path Executable::path() const { return folder() / kProgramName; }
 
-Process Executable::tool(const std::string& name, const Words& arguments) const {
+Process Executable::command(Words start, const Words& arguments) const {
   Process process;
-  process.arguments = {name};
+  process.arguments = std::move(start);
   append(process.arguments, arguments);
   process.folder = folder();
   return process;
 }
 
-Process Executable::compiler(const Words& arguments) const {
-  const Words& front_end = target_.toolchain.front_end;
-  if (front_end.empty()) return linker(arguments);
-  Process process = tool(front_end[0], {front_end.begin() + 1, front_end.end()});
-  append(process.arguments, target_.cpu_flags);
-  append(process.arguments, arguments);
-  return process;
-}
-
-Process Executable::linker(const Words& arguments) const {
-  Process process = tool(target_.toolchain.gcc(), target_.toolchain.flags);
-  if (target_.toolchain.front_end.empty()) append(process.arguments, target_.cpu_flags);
-  append(process.arguments, arguments);
-  return process;
-}
-
-// Returns what identifies the compiler and its C library.
-std::string Executable::check_tools() const {
-  const Toolchain& toolchain = target_.toolchain;
-  write_file(folder() / "probe.cpp", "#include <string.h>\n");
-  std::vector<Process> probes = {compiler({"-E", "-dM", "probe.cpp"})};
-  if (!toolchain.assembler.empty()) {
-    probes.push_back(tool(toolchain.assembler[0], {"--version"}));
-    probes.push_back(tool(toolchain.gcc(), {"--version"}));
-  }
-  const size_t toolchain_probes = probes.size();
-  if (!target_.is_host()) probes.push_back(tool(target_.board().emulator[0], {"--version"}));
-  const std::vector<ProcessResult> results = run_processes(probes);
-
-  Words missing;
-  Words packages;
-  for (size_t i = 0; i < probes.size(); ++i) {
-    if (results[i].succeeded()) continue;
-    missing.push_back(probes[i].arguments[0] + (i == 0 ? " with its C library" : ""));
-    const std::string& names = i < toolchain_probes ? toolchain.packages : target_.board().packages;
-    if (packages.empty() || packages.back() != names) packages.push_back(names);
-  }
-  if (!missing.empty()) {
-    throw Error(fmt::format(
-        "building for {} needs {} on the PATH. On Debian or Ubuntu:\n  sudo apt install {}",
-        target_.name, fmt::join(missing, " and "), fmt::join(packages, " ")));
-  }
-  // The predefined macros hold both versions, but come in no fixed order.
-  std::istringstream text(results[0].output);
-  std::set<std::string> macros;
-  for (std::string line; std::getline(text, line);) macros.insert(line);
-  return fmt::to_string(fmt::join(macros, "\n"));
+Process Executable::binary_tool(const std::string& name, const Words& arguments) const {
+  return command({tools_.compiler.prefix + name}, arguments);
 }
 
 // Returns the names of the object files.
 Words Executable::compile(const SourceTree& sources, const std::vector<Unit>& units) {
   const Toolchain& toolchain = target_.toolchain;
-  const std::string versions = check_tools();
+  const Compiler& compiler = tools_.compiler;
   const ObjectCache cache;
   Words objects;
   Words missing_keys;
@@ -132,11 +87,11 @@ Words Executable::compile(const SourceTree& sources, const std::vector<Unit>& un
   std::vector<Process> assemblies;
   std::set<std::string> needed;
   for (const Unit& unit : units) {
-    Process job = compiler(compile_flags(toolchain, unit));
+    Process job = command(compiler.compile_command(target_), compile_flags(toolchain, unit));
     Words roots = {unit.path};
     if (!toolchain.preamble.empty()) roots.push_back(toolchain.preamble);
     const std::set<std::string> files = sources.closure(roots);
-    std::string ingredients = fmt::format("{}\n{}\n", versions, fmt::join(job.arguments, "\n"));
+    std::string ingredients = fmt::format("{}\n{}\n", compiler.macros, fmt::join(job.arguments, "\n"));
     for (const std::string& file : files) {
       const std::string& text = sources.text(file);
       ingredients += fmt::format("{} {}\n{}", file, text.size(), text);
@@ -148,9 +103,7 @@ Words Executable::compile(const SourceTree& sources, const std::vector<Unit>& un
       append(job.arguments, {"-o", objects.back()});
     } else {
       append(job.arguments, {"-o", key + ".s"});
-      const Words& words = toolchain.assembler;
-      assemblies.push_back(tool(words[0], {words.begin() + 1, words.end()}));
-      append(assemblies.back().arguments, {key + ".s", "-o", objects.back()});
+      assemblies.push_back(command(toolchain.assembler, {key + ".s", "-o", objects.back()}));
     }
     compilations.push_back(std::move(job));
     missing_keys.push_back(key);
@@ -193,7 +146,7 @@ void Executable::link(const SourceTree& sources, Words arguments) const {
     // The C library's debug records for discarded code point at address 0, where ours starts.
     append(arguments, {"-nostartfiles", "-T", "board.ld", "-Wl,--strip-debug"});
   }
-  const ProcessResult result = run_process(linker(arguments));
+  const ProcessResult result = run_process(command(tools_.compiler.link_command(target_), arguments));
   if (result.succeeded()) return;
   if (result.errors.find("will not fit in region") != std::string::npos) {
     throw Error(fmt::format(
@@ -205,27 +158,26 @@ void Executable::link(const SourceTree& sources, Words arguments) const {
 }
 
 SectionSizes Executable::sizes() const {
-  const std::string size = target_.toolchain.prefix + "size";
-  const ProcessResult result = run_process(tool(size, {kProgramName}));
+  const Process size = binary_tool("size", {kProgramName});
+  const ProcessResult result = run_process(size);
   std::istringstream table(result.output);
   std::string heading;
   SectionSizes sizes;
   if (!(std::getline(table, heading) >> sizes.text >> sizes.data >> sizes.bss)) {
-    throw Error(fmt::format("{} failed: {}", size, result.errors));
+    throw Error(fmt::format("{} failed: {}", size.arguments[0], result.errors));
   }
   return sizes;
 }
 
 std::optional<uint64_t> Executable::modelled_cycles(std::chrono::seconds time_limit) const {
   CycleModel model(
-      run_process(tool(target_.toolchain.prefix + "objdump", {"-d", kProgramName})).output);
+      run_process(binary_tool("objdump", {"-d", kProgramName})).output);
   // Counting instructions makes QEMU start some blocks twice.
-  Words words = target_.board().emulator;
+  Words words = tools_.emulator;
   const auto counting = std::find(words.begin(), words.end(), "-icount");
   words.insert(words.erase(counting, counting + 2), std::begin(CycleModel::kEmulatorOptions),
                std::end(CycleModel::kEmulatorOptions));
-  words.emplace_back(kProgramName);
-  Process emulator = tool(words[0], {words.begin() + 1, words.end()});
+  Process emulator = command(words, {kProgramName});
   emulator.time_limit = time_limit;
   emulator.on_errors = [&](std::string_view piece) { model.read(piece); };
   run_process(emulator);
@@ -238,18 +190,20 @@ std::string Executable::describe_fault() const {
   std::string pc;
   std::getline(std::getline(report, cause), pc);
   const ProcessResult lookup =
-      run_process(tool(target_.toolchain.prefix + "addr2line", {"-fC", "-e", kProgramName, pc}));
+      run_process(binary_tool("addr2line", {"-fC", "-e", kProgramName, pc}));
   return fmt::format("{} at {} in {}", cause, pc,
                      lookup.output.substr(0, lookup.output.find('\n')));
 }
 
 ProcessResult Executable::run(Process how) const {
-  Words command = target_.board().emulator;
-  if (!target_.is_host()) {
-    command.insert(command.begin() + 1, how.arguments.begin(), how.arguments.end());
+  if (target_.is_host()) {
+    how.arguments = {path().string()};
+  } else {
+    // The name alone, since an emulator for Windows may not take every letter of the folder's.
+    how.arguments.insert(how.arguments.begin(), tools_.emulator[0]);
+    append(how.arguments, {tools_.emulator.begin() + 1, tools_.emulator.end()});
+    how.arguments.emplace_back(kProgramName);
   }
-  command.push_back(path().string());
-  how.arguments = std::move(command);
   how.folder = folder();
   ProcessResult result = run_process(how);
 

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "base/file.h"
-#include "runner/emulator/process.h"
+#include "runner/tools/process.h"
+#include "runner/tools/search.h"
 #include "sources/source_tree.h"
 #include "targets/target.h"
 
@@ -35,6 +36,7 @@ class Executable {
   Executable(const Target& target, const SourceTree& sources, std::vector<Unit> units);
 
   const Target& target() const { return target_; }
+  const Compiler& compiler() const { return tools_.compiler; }
   Path path() const;
   // Where the program finds and leaves its files.
   const Path& folder() const { return folder_.path(); }
@@ -49,16 +51,15 @@ class Executable {
   ProcessResult run(Process how) const;
 
  private:
-  Process tool(const std::string& name, const Words& arguments) const;
-  Process compiler(const Words& arguments) const;
-  Process linker(const Words& arguments) const;
-  std::string check_tools() const;
+  Process command(Words start, const Words& arguments) const;
+  Process binary_tool(const std::string& name, const Words& arguments) const;
   Words compile(const SourceTree& sources, const std::vector<Unit>& units);
   void run_jobs(const std::vector<Process>& jobs);
   void link(const SourceTree& sources, Words arguments) const;
   std::string describe_fault() const;
 
   const Target& target_;
+  Tools tools_;
   TemporaryFolder folder_;
   std::string warnings_;
 };

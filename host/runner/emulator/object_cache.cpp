@@ -5,11 +5,10 @@
 #include <xxhash.h>
 
 #include <chrono>
-#include <cstdlib>
 #include <system_error>
-#include <utility>
 
 #include "midge/error.h"
+#include "runner/tools/places.h"
 
 namespace midge::host {
 namespace {
@@ -19,18 +18,6 @@ namespace fs = std::filesystem;
 // Our own extension, so that trim() leaves alone whatever else a user keeps in the folder.
 constexpr const char* kExtension = ".midge-object";
 constexpr std::chrono::hours kLifetime{30 * 24};
-
-Path cache_folder() {
-  constexpr std::pair<const char*, const char*> kPlaces[] = {{"MIDGE_CACHE_DIR", ""},
-                                                             {"XDG_CACHE_HOME", "midge"},
-                                                             {"LOCALAPPDATA", "midge"},
-                                                             {"HOME", ".cache/midge"}};
-  for (const auto& [variable, below] : kPlaces) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return Path(value) / below;
-  }
-  throw Error("there is no home folder to cache builds in; set MIDGE_CACHE_DIR to a folder");
-}
 
 }  // namespace
 
@@ -44,7 +31,7 @@ std::string ObjectCache::key(std::string_view ingredients) {
 bool ObjectCache::fetch(const std::string& key, const Path& destination) const {
   const Path entry = folder_ / (key + kExtension);
   std::error_code error;
-  if (!fs::copy_file(entry, destination, fs::copy_options::overwrite_existing, error)) return false;
+  if (!fs::copy_file(entry, destination, error)) return false;
   fs::last_write_time(entry, fs::file_time_type::clock::now(), error);
   return true;
 }

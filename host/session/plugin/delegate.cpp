@@ -4,13 +4,12 @@
 #include <vector>
 
 #include "session/plugin/abi.h"
-
-#if __has_include(<dlfcn.h>)
-#include <dlfcn.h>
-#endif
+#include "session/plugin/shared_library.h"
 
 namespace midge::host {
 namespace {
+
+namespace fs = std::filesystem;
 
 using CreateDelegate = TfLiteDelegate* (*)(const char* const* keys, const char* const* values,
                                            size_t count, void (*report)(const char* message));
@@ -19,20 +18,23 @@ using DestroyDelegate = void (*)(TfLiteDelegate* delegate);
 // The callback that reports why no delegate was made has no argument to say whose it is.
 thread_local std::string creation_report;
 
-bool is_edge_tpu(const std::string& library) {
-  return std::filesystem::path(library).filename().string().find("edgetpu") != std::string::npos;
+std::string file_name(const std::string& library) {
+  return fs::u8path(library).filename().u8string();
 }
 
-#if __has_include(<dlfcn.h>)
+bool is_edge_tpu(const std::string& library) {
+  return file_name(library).find("edgetpu") != std::string::npos;
+}
 
 std::string advice_on_loading(const std::string& library) {
   std::error_code ignored;
-  const bool is_path = library.find('/') != std::string::npos;
-  if (std::filesystem::exists(library, ignored)) {
-    return is_path ? "It must be built for this machine, and `ldd` must find all that it needs."
-                   : "For the file in this folder, write ./" + library + ".";
+  const fs::path path = fs::u8path(library);
+  if (fs::exists(path, ignored)) {
+    return path.has_parent_path()
+               ? "It must be built for this machine, and the libraries that it needs must be there."
+               : "For the file in this folder, write ./" + library + ".";
   }
-  if (is_path) return "Check the path.";
+  if (path.has_parent_path()) return "Check the path.";
   return std::string("Install it") + (is_edge_tpu(library) ? " (Coral's libedgetpu1-std)" : "") +
          ", or give its full path.";
 }
@@ -40,23 +42,11 @@ std::string advice_on_loading(const std::string& library) {
 // It is never closed, since plugins leave threads and static objects behind.
 void* open_library(const std::string& library) {
   if (library.empty()) throw LibraryError("The delegate has no name. Give its library's path.");
-  if (void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL)) return handle;
-  const std::string cause = dlerror();
+  std::string cause;
+  if (void* handle = open_shared_library(library, cause)) return handle;
   throw LibraryError("Cannot load the delegate library " + library + " (" + cause + "). " +
                      advice_on_loading(library));
 }
-
-void* find_symbol(void* handle, const char* name) { return dlsym(handle, name); }
-
-#else
-
-void* open_library(const std::string& library) {
-  throw LibraryError("Cannot load " + library + ": delegate plugins need Linux.");
-}
-
-void* find_symbol(void* /*handle*/, const char* /*name*/) { return nullptr; }
-
-#endif
 
 template <class Function>
 Function find_function(void* handle, const char* name, const std::string& library) {
@@ -86,7 +76,7 @@ void require_classic(const TfLiteDelegate& delegate, const std::string& name) {
 }  // namespace
 
 Delegate::Delegate(const std::string& library, const Options& options)
-    : name_(std::filesystem::path(library).filename().string()), native_(nullptr, nullptr) {
+    : name_(file_name(library)), native_(nullptr, nullptr) {
   void* handle = open_library(library);
   const auto create =
       find_function<CreateDelegate>(handle, "tflite_plugin_create_delegate", library);

@@ -10,11 +10,7 @@ namespace midge {
 
 // The instruction sets that this build has kernels for and this CPU can run.
 inline IsaSet native_isas() {
-#if MIDGE_BUILDS_X86 && defined(_WIN32) && !defined(__clang__)
-  // GCC for Windows spills wide vectors to a stack that it has not aligned for them (GCC bug
-  // 54412).
-  return IsaSet().with(Isa::kScalar);
-#elif MIDGE_BUILDS_X86
+#if MIDGE_BUILDS_X86
   const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
   const bool vnni = avx2 && __builtin_cpu_supports("avx512vnni") &&
                     __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");

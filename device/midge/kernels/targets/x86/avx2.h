@@ -17,6 +17,7 @@ MIDGE_HEADER_OF(Target)
 
 #if MIDGE_BUILDS_X86
 #include "midge/kernels/targets/simd/support.h"
+#include "midge/kernels/targets/x86/unaligned_moves.h"
 
 #define MIDGE_SIMD __attribute__((target("avx2,fma")))
 #define MIDGE_X86_REGISTER "x"

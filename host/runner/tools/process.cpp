@@ -1,4 +1,4 @@
-#include "runner/emulator/process.h"
+#include "runner/tools/process.h"
 
 #include <uv.h>
 
@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "base/interruption.h"
+#include "base/system.h"
 
 namespace midge::host {
 namespace {
@@ -21,7 +22,7 @@ void close_handle(Handle* handle) {
   uv_close(reinterpret_cast<uv_handle_t*>(handle), nullptr);
 }
 
-// Passes what a child writes to a sink, and closes itself at the end.
+// Passes the text that a child writes to a sink, with plain line ends, and closes itself at the end.
 class Pipe {
  public:
   Pipe(uv_loop_t* loop, const Sink& sink, std::string& otherwise)
@@ -51,7 +52,9 @@ class Pipe {
   static void on_read(uv_stream_t* stream, ssize_t size, const uv_buf_t* buffer) {
     auto& pipe = *static_cast<Pipe*>(stream->data);
     if (size < 0) return pipe.close();
-    pipe.sink_({buffer->base, static_cast<size_t>(size)});
+    char* end = buffer->base + size;
+    if (kThisSystem == System::kWindows) end = std::remove(buffer->base, end, '\r');
+    pipe.sink_({buffer->base, static_cast<size_t>(end - buffer->base)});
   }
 
   uv_pipe_t pipe_{};
@@ -118,6 +121,9 @@ class Child {
   static void on_exit(uv_process_t* handle, int64_t status, int signal) {
     auto& child = *static_cast<Child*>(handle->data);
     child.running_ = false;
+    // Windows has no signals. A crash ends a program with one of its codes for errors.
+    constexpr int64_t kFirstWindowsError = 0xc0000000;
+    if (status >= kFirstWindowsError) signal = SIGSEGV;
     child.result_.status = signal != 0 ? signal : static_cast<int>(status);
     if (signal != 0 && child.result_.end == ProcessResult::End::kExited) {
       child.result_.end = ProcessResult::End::kSignalled;

@@ -1,0 +1,1 @@
+"""Builds what users download. scripts/release runs it."""
