@@ -1,5 +1,10 @@
 include(libraries.cmake)
 
+if(NOT MSVC)
+  # Inputs, plans and generated code must not depend on whether this processor fuses a multiply-add.
+  add_compile_options(-ffp-contract=off)
+endif()
+
 # The command carries the runtime and the emulated boards' support as source, to cross-compile them
 # and to copy them into generated code and packages.
 file(GLOB_RECURSE device_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/device/*)
@@ -64,11 +69,6 @@ midge_host_library(reports PUBLIC midge_compiler midge_formats midge_targets PRI
 # These run one.
 midge_host_library(inputs PUBLIC midge_formats midge_program
   PRIVATE midge_tflm lib::flac lib::opus lib::speexdsp lib::stb lib::turbojpeg lib::vorbis)
-if(NOT MSVC)
-  # These compile kernels, whose floats must be a chip's to the bit.
-  set_source_files_properties(inputs/frontend_builder.cpp inputs/mfcc.cpp inputs/micro_frontend.cpp
-    PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-endif()
 midge_host_library(runner PUBLIC midge_compiler midge_inputs midge_session midge_targets
   PRIVATE $<TARGET_NAME_IF_EXISTS:lib::uv> lib::xxhash)
 midge_host_library(extract PUBLIC midge_compiler midge_inputs midge_session)

@@ -5,6 +5,8 @@
 
 #include "frontend_pipeline.h"
 #include "message.h"
+#include "midge/kernels/math/logarithm.h"
+#include "midge/kernels/math/real.h"
 #include "midge/kernels/signal/fft.h"
 #include "tensorflow/lite/experimental/microfrontend/lib/frontend_util.h"
 
@@ -23,7 +25,8 @@ int16_t as_weight(float fraction) {
   return static_cast<int16_t>(floorf(fraction * (1 << FrontendPipeline::kWeightBits) + 0.5F));
 }
 
-float mel_of(float hertz) { return 1127.0F * log1pf(hertz / 700.0F); }
+// Models were trained with the weights that glibc's logarithm gives.
+float mel_of(float hertz) { return 1127.0F * log_of_one_plus(hertz / 700.0F); }
 
 // Each of the next three returns null, or how to mend the configuration.
 
@@ -115,7 +118,7 @@ const char* fill_filters(const FilterbankConfig& config, int sample_rate, Fronte
 void fill_hann_window(FrontendPipeline& p) {
   const float turn = static_cast<float>(fft::kPi) * 2.0F / static_cast<float>(p.window_size);
   for (int32_t i = 0; i < p.window_size; ++i)
-    p.window[i] = as_weight(0.5F - 0.5F * cosf(turn * (static_cast<float>(i) + 0.5F)));
+    p.window[i] = as_weight(0.5F - 0.5F * real::cos(turn * (static_cast<float>(i) + 0.5F)));
 }
 
 // For each octave of noise, the parabola through its ends and its middle; see audio::gain_for().
@@ -124,7 +127,8 @@ void fill_gains(const PcanGainControlConfig& config, FrontendPipeline& p) {
   const auto gain_at = [&](uint32_t noise) -> int32_t {
     const float level =
         static_cast<float>(noise) / power_of_2(p.noise_filter.noise_bits - p.correction_bits);
-    const float gain = power_of_2(config.gain_bits) * powf(level + config.offset, -config.strength);
+    const float gain =
+        power_of_2(config.gain_bits) * real::pow(level + config.offset, -config.strength);
     return static_cast<int32_t>(lesser<float>(gain + 0.5F, INT16_MAX));
   };
   p.gains[0] = static_cast<int16_t>(gain_at(0));

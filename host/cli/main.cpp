@@ -104,6 +104,7 @@ int dispatch(int argc, char** argv) {
   CLI::App app("Runs, measures and compiles .tflite models for microcontrollers.", "midge");
   app.set_version_flag("--version", "midge " MIDGE_VERSION);
   app.require_subcommand(1);
+  app.allow_windows_style_options(false);  // Or a path that starts with a slash would be one.
   app.footer(
       "Example:\n  midge run model.tflite -i picture.png\n\n'midge COMMAND --help' has more.");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");

@@ -66,8 +66,12 @@ Process tool(const Path& folder, const std::vector<Words>& parts) {
 }
 
 Process compilation(const Path& folder, const Compiler& compiler, const Target& target,
- const Words& cpu_flags, const Unit& unit, const std::string& object) {
-  return tool(folder, {{compiler.gcc}, compiler.flags, cpu_flags, compile_flags(target.toolchain, unit), Words{"-o", object}});
+                    const Words& cpu_flags, const Unit& unit, const std::string& object) {
+  return tool(folder, {{compiler.gcc},
+                       compiler.flags,
+                       cpu_flags,
+                       compile_flags(target.toolchain, unit),
+                       Words{"-o", object}});
 }
 
 Process packing(const Path& folder, const Compiler& compiler, const Words& objects,

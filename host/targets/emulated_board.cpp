@@ -46,7 +46,7 @@ EmulatedBoard this_machine() {
 
 EmulatedBoard aarch64_user_mode() {
   return {"user mode",          {"qemu-aarch64"},
-          {"qemu-user"},          {"firmware/hosted.cpp"},
+          {"qemu-user"},        {"firmware/hosted.cpp"},
           {"-DBOARD_TRACED=1"}, {},
           Counter::kTraceMarks, {"-cpu", "cortex-a53"}};
 }

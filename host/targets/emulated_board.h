@@ -38,11 +38,11 @@ enum class Counter {
 
 struct EmulatedBoard {
   std::string name;
-  Words emulator;        // The program's path follows. Empty to run it directly.
-  Install install;  // The emulator's.
-  Words sources;         // Its support code, and any rules that go before bare_metal.ld.
-  Words defines;         // For that code.
-  MemoryMap memory;      // All zero under an operating system.
+  Words emulator;    // The program's path follows. Empty to run it directly.
+  Install install;   // The emulator's.
+  Words sources;     // Its support code, and any rules that go before bare_metal.ld.
+  Words defines;     // For that code.
+  MemoryMap memory;  // All zero under an operating system.
   Counter counter = Counter::kInstructions;
   // What holds the emulator to the target's instruction sets. Without it, kernel tests reach
   // optional extensions too.

@@ -53,7 +53,8 @@ std::vector<Target> make_targets() {
       {"gcc-arm-none-eabi libnewlib-arm-none-eabi", "winget install Arm.GnuArmEmbeddedToolchain",
        "brew install --cask gcc-arm-embedded"}};
   // Debian's has its C library in a package of its own, and the others bring newlib.
-  const std::string platformio_riscv = "pkg install --global --tool espressif/toolchain-riscv32-esp";
+  const std::string platformio_riscv =
+      "pkg install --global --tool espressif/toolchain-riscv32-esp";
   const Toolchain riscv = {{"riscv64-unknown-elf-gcc", "riscv32-esp-elf-gcc", "riscv-none-elf-gcc"},
                            "MIDGE_RISCV_GCC",
                            {"gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf",

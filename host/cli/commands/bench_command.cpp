@@ -133,10 +133,11 @@ std::string to_text(const BenchReport& report) {
       layer_table(report), format_table("<><", totals), describe_regions(report.outline.program));
   if (report.emulated()) {
     const std::string& compiler = measured.footprint->compiler;
-    return text + (compiler.empty() ? "" : "Built with " + printable(compiler) + ".\n") + fmt::format(
-                      "Emulator figures (QEMU {}). A chip takes more cycles than instructions,\n"
-                      "depending on its pipeline, caches and flash wait states.\n",
-                      target.board().name);
+    return text + (compiler.empty() ? "" : "Built with " + printable(compiler) + ".\n") +
+           fmt::format(
+               "Emulator figures (QEMU {}). A chip takes more cycles than instructions,\n"
+               "depending on its pipeline, caches and flash wait states.\n",
+               target.board().name);
   }
   return text + fmt::format("Times are the medians of {} invocations on this machine.\n",
                             measured.invocations);

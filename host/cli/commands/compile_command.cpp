@@ -61,8 +61,7 @@ class CompileCommand final : public Command {
     options.insert(
         options.begin() + 2,
         {{"--name NAME", &name_, "The name of the files, and the start of each C name"},
-         Option("-o,--output DIR", &folder_, "The folder to write, or a .zip of it")
-             .required()});
+         Option("-o,--output DIR", &folder_, "The folder to write, or a .zip of it").required()});
     options.push_back(Option("--format FORMAT", &format_,
                              "Plain source files, or an Arduino library with an example")
                           .one_of({"plain", "arduino"}));

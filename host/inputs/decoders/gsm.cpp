@@ -13,7 +13,8 @@ int saturated(int value) { return std::clamp(value, -32768, 32767); }
 // `fraction` is in 32768ths.
 int scaled(int value, int fraction) { return saturated((value * fraction + 16384) >> 15); }
 
-// A frame's filter takes over from the last one's in three steps, so that the change makes no click.
+// A frame's filter takes over from the last one's in three steps, so that the change makes no
+// click.
 int blended_ratio(int last, int next, size_t sample) {
   if (sample < 13) return (last >> 2) + (next >> 2) + (last >> 1);
   if (sample < 27) return (last >> 1) + (next >> 1);
@@ -30,7 +31,8 @@ int reflection_of(int ratio) {
   return ratio < 0 ? -reflection : reflection;
 }
 
-// `loudest` is a small float, with three bits of mantissa. `code` picks one of eight levels below it.
+// `loudest` is a small float, with three bits of mantissa. `code` picks one of eight levels below
+// it.
 int pulse_of(int loudest, int code) {
   int exponent = std::max(loudest / 8 - 1, 0);
   int mantissa = loudest - 8 * exponent;

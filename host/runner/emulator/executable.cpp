@@ -91,7 +91,8 @@ Words Executable::compile(const SourceTree& sources, const std::vector<Unit>& un
     Words roots = {unit.path};
     if (!toolchain.preamble.empty()) roots.push_back(toolchain.preamble);
     const std::set<std::string> files = sources.closure(roots);
-    std::string ingredients = fmt::format("{}\n{}\n", compiler.macros, fmt::join(job.arguments, "\n"));
+    std::string ingredients =
+        fmt::format("{}\n{}\n", compiler.macros, fmt::join(job.arguments, "\n"));
     for (const std::string& file : files) {
       const std::string& text = sources.text(file);
       ingredients += fmt::format("{} {}\n{}", file, text.size(), text);
@@ -146,7 +147,8 @@ void Executable::link(const SourceTree& sources, Words arguments) const {
     // The C library's debug records for discarded code point at address 0, where ours starts.
     append(arguments, {"-nostartfiles", "-T", "board.ld", "-Wl,--strip-debug"});
   }
-  const ProcessResult result = run_process(command(tools_.compiler.link_command(target_), arguments));
+  const ProcessResult result =
+      run_process(command(tools_.compiler.link_command(target_), arguments));
   if (result.succeeded()) return;
   if (result.errors.find("will not fit in region") != std::string::npos) {
     throw Error(fmt::format(
@@ -170,8 +172,7 @@ SectionSizes Executable::sizes() const {
 }
 
 std::optional<uint64_t> Executable::modelled_cycles(std::chrono::seconds time_limit) const {
-  CycleModel model(
-      run_process(binary_tool("objdump", {"-d", kProgramName})).output);
+  CycleModel model(run_process(binary_tool("objdump", {"-d", kProgramName})).output);
   // Counting instructions makes QEMU start some blocks twice.
   Words words = tools_.emulator;
   const auto counting = std::find(words.begin(), words.end(), "-icount");

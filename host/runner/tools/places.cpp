@@ -22,12 +22,10 @@ std::vector<Place> tool_places(System system) {
   const std::string arduino_tools = "packages/*/tools/*/*/bin";
   const std::string platformio_tools = "packages/*/bin";
   const std::string espressif_tools = "tools/*/*/*/bin";
-  std::vector<Place> places = {{"ARDUINO_DIRECTORIES_DATA", arduino_tools},
-                               {"PLATFORMIO_CORE_DIR", platformio_tools},
-                               {"IDF_TOOLS_PATH", espressif_tools},
-                               {home, ".platformio/" + platformio_tools},
-                               {home, ".espressif/" + espressif_tools},
-                               {home, ".pico-sdk/toolchain/*/bin"}};
+  std::vector<Place> places = {
+      {"ARDUINO_DIRECTORIES_DATA", arduino_tools}, {"PLATFORMIO_CORE_DIR", platformio_tools},
+      {"IDF_TOOLS_PATH", espressif_tools},         {home, ".platformio/" + platformio_tools},
+      {home, ".espressif/" + espressif_tools},     {home, ".pico-sdk/toolchain/*/bin"}};
   if (system == System::kWindows) {
     places.insert(places.end(), {{"LOCALAPPDATA", "Arduino15/" + arduino_tools},
                                  {"SystemDrive", "/Espressif/" + espressif_tools},

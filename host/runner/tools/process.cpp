@@ -22,7 +22,8 @@ void close_handle(Handle* handle) {
   uv_close(reinterpret_cast<uv_handle_t*>(handle), nullptr);
 }
 
-// Passes the text that a child writes to a sink, with plain line ends, and closes itself at the end.
+// Passes the text that a child writes to a sink, with plain line ends, and closes itself at the
+// end.
 class Pipe {
  public:
   Pipe(uv_loop_t* loop, const Sink& sink, std::string& otherwise)

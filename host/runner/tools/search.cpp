@@ -61,7 +61,8 @@ class Search {
       found = newest_working(installed);
     }
     if (!found) {
-      const Words& first = toolchain_.front_end.empty() ? toolchain_.gcc_names : toolchain_.front_end;
+      const Words& first =
+          toolchain_.front_end.empty() ? toolchain_.gcc_names : toolchain_.front_end;
       lacks(first[0] + " with its C library", toolchain_.install);
       lacks_compiler_ = true;
     }
@@ -79,7 +80,8 @@ class Search {
     if (words.empty() || starts(words[0])) return words;
     for (const Path& copy : installed_copies(words[0], environment_)) {
       // ESP-IDF's has the same name, and only Espressif's own boards.
-      if (copy.string().find("esp_develop") != std::string::npos || !starts(copy.string())) continue;
+      if (copy.string().find("esp_develop") != std::string::npos || !starts(copy.string()))
+        continue;
       words[0] = copy.string();
       return words;
     }

@@ -1,7 +1,9 @@
 // The library's two functions, and its calls to the host.
 #include "plugin.h"
 
+#ifndef _WIN32
 #include <dlfcn.h>
+#endif
 
 #include <cstring>
 
@@ -30,9 +32,13 @@ void free_device_buffer(TfLiteContext* /*context*/, TfLiteDelegate* delegate, in
 }
 
 bool is_named_as_libedgetpu() {
+#ifdef _WIN32
+  return false;
+#else
   Dl_info library = {};
   dladdr(reinterpret_cast<void*>(&free_device_buffer), &library);
   return std::strstr(library.dli_fname, "/libedgetpu") != nullptr;
+#endif
 }
 
 struct Instance {

@@ -8,6 +8,7 @@
 #include "midge/kernels/core/clamp.h"
 #include "midge/kernels/elementwise/binary.h"
 #include "midge/kernels/elementwise/unary.h"
+#include "midge/kernels/math/real.h"
 #include "midge/kernels/math/requantize.h"
 #include "midge/kernels/math/sigmoid.h"
 
@@ -21,17 +22,17 @@ struct Relu {
 };
 
 struct Elu {
-  float operator()(float x) const { return x < 0 ? expm1f(x) : x; }
+  float operator()(float x) const { return x < 0 ? real::expm1(x) : x; }
 };
 
 struct Gelu {
   static constexpr float argument(float x) { return x * -0.70710678F; }
-  float operator()(float x) const { return 0.5F * x * erfcf(argument(x)); }
+  float operator()(float x) const { return 0.5F * x * real::erfc(argument(x)); }
 };
 
 struct ApproximateGelu {
   static constexpr float argument(float x) { return 0.79788456F * (x + 0.044715F * x * x * x); }
-  float operator()(float x) const { return 0.5F * x * (1 + tanhf(argument(x))); }
+  float operator()(float x) const { return 0.5F * x * (1 + real::tanh(argument(x))); }
 };
 
 struct HardSwish {
@@ -39,11 +40,11 @@ struct HardSwish {
 };
 
 struct Logistic {
-  float operator()(float x) const { return 1 / (1 + expf(-x)); }
+  float operator()(float x) const { return 1 / (1 + real::exp(-x)); }
 };
 
 struct Tanh {
-  float operator()(float x) const { return tanhf(x); }
+  float operator()(float x) const { return real::tanh(x); }
 };
 
 // Takes an int16 to units of 1 / kSigmoidUnit.

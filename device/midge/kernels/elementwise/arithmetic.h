@@ -8,6 +8,7 @@
 #include "midge/kernels/core/clamp.h"
 #include "midge/kernels/elementwise/binary.h"
 #include "midge/kernels/math/multiplier.h"
+#include "midge/kernels/math/real.h"
 #include "midge/kernels/math/requantize.h"
 
 namespace midge {
@@ -116,7 +117,7 @@ struct Power {
   // An integer exponent is not negative.
   T operator()(T base, T exponent) const {
     if constexpr (kIsFloat<T>) {
-      return powf(base, exponent);
+      return real::pow(base, exponent);
     } else {
       T result = 1;
       for (; exponent > 0; exponent /= 2, base = wrapping_multiply(base, base)) {
@@ -128,7 +129,7 @@ struct Power {
 };
 
 struct Atan2 {
-  float operator()(float y, float x) const { return atan2f(y, x); }
+  float operator()(float y, float x) const { return real::atan2(y, x); }
 };
 
 // Adds a stored value to a wider sum.

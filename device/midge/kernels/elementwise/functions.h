@@ -7,6 +7,7 @@
 #include "midge/base/numeric.h"
 #include "midge/kernels/elementwise/unary.h"
 #include "midge/kernels/math/fixed_point.h"
+#include "midge/kernels/math/real.h"
 #include "midge/kernels/math/requantize.h"
 
 namespace midge {
@@ -52,23 +53,23 @@ struct RoundToEven {
 };
 
 struct Sine {
-  float operator()(float x) const { return sinf(x); }
+  float operator()(float x) const { return real::sin(x); }
 };
 
 struct Cosine {
-  float operator()(float x) const { return cosf(x); }
+  float operator()(float x) const { return real::cos(x); }
 };
 
 struct Exponential {
-  float operator()(float x) const { return expf(x); }
+  float operator()(float x) const { return real::exp(x); }
 };
 
 struct Logarithm {
-  float operator()(float x) const { return logf(x); }
+  float operator()(float x) const { return real::log(x); }
 };
 
 struct ErrorFunction {
-  float operator()(float x) const { return erff(x); }
+  float operator()(float x) const { return real::erf(x); }
 };
 
 struct Square {

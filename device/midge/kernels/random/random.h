@@ -8,6 +8,7 @@
 
 #include "midge/base/numeric.h"
 #include "midge/kernels/core/kernel.h"
+#include "midge/kernels/math/real.h"
 #include "midge/kernels/random/philox.h"
 
 namespace midge {
@@ -27,10 +28,10 @@ struct UniformPair {
 // By Box and Muller's method. The floor keeps the logarithm finite.
 struct NormalPair {
   static void draw(const uint32_t* words, float* values) {
-    const float radius = sqrtf(-2 * logf(greater(UniformPair::fraction(words[0]), 1e-7F)));
+    const float radius = sqrtf(-2 * real::log(greater(UniformPair::fraction(words[0]), 1e-7F)));
     const float angle = 6.2831853F * UniformPair::fraction(words[1]);
-    values[0] = radius * sinf(angle);
-    values[1] = radius * cosf(angle);
+    values[0] = radius * real::sin(angle);
+    values[1] = radius * real::cos(angle);
   }
 };
 

@@ -8,6 +8,7 @@
 #include "midge/kernels/conv/mat_vec.h"
 #include "midge/kernels/conv/quantize_rows.h"
 #include "midge/kernels/core/clamp.h"
+#include "midge/kernels/math/real.h"
 #include "midge/kernels/recurrent/recurrent.h"
 
 namespace midge {
@@ -19,7 +20,7 @@ struct Nonlinearity {
   bool is_sign_bit;
   MIDGE_FIELDS(range, is_tanh, is_sign_bit)
 
-  float operator()(float value) const { return is_tanh ? tanhf(value) : piecewise(value); }
+  float operator()(float value) const { return is_tanh ? real::tanh(value) : piecewise(value); }
 
   // Any kind but tanh, for a caller that would not link the C library's.
   float piecewise(float value) const {
@@ -99,7 +100,7 @@ struct FloatMath {
     }
   }
 
-  static float sigmoid(float sum) { return 1 / (1 + expf(-sum)); }
+  static float sigmoid(float sum) { return 1 / (1 + real::exp(-sum)); }
   float blend(float keep, float cell, float admit, float candidate) const {
     return cell_range(keep * cell + admit * activation(candidate));
   }

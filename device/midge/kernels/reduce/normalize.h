@@ -8,6 +8,7 @@
 #include "midge/kernels/core/common_params.h"
 #include "midge/kernels/core/kernel.h"
 #include "midge/kernels/math/fixed_point.h"
+#include "midge/kernels/math/real.h"
 #include "midge/kernels/math/requantize.h"
 
 namespace midge {
@@ -79,7 +80,7 @@ struct LocalResponseNormalize {
         const int32_t begin = greater<int32_t>(i - p.radius, 0);
         const int32_t end = lesser<int32_t>(i + p.radius + 1, p.depth);
         const float sum = sum_of_squares(input + begin, end - begin);
-        output[i] = input[i] * powf(p.bias + p.alpha * sum, -p.beta);
+        output[i] = input[i] * real::pow(p.bias + p.alpha * sum, -p.beta);
       }
     }
   }

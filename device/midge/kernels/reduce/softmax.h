@@ -11,6 +11,7 @@
 #include "midge/kernels/core/work.h"
 #include "midge/kernels/math/fixed_point.h"
 #include "midge/kernels/math/multiplier.h"
+#include "midge/kernels/math/real.h"
 
 namespace midge {
 
@@ -37,7 +38,7 @@ struct SoftmaxFloat {
       const float largest = largest_of(input, p.depth);
       float sum = 0;
       for (int32_t i = 0; i < p.depth; ++i) {
-        output[i] = expf((input[i] - largest) * p.beta);
+        output[i] = real::exp((input[i] - largest) * p.beta);
         sum += output[i];
       }
       for (int32_t i = 0; i < p.depth; ++i) output[i] /= sum;
@@ -55,8 +56,8 @@ struct LogSoftmaxFloat {
     for (int32_t row = 0; row < p.rows; ++row, input += p.depth, output += p.depth) {
       const float largest = largest_of(input, p.depth);
       float sum = 0;
-      for (int32_t i = 0; i < p.depth; ++i) sum += expf(input[i] - largest);
-      const float log_of_sum = logf(sum);
+      for (int32_t i = 0; i < p.depth; ++i) sum += real::exp(input[i] - largest);
+      const float log_of_sum = real::log(sum);
       for (int32_t i = 0; i < p.depth; ++i) output[i] = input[i] - largest - log_of_sum;
     }
   }

@@ -6,6 +6,7 @@
 
 #include "midge/base/memory.h"
 #include "midge/base/numeric.h"
+#include "midge/kernels/math/real.h"
 #include "midge/kernels/search/ranking.h"
 
 namespace midge {
@@ -72,7 +73,7 @@ struct SuppressBoxes {
       bool survives = true;
       for (int32_t i = count - 1; i >= candidate.compared && survives; --i) {
         const float overlap = Box::at(boxes, index).overlap(Box::at(boxes, kept[i]));
-        if (decay != 0) candidate.score *= expf(decay * overlap * overlap);
+        if (decay != 0) candidate.score *= real::exp(decay * overlap * overlap);
         survives = !(overlap >= *max_overlap) && candidate.score > *min_score;
       }
       candidate.compared = count;
@@ -179,7 +180,8 @@ struct DecodeDetections {
         const int32_t at = box * p.encoding_length + axis;
         centre[axis] = p.encodings.at(encodings, at) / p.scales[axis] * size +
                        p.anchors.at(anchors, 4 * box + axis);
-        half[axis] = 0.5F * expf(p.encodings.at(encodings, at + 2) / p.scales[2 + axis]) * size;
+        half[axis] =
+            0.5F * real::exp(p.encodings.at(encodings, at + 2) / p.scales[2 + axis]) * size;
       }
       return {centre[0] - half[0], centre[1] - half[1], centre[0] + half[0], centre[1] + half[1]};
     }

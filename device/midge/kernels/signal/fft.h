@@ -41,11 +41,15 @@ constexpr int32_t real_twiddle_count(int32_t length) { return length + length / 
 
 constexpr double kPi = 3.14159265358979323846;
 
+// A sine or a cosine that should be 0 is some 1e-16, whose digits depend on the C library.
+inline double without_residue(double value) { return fabs(value) < 1e-10 ? 0 : value; }
+
 // Where a cosine is 1/2 the last bit of `angle` decides a rounding, so no symmetry is used.
 template <class T>
 Complex<T> twiddle_at(double angle, Direction direction) {
   if (direction == Direction::kForward) angle = -angle;
-  return {Scalar<T>::from_real(cos(angle)), Scalar<T>::from_real(sin(angle))};
+  return {Scalar<T>::from_real(without_residue(cos(angle))),
+          Scalar<T>::from_real(without_residue(sin(angle)))};
 }
 
 template <class T>

@@ -8,6 +8,7 @@
 #include "midge/base/meta.h"
 #include "midge/kernels/core/common_params.h"
 #include "midge/kernels/core/kernel.h"
+#include "midge/kernels/math/real.h"
 #include "midge/kernels/signal/fft.h"
 
 namespace midge {
@@ -162,7 +163,7 @@ struct ComplexMagnitude {
   }
 
  private:
-  static float magnitude(float re, float im) { return hypotf(re, im); }
+  static float magnitude(float re, float im) { return real::hypot(re, im); }
   static double magnitude(double re, double im) { return hypot(re, im); }
 };
 

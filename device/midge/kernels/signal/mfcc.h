@@ -169,7 +169,8 @@ struct CepstraKernel {
     const double scale = sqrt(2.0 / p.bands);
     for (int32_t k = 0; k < p.coefficients; ++k) {
       for (int32_t band = 0; band < p.bands; ++band)
-        *cosines++ = static_cast<float>(scale * cos(fft::kPi * k * (band + 0.5) / p.bands));
+        *cosines++ = static_cast<float>(
+            scale * fft::without_residue(cos(fft::kPi * k * (band + 0.5) / p.bands)));
     }
   }
 

@@ -6,6 +6,7 @@
 #include "midge/kernels/elementwise/curve.h"
 #include "midge/kernels/elementwise/lookup.h"
 #include "midge/kernels/elementwise/unary.h"
+#include "midge/kernels/math/real.h"
 #include "midge/loader/node.h"
 #include "midge/ops/common/quantized.h"
 #include "midge/ops/common/tuned.h"
@@ -79,11 +80,6 @@ Status emit_sampled(Node& node, Function function) {
     });
     return emit_tuned<Lookup16>(node, {input.count()}, input, table, output);
   }
-}
-
-// Rounds function(x), a C library function of doubles, to a float. See emit_sampled().
-inline float in_double(double (*function)(double), float x) {
-  return static_cast<float>(function(static_cast<double>(x)));
 }
 
 }  // namespace midge
