@@ -87,6 +87,9 @@ if(missing_packages)
     "Firmware needs none of them: -DMIDGE_TOOLS=OFF builds only the runtime.")
 endif()
 
+# From version 12.2, fmt/core.h declares fmt::format() only on request.
+target_compile_definitions(lib::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+
 # An archive does not name what it needs of the system.
 find_package(Threads REQUIRED)
 target_link_libraries(lib::flac INTERFACE Threads::Threads)

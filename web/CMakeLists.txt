@@ -5,6 +5,8 @@ target_link_options(midge PRIVATE
   -sMODULARIZE -sEXPORT_NAME=createMidge -sENVIRONMENT=worker -sINVOKE_RUN=0
   -sEXPORTED_RUNTIME_METHODS=FS,callMain -sDYNAMIC_EXECUTION=0
   -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB)
+# The code is optimised already. A higher level here runs Binaryen, and conda-forge's is too old.
+target_link_options(midge PRIVATE -O1 -g0 -Wno-version-check)
 
 find_package(Python REQUIRED COMPONENTS Interpreter)
 set(page ${PROJECT_BINARY_DIR}/midge.html)

@@ -2,7 +2,7 @@
 // library it would add about six seconds to the build of each file that formats anything.
 #include <fmt/format-inl.h>
 
-// The templates that fmt/format.h declares and leaves to the library, in versions 8 to 11.
+// The templates that fmt/format.h declares and leaves to the library, in versions 8 to 12.
 FMT_BEGIN_NAMESPACE
 namespace detail {
 

@@ -1,6 +1,6 @@
 #include "cli/code_report.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.h"
 #include "cli/table.h"

@@ -1,5 +1,5 @@
 // Parses the command line, runs the subcommand, and turns its failures into messages.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdio>

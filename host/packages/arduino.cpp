@@ -1,6 +1,6 @@
 #include "packages/arduino.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "program/ends.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "reports/embed.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

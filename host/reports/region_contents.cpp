@@ -1,6 +1,6 @@
 #include "reports/region_contents.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <set>

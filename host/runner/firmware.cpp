@@ -1,6 +1,6 @@
 #include "runner/firmware.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

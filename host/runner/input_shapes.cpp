@@ -1,6 +1,6 @@
 #include "runner/input_shapes.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

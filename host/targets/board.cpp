@@ -1,6 +1,6 @@
 #include "targets/board.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "midge/error.h"
 

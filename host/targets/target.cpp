@@ -1,6 +1,6 @@
 #include "targets/target.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/system.h"
 #include "midge/error.h"

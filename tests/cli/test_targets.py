@@ -46,7 +46,8 @@ def test_bench_on_the_host_times_each_layer(shell):
     ],
 )
 def test_missing_tools_are_answered_with_their_install_command(shell, target, packages):
-    message = shell.fails("bench", MODEL, "--target", target, PATH=str(shell.folder))
+    empty = str(shell.folder)
+    message = shell.fails("bench", MODEL, "--target", target, PATH=empty, HOME=empty)
     assert f"sudo apt install {packages}\n" in message
 
 

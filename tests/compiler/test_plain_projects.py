@@ -115,7 +115,7 @@ def test_an_archive_follows_the_rule_for_outputs(midge, main, tmp_path):
 
 def test_only_an_archive_needs_a_compiler(midge, tmp_path):
     command = compile_command(midge, tmp_path / "net", "cortex-m4")
-    no_tools = {"PATH": str(tmp_path)}
+    no_tools = {"PATH": str(tmp_path)}  # And no home folder, where an IDE would keep some.
     done = attempt(*command, "--archive", env=no_tools)
     assert done.returncode == 1
     assert "apt install gcc-arm-none-eabi" in done.stderr

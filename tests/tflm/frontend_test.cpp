@@ -1,5 +1,6 @@
 #include "fixture.h"
 #include "frontend_cases.h"
+#include "midge/kernels/math/logarithm.h"
 
 namespace {
 
@@ -26,6 +27,14 @@ TEST_F(Frontend, GivesTheFeaturesThatTflmDoesHoweverTheSoundIsCut) {
     }
     FrontendFreeStateContents(&state);
   }
+}
+
+// At each of these, the correctly rounded result is the neighbouring float.
+TEST(MelScale, HasTheLastBitsOfGlibcsLogarithm) {
+  EXPECT_EQ(midge::log_of_one_plus(0x1.6db6dap-3F), 0x1.507e1cp-3F);
+  EXPECT_EQ(midge::log_of_one_plus(0x1.c924a6p-2F), 0x1.79f4bcp-2F);
+  EXPECT_EQ(midge::log_of_one_plus(0x1.5b6dc2p+2F), 0x1.dc5a4cp+0F);
+  EXPECT_EQ(midge::log_of_one_plus(0x1.56db6ep+3F), 0x1.3afbccp+1F);
 }
 
 TEST_F(Frontend, NamesABadFieldAndIsThenSafeToUse) {

@@ -1,6 +1,6 @@
 #include "cli/flags/detector_flags.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.h"
 #include "cli/values.h"

@@ -1,6 +1,6 @@
 #include "cli/flags/signature_choice.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.h"
 #include "load/model_edit.h"

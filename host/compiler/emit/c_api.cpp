@@ -1,6 +1,6 @@
 #include "compiler/emit/c_api.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

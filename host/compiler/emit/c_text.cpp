@@ -1,6 +1,6 @@
 #include "compiler/emit/c_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "compiler/emit/emit.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "compiler/emit/like_steps.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "compiler/emit/params.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 

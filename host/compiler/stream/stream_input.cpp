@@ -1,6 +1,6 @@
 #include "compiler/stream/stream_input.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

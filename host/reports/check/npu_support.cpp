@@ -14,6 +14,8 @@
 namespace midge::host {
 namespace {
 
+using Kind = Obstacle::Kind;
+
 // Each name has a space on either side.
 constexpr std::string_view kOnEveryNpu =
     " ADD AVERAGE_POOL_2D CONCATENATION CONV_2D DEPTHWISE_CONV_2D EXPAND_DIMS FULLY_CONNECTED"
@@ -99,7 +101,6 @@ std::string fault_of_tensor(const StoredTensor& tensor, const char* name, Chip c
 
 std::optional<Obstacle> find_obstacle(const File& file, const Subgraph& graph,
                                       const StoredOperator& layer, Chip chip) {
-  using Kind = Obstacle::Kind;
   const Model model(file);
   const OperatorId id = model.operator_id(layer);
   const char* name = operator_name(id);

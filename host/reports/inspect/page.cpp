@@ -1,6 +1,6 @@
 #include "reports/inspect/page.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

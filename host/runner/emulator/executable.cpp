@@ -1,6 +1,6 @@
 #include "runner/emulator/executable.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "runner/tools/search.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
