@@ -143,6 +143,8 @@ function openFile(file) {
     model = null;
     clearResults();
     element("file-name").textContent = file.name;
+    element("invitation").textContent = "Drop or choose another file";
+    element("offer").hidden = true;
     if (file.size > MOST_MEGABYTES * 2 ** 20) {
       const limit = `This page takes up to ${MOST_MEGABYTES} MB. Use the midge command.`;
       showAnswer(false, "The file is too large.", limit);

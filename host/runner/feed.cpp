@@ -77,7 +77,10 @@ Feed read_files(const Job& job, const std::vector<Path>& paths,
                               paths[i].string(), input.invocations()));
     }
     invocations = input.invocations();
-    if (i == 0) describe_requests(input, feed);
+    if (i == 0) {
+      add_requests(feed.batch, invocations);
+      describe_requests(input, feed);
+    }
     feed.has_stored_values |= input.was_stored;
     feed.is_sequence |= input.is_sequence;
     has_extra_axis &= input.has_extra_axis;
@@ -87,7 +90,7 @@ Feed read_files(const Job& job, const std::vector<Path>& paths,
     feed.batch.inputs.push_back(std::move(input.values));
     if (input.sound) feed.sounds[i] = std::move(*input.sound);
   }
-  add_requests(feed.batch, invocations);
+  if (paths.empty()) add_requests(feed.batch, invocations);
   feed.is_time_step.assign(invocations, has_extra_axis);
   return feed;
 }

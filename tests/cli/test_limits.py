@@ -176,3 +176,8 @@ def test_what_is_within_the_limits_but_not_the_memory(shell, short_of_memory):
     assert "cannot read x.bin: there is no memory" in short_of_memory("run", echo, "-i", huge)
     picture = shell.write("x.png", png(RGB, size=(16000, 8000)))
     assert "out of memory" in short_of_memory("run", echo, "-i", picture)
+
+
+def test_too_many_invocations_are_refused_before_room_is_made_for_them(shell, refusal):
+    endless = shell.write("x.npy", np.zeros((2_000_000_000, 0), "f4"))
+    assert "1,000,000 invocations" in refusal("run", shell.echo_model([0]), "-i", endless)

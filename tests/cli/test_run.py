@@ -151,11 +151,6 @@ def test_inputs_must_match_in_number_and_length(shell):
     assert "3 invocations" in shell.fails("run", model, "-i", "three.npy", "four.npy")
 
 
-def test_a_run_past_the_limits_is_refused(shell):
-    endless = shell.write("x.npy", np.zeros((2_000_000_000, 0), "f4"))
-    assert "1,000,000 invocations" in shell.fails("run", shell.echo_model([0]), "-i", endless)
-
-
 def test_names_stay_text_in_messages(shell):
     assert "\\x1b[2J" in shell.fails("run", "\x1b[2J.tflite")
 

@@ -22,6 +22,8 @@ dd { margin: 0; font-size: 22px }
 .tensor { --colour: #3b82d6 } .scratch { --colour: #e0a020 }
 .key::before { content: "\25a0\a0"; color: var(--colour); margin-left: 8px }
 .grid { stroke: var(--faint) }
+#map { overflow-x: auto }
+#arena { min-width: 760px }
 #arena rect { fill: var(--colour); fill-opacity: .45; stroke: var(--colour); stroke-width: .5 }
 #arena rect:hover { fill-opacity: .9 }
 #arena rect.peak { fill: none; stroke: var(--peak); stroke-width: 1.5; pointer-events: none }
@@ -55,7 +57,8 @@ input that it has finished with. Point at a block for its name.
 <p>These buffers span {buffer_bytes} bytes. The other {other_bytes} hold {others}.
 <span class="key input">input</span> <span class="key tensor">tensor</span>
 <span class="key scratch">scratch</span> <span class="key output">output</span></p>
-{arena}<h2>Layers</h2>
+<div id="map">{arena}</div>
+<h2>Layers</h2>
 <p>Grey layers do no work at run time. Point at a layer for its tensors.</p>
 <div id="layers">
 {graph}<table>
