@@ -21,8 +21,8 @@ add_custom_command(OUTPUT ${source_table}
   COMMENT "Embedding the device sources" VERBATIM)
 
 # Most of the time that the tools take to compile goes on library templates, again for each file.
-# Users' builds therefore compile several files as one, and developers' builds keep them apart. The
-# tools gain nothing from -O3, since the kernels are in the runtime.
+# Several files are therefore compiled as one, so their private names must differ. The tools gain
+# nothing from -O3, since the kernels are in the runtime.
 function(midge_build_quickly target)
   if(MIDGE_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)

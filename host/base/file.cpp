@@ -27,11 +27,11 @@ std::string unique_name() {
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
 Error failure(std::string_view action, const Path& path, const std::error_code& cause) {
-  return Error(fmt::format("cannot {} {}: {}", action, path.u8string(), cause.message()));
+  return Error(fmt::format("cannot {} {}: {}", action, path.string(), cause.message()));
 }
 
 std::error_code write_in_place(const Path& path, std::string_view bytes) {
-  std::ofstream file(path, std::ios::binary);
+  std::ofstream file(path.c_str(), std::ios::binary);
   file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   file.close();
   return file ? std::error_code() : last_error();
@@ -116,7 +116,7 @@ class Drafts {
 // MinGW's fs::absolute() would take the first backslash off a path on a network share.
 Path from_any_folder(const Path& path) {
   const bool is_rooted = path.has_root_name() || path.has_root_directory();
-  return is_rooted ? path : fs::current_path() / path;
+  return is_rooted ? path : Path(fs::current_path()) / path;
 }
 
 std::string read_file(const Path& path, uintmax_t most_bytes) {
@@ -124,17 +124,17 @@ std::string read_file(const Path& path, uintmax_t most_bytes) {
   const uintmax_t size = fs::file_size(path, error);
   if (error) throw failure("read", path, error);
   if (size > most_bytes) {
-    throw Error(fmt::format("{} has {} bytes, and the limit for such a file is {}", path.u8string(),
+    throw Error(fmt::format("{} has {} bytes, and the limit for such a file is {}", path.string(),
                             grouped(size), grouped(most_bytes)));
   }
   std::string bytes;
   try {
     bytes.resize(size);
   } catch (const std::bad_alloc&) {
-    throw Error(fmt::format("cannot read {}: there is no memory for its {} bytes", path.u8string(),
+    throw Error(fmt::format("cannot read {}: there is no memory for its {} bytes", path.string(),
                             grouped(size)));
   }
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path.c_str(), std::ios::binary);
   if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
     throw failure("read", path, last_error());
   }
@@ -166,7 +166,7 @@ void write_files(const Path& folder, const std::map<std::string, std::string>& f
   drafts.commit();
 }
 
-TemporaryFolder::TemporaryFolder() : path_(fs::temp_directory_path() / unique_name()) {
+TemporaryFolder::TemporaryFolder() : path_(Path(fs::temp_directory_path()) / unique_name()) {
   std::error_code error;
   if (!fs::create_directory(path_, error)) throw failure("make", path_, error);
   fs::permissions(path_, fs::perms::owner_all, error);

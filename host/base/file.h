@@ -1,17 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/interruption.h"
+#include "base/path.h"
 
 namespace midge::host {
-
-using Path = std::filesystem::path;
 
 // No input for a small model comes near.
 constexpr uintmax_t kMaxFileBytes = uintmax_t{1} << 31;

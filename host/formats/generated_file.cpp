@@ -26,7 +26,7 @@ std::string read_edge(const Path& path, bool at_end) {
   constexpr uintmax_t kEdgeBytes = 1024;
   std::string bytes(std::min(fs::file_size(path), kEdgeBytes), '\0');
   const auto size = static_cast<std::streamsize>(bytes.size());
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path.c_str(), std::ios::binary);
   if (at_end) file.seekg(-size, std::ios::end);
   return file.read(bytes.data(), size) ? bytes : "";
 }

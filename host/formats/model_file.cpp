@@ -65,19 +65,18 @@ std::string model_in_source(const std::string& path, std::string_view source,
 
 }  // namespace
 
-// Python's module calls this too, in a process whose code page on Windows is not UTF-8.
 std::vector<uint8_t> read_model(const std::string& location) {
   std::string path = location;
   std::string array_name;
   std::error_code ignored;
   if (const size_t colon = location.rfind(':');
-      colon != std::string::npos && !fs::exists(fs::u8path(location), ignored) &&
-      fs::exists(fs::u8path(location.substr(0, colon)), ignored)) {
+      colon != std::string::npos && !fs::exists(Path(location), ignored) &&
+      fs::exists(Path(location.substr(0, colon)), ignored)) {
     path = location.substr(0, colon);
     array_name = location.substr(colon + 1);
   }
 
-  std::string file = read_file(fs::u8path(path), kMaxBytes);
+  std::string file = read_file(path, kMaxBytes);
   const FileKind kind = identify(file);
   if (kind.use == Use::kText) {
     file = model_in_source(path, file, array_name);

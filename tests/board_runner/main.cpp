@@ -63,7 +63,8 @@ void add_folder(SourceTree& sources, const Path& folder) {
     const Path extension = entry.path().extension();
     for (const char* known : {".h", ".c", ".cpp", ".S", ".def", ".inc"}) {
       if (extension != known) continue;
-      sources.add(entry.path().lexically_relative(folder).generic_string(), read_file(entry));
+      sources.add(entry.path().lexically_relative(folder).generic_string(),
+                  read_file(entry.path()));
     }
   }
 }

@@ -12,6 +12,9 @@ from tests.differential.serialize import serialize
 class Shell:
     """Runs the command in a folder of the test's own."""
 
+    is_windows = "MIDGE_UNDER_WINE" in os.environ
+    separator = "\\" if is_windows else "/"
+
     def __init__(self, midge, folder):
         self.midge = midge
         self.folder = folder

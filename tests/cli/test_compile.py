@@ -41,7 +41,7 @@ def test_only_what_midge_wrote_is_replaced(shell):
     shell.succeeds(*COMPILE)
     (shell.folder / "kws/kws.h").unlink()
     shell.write("kws/CMakeLists.txt", "project(mine)\n")
-    assert "kws/CMakeLists.txt would be replaced" in shell.fails(*COMPILE)
+    assert f"kws{shell.separator}CMakeLists.txt would be replaced" in shell.fails(*COMPILE)
     assert (shell.folder / "kws/CMakeLists.txt").read_text() == "project(mine)\n"
     assert not (shell.folder / "kws/kws.h").exists()
 
@@ -68,6 +68,7 @@ def test_wrong_usage(shell, words, expected):
     assert expected in shell.fails(*words, status=2)
 
 
+@pytest.mark.compiler
 @pytest.mark.parametrize(
     "target", ["host", *(pytest.param(name, marks=pytest.mark.cross) for name in TARGETS)]
 )
@@ -75,6 +76,7 @@ def test_compiled_code_gives_the_peers_bytes(midge, target):
     assert cases.failure(midge, CASE, ["--target", target, "--compiled"]) is None
 
 
+@pytest.mark.compiler
 def test_bench_times_compiled_layers_on_the_host(shell):
     layers = shell.json("bench", MODEL, "--compiled")["layers"]
     assert [layer["operator"] for layer in layers][:2] == ["CONV_2D", "CONV_2D"]

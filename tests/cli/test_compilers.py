@@ -24,7 +24,11 @@ def machine(shell):
     programs.mkdir()
     for name in "qemu-system-arm", "qemu-system-riscv32":
         (programs / name).symlink_to(shutil.which(name))
-    return {"HOME": str(home), "PATH": str(programs), "MIDGE_CACHE_DIR": str(shell.folder / "cache")}
+    return {
+        "HOME": str(home),
+        "PATH": str(programs),
+        "MIDGE_CACHE_DIR": str(shell.folder / "cache"),
+    }
 
 
 def install(machine, prefix, real_prefix, gcc_start="", gcc_flags=""):

@@ -28,6 +28,7 @@ int main() {
 """
 
 
+@pytest.mark.compiler
 @pytest.mark.packaging
 def test_the_header_runs_the_model_in_the_least_arena(shell):
     shell.succeeds("embed", MODEL, "--target", "host", "--name", "kws", "-o", "kws.h")

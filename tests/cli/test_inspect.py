@@ -97,7 +97,10 @@ def test_the_page_does_not_replace_the_model(shell):
 
 
 def test_a_page_of_300_layers_in_a_browser(shell):
-    model = shell.write("<img src=x>.tflite", residual_chain(100))
+    # Windows allows no < in a name.
+    model = shell.write(
+        "&amp.tflite" if shell.is_windows else "<img src=x>.tflite", residual_chain(100)
+    )
     report = shell.json("inspect", model, "--html", "page.html")
     page = (shell.folder / "page.html").read_text()
     assert "://" not in page

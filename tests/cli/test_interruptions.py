@@ -12,7 +12,10 @@ from tests import cases
 
 MODEL = cases.ROOT / "tests/models/keyword_int8/model.tflite"
 INPUT = MODEL.with_name("input_0.npy")
-SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+SIGNALS = [
+    signal.SIGINT,  # Wine turns it into Ctrl-C.
+    *(pytest.param(number, marks=pytest.mark.posix) for number in (signal.SIGTERM, signal.SIGHUP)),
+]
 
 # Each command that writes, without the path that it writes to.
 WRITERS = {
@@ -39,6 +42,7 @@ def start(shell, words, prepare):
     )
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("command", WRITERS)
 def test_a_full_disk_changes_nothing(shell, command):
     def allow_only_tiny_files():

@@ -16,12 +16,17 @@ GIB = 1 << 30
 ADDRESS_SPACE = 200 << 20
 
 
+def can_be_confined(shell):
+    """ASan reserves terabytes, and Wine gigabytes."""
+    return shell.midge.parent.name != "sanitize" and not shell.is_windows
+
+
 @pytest.fixture
 def refusal(shell):
-    """Runs the command as under `ulimit -v`, unless it has ASan, which reserves terabytes."""
+    """Runs the command as under `ulimit -v`, if that is possible."""
 
     def confine():
-        if shell.midge.parent.name != "sanitize":
+        if can_be_confined(shell):
             resource.setrlimit(resource.RLIMIT_AS, (ADDRESS_SPACE, ADDRESS_SPACE))
 
     def run(*words):
@@ -36,8 +41,8 @@ def refusal(shell):
 
 @pytest.fixture
 def short_of_memory(shell, refusal):
-    if shell.midge.parent.name == "sanitize":
-        pytest.skip("ASan cannot run in a small address space")
+    if not can_be_confined(shell):
+        pytest.skip("this build cannot run in a small address space")
     return refusal
 
 

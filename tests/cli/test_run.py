@@ -9,7 +9,8 @@ from tests.cases import ROOT
 MODELS = ROOT / "tests/models"
 SCORES = np.array([[-128, 64, 0]], "int8")
 ON_BOARD = pytest.param(["--target", "cortex-m4"], id="cortex-m4", marks=pytest.mark.cross)
-PLACES = [pytest.param([], id="host"), pytest.param(["--compiled"], id="compiled"), ON_BOARD]
+COMPILED = pytest.param(["--compiled"], id="compiled", marks=pytest.mark.compiler)
+PLACES = [pytest.param([], id="host"), COMPILED, ON_BOARD]
 
 
 @pytest.fixture
@@ -162,5 +163,7 @@ def test_a_model_that_cannot_run_is_reported_before_its_inputs(shell):
 def test_a_failed_write_leaves_nothing_behind(shell):
     (shell.folder / "out/output_1.npy").mkdir(parents=True)
     words = shell.echo_model([1, 3], "int8", inputs=2), "-i", *[shell.write("x.npy", SCORES)] * 2
-    assert "cannot write out/output_1.npy" in shell.fails("run", *words, "-o", "out")
+    assert f"cannot write out{shell.separator}output_1.npy" in shell.fails(
+        "run", *words, "-o", "out"
+    )
     assert [path.name for path in (shell.folder / "out").iterdir()] == ["output_1.npy"]

@@ -37,6 +37,7 @@ def test_bench_on_the_host_times_each_layer(shell):
     assert "Emulator" not in shell.succeeds("bench", MODEL)
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("target", "packages"),
     [

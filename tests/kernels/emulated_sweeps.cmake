@@ -1,8 +1,19 @@
 # Read by CTest: adds a test for each of `testers` on each emulated target.
 
 function(add_sweep name target family)
+  set(flags ${ARGN})
+  if(NOT "$ENV{MIDGE_FULL_SWEEPS}")
+    # These try the plain C++ variants on 32 bits, where unaligned access traps, and vectorised.
+    if(NOT name MATCHES "^(generic|cortex-m0plus)$|clang")
+      list(APPEND flags -DMIDGE_TEST_SCALAR=0)
+    endif()
+    # Their vector instructions are slow to emulate.
+    if(target MATCHES "^(esp32s3|aarch64)$")
+      list(APPEND flags -DMIDGE_TEST_PERCENT=34)
+    endif()
+  endif()
   add_test(kernels.${family}.${name}
-    ${runner} ${target} -I ${folder} -ffp-contract=off ${ARGN} ${folder}/${family}_test.cpp)
+    ${runner} ${target} -I ${folder} -ffp-contract=off ${flags} ${folder}/${family}_test.cpp)
   set_tests_properties(kernels.${family}.${name} PROPERTIES LABELS emulated)
 endfunction()
 

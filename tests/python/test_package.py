@@ -27,6 +27,7 @@ def site(tmp_path_factory):
     site = Path(sysconfig.get_path("platlib", vars={"base": folder, "platbase": folder}))
     offline = ["--no-index", "--no-deps"]
     no_cmake = ["--no-build-isolation", "--config-settings=wheel.cmake=false"]
+    no_cmake.append("--config-settings=wheel.platlib=true")
     run(*PIP, "wheel", *offline, *no_cmake, "--wheel-dir", folder, ROOT)
     run(*PIP, "--python", folder / "bin/python", "install", *offline, *folder.glob("*.whl"))
     run("cmake", "--install", midge_path().parent, "--component", "python", "--prefix", site)

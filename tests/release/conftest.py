@@ -66,7 +66,11 @@ def wine(tmp_path_factory):
     settings = [f"WINEPREFIX={prefix}", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="]
     env = [shutil.which("env"), *settings, "LC_ALL=C.UTF-8"]
     # Left to start by themselves, its services would hold the first test's pipes open.
-    for words in ["wineserver", "--persistent"], ["wine", "wineboot"], ["wine", "winecfg", "-v", "win10"]:
+    for words in (
+        ["wineserver", "--persistent"],
+        ["wine", "wineboot"],
+        ["wine", "winecfg", "-v", "win10"],
+    ):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         subprocess.run([*env, *words], check=True, **quiet)
     yield [*env, shutil.which("wine")]

@@ -80,7 +80,15 @@ def assert_same_as_the_command(page, linux, path, folder):
     assert shown(page) == check(linux, path, "--board=nano33ble")
     for kind in "plain", "arduino":
         made = download(page, f"#get-{kind}")
-        run(linux, "compile", path, "--board=nano33ble", f"--format={kind}", "-o", folder / kind / "net")
+        run(
+            linux,
+            "compile",
+            path,
+            "--board=nano33ble",
+            f"--format={kind}",
+            "-o",
+            folder / kind / "net",
+        )
         theirs = contents(folder / kind)
         assert any(name.endswith("net.cpp") for name in theirs)
         assert differences(unzipped(made.path(), folder / f"page_{kind}"), theirs) == []
@@ -124,7 +132,10 @@ def test_it_shows_the_map_and_follows_each_choice(page, linux):
 def test_it_gives_the_interpreter_as_a_library(page, linux, tmp_path):
     choose(page, DIGITS)
     run(linux, "package", "arduino", "-o", tmp_path / "midge.zip")
-    assert download(page, "#get-interpreter").path().read_bytes() == (tmp_path / "midge.zip").read_bytes()
+    assert (
+        download(page, "#get-interpreter").path().read_bytes()
+        == (tmp_path / "midge.zip").read_bytes()
+    )
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def test_it_generates_the_same_bytes_as_linux(windows, linux, case, tmp_path):
 def test_the_commands_own_tests_pass_in_an_awkward_folder(windows, tmp_path):
     suite = ["tests/cli", "-m", "not compiler and not cross and not posix"]
     command = [sys.executable, "-m", "pytest", "-q", "-n2", f"--basetemp={tmp_path / AWKWARD}"]
-    environment = os.environ | {"MIDGE": str(windows)}
+    environment = os.environ | {"MIDGE": str(windows), "MIDGE_UNDER_WINE": "1"}
     done = subprocess.run([*command, *suite], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-20_000:]
 

@@ -10,5 +10,7 @@ def test_actionlint_has_no_complaint():
     environment = os.environ | {"PATH": f"{programs}:{os.environ['PATH']}"}
     workflows = sorted(ROOT.glob(".github/workflows/*.yml"))
     assert workflows
-    done = subprocess.run(["actionlint", *workflows], env=environment, capture_output=True, text=True)
+    done = subprocess.run(
+        ["actionlint", *workflows], env=environment, capture_output=True, text=True
+    )
     assert (done.returncode, done.stdout + done.stderr) == (0, "")

@@ -106,9 +106,9 @@ struct TruthPlace {
   std::string column;
 
   static TruthPlace of(const std::string& text) {
-    if (std::filesystem::exists(text)) return {text, ""};
+    if (std::filesystem::exists(Path(text))) return {text, ""};
     const size_t colon = text.rfind(':');
-    if (colon != std::string::npos && std::filesystem::exists(text.substr(0, colon))) {
+    if (colon != std::string::npos && std::filesystem::exists(Path(text.substr(0, colon)))) {
       return {text.substr(0, colon), text.substr(colon + 1)};
     }
     const bool is_like_path = Path(text).has_extension() || Path(text).has_parent_path();

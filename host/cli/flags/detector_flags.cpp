@@ -56,7 +56,8 @@ void DetectorFlags::check_applies(const std::optional<Detector>& detector, const
   if (feed.pictures.size() != 1 || feed.pictures[0].width == 0) {
     throw Error("--draw needs one picture to draw on; give -i a PNG, JPEG or BMP file");
   }
-  if (std::filesystem::exists(drawing_) && std::filesystem::equivalent(drawing_, feed.paths[0])) {
+  if (std::filesystem::exists(Path(drawing_)) &&
+      std::filesystem::equivalent(Path(drawing_), feed.paths[0])) {
     throw Error(fmt::format("{} is the input; give --draw another name", drawing_));
   }
   check_output(Maker::kRun, drawing_);

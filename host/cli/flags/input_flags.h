@@ -23,7 +23,9 @@ class InputFlags {
   const RangeFlag& range_flag() const { return range_flag_; }
   FrontendFlags& frontend_flags() { return frontend_flags_; }
   bool empty() const { return files_.empty(); }
-  bool is_folder() const { return files_.size() == 1 && std::filesystem::is_directory(files_[0]); }
+  bool is_folder() const {
+    return files_.size() == 1 && std::filesystem::is_directory(Path(files_[0]));
+  }
   // Reads the files, and gives the job any shapes that they ask for, and a compiled one any front
   // end. `options` has those that the command decides.
   Feed feed(Job& job, InputOptions options = {}) const;

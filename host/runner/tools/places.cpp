@@ -43,7 +43,7 @@ std::vector<Place> tool_places(System system) {
 // A folder that cannot be read has nothing in it.
 std::vector<Path> expand(const Path& root, const Path& pattern) {
   std::vector<Path> matches = {root};
-  for (const Path& part : pattern) {
+  for (const fs::path& part : pattern) {
     const std::string text = part.string();
     if (!ends_with(text, "*")) {
       for (Path& match : matches) match /= part;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "base/path.h"
 #include "session/plugin/abi.h"
 #include "session/plugin/shared_library.h"
 
@@ -18,9 +19,7 @@ using DestroyDelegate = void (*)(TfLiteDelegate* delegate);
 // The callback that reports why no delegate was made has no argument to say whose it is.
 thread_local std::string creation_report;
 
-std::string file_name(const std::string& library) {
-  return fs::u8path(library).filename().u8string();
-}
+std::string file_name(const std::string& library) { return Path(library).filename().u8string(); }
 
 bool is_edge_tpu(const std::string& library) {
   return file_name(library).find("edgetpu") != std::string::npos;
@@ -28,7 +27,7 @@ bool is_edge_tpu(const std::string& library) {
 
 std::string advice_on_loading(const std::string& library) {
   std::error_code ignored;
-  const fs::path path = fs::u8path(library);
+  const Path path = library;
   if (fs::exists(path, ignored)) {
     return path.has_parent_path()
                ? "It must be built for this machine, and the libraries that it needs must be there."

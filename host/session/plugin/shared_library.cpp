@@ -3,7 +3,7 @@
 #ifdef _WIN32
 #include <windows.h>
 
-#include <filesystem>
+#include "base/path.h"
 #else
 #include <dlfcn.h>
 #endif
@@ -13,7 +13,7 @@ namespace midge::host {
 #ifdef _WIN32
 
 void* open_shared_library(const std::string& library, std::string& cause) {
-  std::filesystem::path path = std::filesystem::u8path(library);
+  Path path = library;
   // A plugin's own DLLs lie beside it, where Windows looks only if it is given the whole path.
   const bool is_path = path.has_parent_path();
   if (is_path && !path.has_root_directory()) path = std::filesystem::absolute(path);

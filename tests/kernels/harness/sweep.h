@@ -35,6 +35,13 @@
 #ifndef MIDGE_TEST_SEED
 #define MIDGE_TEST_SEED 1  // That of the first case. The next has the next seed.
 #endif
+// These two shorten the everyday sweeps; see emulated_sweeps.cmake.
+#ifndef MIDGE_TEST_PERCENT
+#define MIDGE_TEST_PERCENT 100  // Of each family's own number of cases.
+#endif
+#ifndef MIDGE_TEST_SCALAR
+#define MIDGE_TEST_SCALAR 1  // Whether to try the variants in plain C++, which every target has.
+#endif
 
 namespace midge::test {
 
@@ -87,7 +94,7 @@ class Sweeps {
     if (!whole_family && chosen == 0) return;
     matched_ = true;
 
-    const int32_t cases = cases_ > 0 ? cases_ : usual_cases;
+    const int32_t cases = cases_ > 0 ? cases_ : usual_cases * MIDGE_TEST_PERCENT / 100;
     // An emulated board is slow at real numbers, so it spends its time on the variants.
     const int32_t portable_cases = !whole_family ? 0 : kHosted ? cases : lesser<int32_t>(cases, 20);
     Tally portable = {true, false, 0};
@@ -163,7 +170,9 @@ class Sweeps {
   template <class Case, class Visit>
   static void each_variant(Tally* tally, Visit visit) {
     visit_variants<typename Case::Portable>(kBuiltIsas, [&](auto tag) {
-      if constexpr (kBuiltIsas.has(decltype(tag)::Is::kIsa)) visit(tag, *tally++);
+      constexpr Isa kIsa = decltype(tag)::Is::kIsa;
+      if constexpr (kBuiltIsas.has(kIsa) && (MIDGE_TEST_SCALAR || kIsa != Isa::kScalar))
+        visit(tag, *tally++);
       return false;
     });
   }
