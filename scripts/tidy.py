@@ -94,7 +94,7 @@ def as_part_of_batch(name: str) -> str:
 def tidy_batch(names: list[str], flags: list[str]) -> list[str]:
     """Most of the time goes on headers, so the files are first tried as one.
 
-    Only if that finds something, which may be a clash of their private names, is each checked alone.
+    If that finds something, which may only be a clash of private names, each is checked alone.
     """
     if len(names) > 1:
         paths = [ROOT / name for name in names]
@@ -102,15 +102,17 @@ def tidy_batch(names: list[str], flags: list[str]) -> list[str]:
         with tempfile.TemporaryDirectory() as scratch:
             batch = Path(scratch, "batch.cpp")
             batch.write_text("".join(map(as_part_of_batch, names)), encoding="utf-8")
-            # clang-tidy takes its rules from the nearest .clang-tidy above a file, so it is shown this
-            # one as if it lay beside the first.
+            # clang-tidy takes its rules from the nearest .clang-tidy above a file, so it is shown
+            # this one as if it lay beside the first.
             alias = paths[0].with_name("batch_of_files.cpp")
             entry = {"type": "file", "name": str(alias), "external-contents": str(batch)}
             overlay = Path(scratch, "overlay.json")
             overlay.write_text(
                 json.dumps({"version": 0, "use-external-names": False, "roots": [entry]})
             )
-            done = clang_tidy(str(alias), [*folders, *flags], f"--vfsoverlay={overlay}")
+            # The operators' files check their own names, where the compiler gives them that.
+            nameless = ["-U__BASE_FILE__", "-Wno-builtin-macro-redefined"]
+            done = clang_tidy(str(alias), [*folders, *nameless, *flags], f"--vfsoverlay={overlay}")
         if done.returncode == 0:
             return []
         print("FALLBACK", names[0], len(names), re.findall(r"error: .*", done.stdout)[:3])

@@ -1,7 +1,7 @@
 """Puts the page, the command and the licences into one file.
 
-A browser lets a page on the disk neither fetch a neighbour nor start it as a worker, so only a single
-file works offline as well as from a server.
+A browser lets a page on the disk neither fetch a neighbour nor start it as a worker, so only a
+single file works offline as well as from a server.
 
 usage: assemble.py BUILD_FOLDER PAGE
 """

@@ -15,16 +15,15 @@ class Path : public std::filesystem::path {
   Path() = default;
   Path(std::filesystem::path other) : path(std::move(other)) {}
   Path(std::string_view text) : path(std::filesystem::u8path(text.begin(), text.end())) {}
-  Path(const std::string& text) : Path(std::string_view(text)) {}
-  Path(const char* text) : Path(std::string_view(text)) {}
+  Path(const std::string& text) : Path(std::string_view{text}) {}
+  Path(const char* text) : Path(std::string_view{text}) {}
 
   std::string string() const { return u8string(); }
 
   template <class Part>
   Path operator/(const Part& part) const {
-    Path joined = *this;
-    joined /= static_cast<const std::filesystem::path&>(Path(part));
-    return joined;
+    const std::filesystem::path& left = *this;
+    return left / Path(part);
   }
 };
 

@@ -18,7 +18,7 @@ namespace midge::fuzz {
 namespace {
 
 // Folding a larger model's constants is slow, and rightly so.
-constexpr size_t kMostArenaBytes = 1 << 20;
+constexpr size_t kMostCompiledArenaBytes = 1 << 20;
 
 class Trial {
  public:
@@ -38,7 +38,7 @@ class Trial {
 
  private:
   bool is_too_large() const {
-    static audit::Blob arena(kMostArenaBytes);
+    static audit::Blob arena(kMostCompiledArenaBytes);
     return Interpreter().load(model_, all_operators(), {arena.data(), arena.size()}) ==
            Status::kArenaTooSmall;
   }

@@ -70,7 +70,7 @@ class SoftmaxUnit final : public Accelerator {
 
 constexpr Operator kAllButSoftmax[] = {ops::conv_2d_int8, ops::reshape, ops::fully_connected_int8};
 
-std::vector<float> run(Interpreter& net) {
+std::vector<float> outputs_of(Interpreter& net) {
   for (size_t i = 0; i < net.input().count(); ++i)
     net.input().set(i, static_cast<float>(i % 5) / 4);
   EXPECT_EQ(net.invoke(), Status::kOk) << explanation(net);
@@ -107,10 +107,10 @@ class AcceleratorTest : public testing::Test {
 
 TEST_F(AcceleratorTest, RunsWhatItClaimedWithoutThatOperatorBeingLinked) {
   ASSERT_EQ(net.load(keyword, all_operators(), arena), Status::kOk);
-  const std::vector<float> expected = run(net);
+  const std::vector<float> expected = outputs_of(net);
   ASSERT_EQ(place(keyword), Status::kOk) << why();
   ASSERT_EQ(net.load(keyword, kAllButSoftmax, arena, options), Status::kOk) << explanation(net);
-  EXPECT_THAT(run(net), Pointwise(FloatNear(1.0F / 256), expected));
+  EXPECT_THAT(outputs_of(net), Pointwise(FloatNear(1.0F / 256), expected));
   EXPECT_EQ(unit.invoke_count, 1);
 
   EXPECT_EQ(placement.where(softmax()).accelerator, &unit);

@@ -168,9 +168,10 @@ struct CepstraKernel {
   static void fill_cosines(const Params& p, float* cosines) {
     const double scale = sqrt(2.0 / p.bands);
     for (int32_t k = 0; k < p.coefficients; ++k) {
-      for (int32_t band = 0; band < p.bands; ++band)
+      for (int32_t band = 0; band < p.bands; ++band) {
         *cosines++ = static_cast<float>(
             scale * fft::without_residue(cos(fft::kPi * k * (band + 0.5) / p.bands)));
+      }
     }
   }
 
