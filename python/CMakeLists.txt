@@ -9,7 +9,8 @@ nanobind_add_module(midge_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${nat
 target_link_libraries(midge_python PRIVATE midge_formats midge_session)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The runtime's symbols stay private, which also spares its calls the detour through a table.
-  target_link_options(midge_python PRIVATE LINKER:--exclude-libs,ALL)
+  target_link_options(midge_python PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
 endif()
 midge_enable_warnings(midge_python)
 

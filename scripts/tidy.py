@@ -115,7 +115,6 @@ def tidy_batch(names: list[str], flags: list[str]) -> list[str]:
             done = clang_tidy(str(alias), [*folders, *nameless, *flags], f"--vfsoverlay={overlay}")
         if done.returncode == 0:
             return []
-        print("FALLBACK", names[0], len(names), re.findall(r"error: .*", done.stdout)[:3])
     return [finding for name in names for finding in tidy(name, flags)]
 
 
