@@ -3,6 +3,10 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
+if(NOT MSVC)
+  # nanobind's headers count on Python.h for this, which leaves it out under the stable ABI.
+  add_compile_options(-includecstdio)
+endif()
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
 # Not for size, since the cost of a call shows beside a small model.
 nanobind_add_module(midge_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${native_sources})
@@ -10,7 +14,7 @@ target_link_libraries(midge_python PRIVATE midge_formats midge_session)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The runtime's symbols stay private, which also spares its calls the detour through a table.
   target_link_options(midge_python PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
+    LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
 endif()
 midge_enable_warnings(midge_python)
 
