@@ -4,8 +4,10 @@
 #include <cctype>
 #include <map>
 #include <set>
+#include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "midge/kernels/conv/conv_contract.h"
 
 namespace midge::host {
@@ -37,6 +39,24 @@ void replace_all(std::string& text, const std::string& from, const std::string& 
   for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
     text.replace(at, from.size(), to);
   }
+}
+
+// Clang leaves out a template's default arguments, and GCC does so only in some files. The name
+// goes into generated code and is the key to a kernel's costs, so it must not depend on that.
+std::string without_default_arguments(std::string name) {
+  constexpr std::pair<std::string_view, std::string_view> kDefaults[] = {
+      {"Add<", ", 1"},
+      {"DequantizeChannels<", ", 0"},
+      {"drivers::MaxPool<", ", int8_t"},
+      {"scalar::LineAdder<", ", 4"}};
+  for (const auto& [opening, last] : kDefaults) {
+    for (size_t at = 0; (at = name.find(opening, at)) != std::string::npos; at += opening.size()) {
+      const size_t close = name.find('>', at);
+      if (ends_with(std::string_view(name).substr(0, close), last))
+        name.erase(close - last.size(), last.size());
+    }
+  }
+  return name;
 }
 
 }  // namespace
@@ -77,7 +97,7 @@ std::string kernel_name(const KernelInfo& kernel) {
       MIDGE_ALIAS(ConvInt16)};
   std::string name = type_from_signature(kernel.reflection->type_signature());
   for (const auto& [spelled_out, alias] : kAliases) replace_all(name, spelled_out, alias);
-  return name;
+  return without_default_arguments(std::move(name));
 }
 
 std::vector<ProgramLayer> layers_with_kernels(const Program& program) {

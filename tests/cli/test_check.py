@@ -146,7 +146,8 @@ def test_a_damaged_file_gets_no_made_up_findings(shell):
 
 def test_too_little_ram_names_the_peak_and_a_command_that_fits(shell):
     content = (MODELS / "residual_int8/model.tflite").read_bytes()
-    model = shell.write("it's my $model.tflite", content)
+    # shlex stands in for the shell here, and knows nothing of PowerShell's escape for a dollar.
+    model = shell.write(f"it's my {'' if shell.is_windows else '$'}model.tflite", content)
     needs = report(shell, model, *M4, "--ram", "1")
     ways = "interpreter", "compiled", "compiled_for_ram"
     interpreter, fastest, smallest = (needs[way]["arena_bytes"] for way in ways)

@@ -114,3 +114,13 @@ def test_a_page_of_300_layers_in_a_browser(shell):
     assert seen["foreign"] == 0
     assert MARKUP in seen["text"]
     assert MARKUP in seen["tooltip"]
+
+
+def test_a_kernels_name_is_the_same_whichever_compiler_built_midge(shell):
+    """CI runs this with GCC's build and with Clang's."""
+    model = cases.ROOT / "tests/models/residual_int8/model.tflite"
+    gru = cases.ROOT / "tests/models/while_gru/model.tflite"
+    reports = [shell.json("inspect", path, "--target", "generic") for path in (model, gru)]
+    names = {name for report in reports for layer in report["layers"] for name in layer["kernels"]}
+    assert "scalar::FloatArithmetic<Add<float>>" in names
+    assert not [name for name in names if name.endswith((", 1>>", ", 4>>"))]
