@@ -22,6 +22,11 @@ def midge_path():
     return Path(os.environ.get("MIDGE", ROOT / "build/dev/midge")).resolve()
 
 
+def own_cases():
+    """The folders of tests/models, less those whose model is there to be refused."""
+    return sorted({path.parent for path in ROOT.glob("tests/models/*/expected_0*.npy")})
+
+
 def tolerance(expected, steps=0, relative=FLOAT_TOLERANCE):
     """Integers may be `steps` off; floats by `relative` times the largest value, or times 1."""
     if expected.dtype.kind not in "fc":

@@ -177,3 +177,8 @@ def test_the_files_that_are_named_exist(page):
     folders = "benchmarks|cmake|device|examples|host|python|scripts|tests|zephyr"
     for path in re.findall(rf"`((?:{folders})/[\w./*-]*)", page.read_text()):
         assert any(ROOT.glob(path)), path
+
+
+def test_the_downloads_have_this_version(midge):
+    named = {v for page in PAGES for v in re.findall(r"midge-(\d[\d.]*)-", page.read_text())}
+    assert named == {run(midge, "--version").split()[1]}

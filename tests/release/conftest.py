@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from release import tools
-from tests.cases import ROOT
+from tests.cases import own_cases
 
 # A folder of more cases, each in a subfolder for its group.
 CORPUS = os.environ.get("MIDGE_CORPUS")
@@ -17,9 +17,8 @@ CORPUS = os.environ.get("MIDGE_CORPUS")
 
 def case_folders(pattern="*/*"):
     """The repository's own, and those of the corpus that match."""
-    found = [*ROOT.glob("tests/models/*/case.json")]
-    found += Path(CORPUS).glob(f"{pattern}/case.json") if CORPUS else []
-    return sorted(path.parent for path in found)
+    found = Path(CORPUS).glob(f"{pattern}/case.json") if CORPUS else []
+    return [*own_cases(), *sorted(path.parent for path in found)]
 
 
 def unpack(platform, folder):
@@ -63,6 +62,7 @@ def linux(tmp_path_factory):
 def wine(tmp_path_factory):
     """The start of a command that runs a Windows program, on a Windows of its own."""
     prefix = tmp_path_factory.mktemp("wine")
+    log = prefix.with_suffix(".log")
     settings = [f"WINEPREFIX={prefix}", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="]
     env = [shutil.which("env"), *settings, "LC_ALL=C.UTF-8"]
     # Left to start by themselves, its services would hold the first test's pipes open.
@@ -71,7 +71,8 @@ def wine(tmp_path_factory):
         ["wine", "wineboot"],
         ["wine", "winecfg", "-v", "win10"],
     ):
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        subprocess.run([*env, *words], check=True, **quiet)
+        with log.open("a") as file:
+            done = subprocess.run([*env, *words], stdout=file, stderr=file)
+        assert done.returncode == 0, log.read_text()
     yield [*env, shutil.which("wine")]
     subprocess.run([*env, "wineserver", "--kill"], check=True)

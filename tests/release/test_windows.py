@@ -98,6 +98,6 @@ def test_it_loads_a_plugin(windows, tmp_path):
     sources = cases.ROOT.glob("tests/delegates/plugin/*.cpp")
     run("x86_64-w64-mingw32-g++-posix", "-shared", "-static", *folders, *sources, "-o", plugin)
     words = ["run", DIGITS, "-i", DIGITS.with_name("seven.png"), "--delegate"]
-    assert "plugin.dll" in run(windows, *words, plugin, "--fallback", "allow")
+    assert "plugin.dll" in run(windows, *words, plugin, "--fallback", "partial")
     done = subprocess.run([windows, *words, DIGITS], capture_output=True, text=True)
     assert (done.returncode, "Cannot load the delegate library" in done.stderr) == (1, True)

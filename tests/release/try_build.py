@@ -24,8 +24,8 @@ AWKWARD = "my модель 模型"
 
 
 def try_command(midge, folder):
-    for description in sorted(cases.ROOT.glob("tests/models/*/case.json")):
-        case = shutil.copytree(description.parent, folder / description.parent.name)
+    for original in cases.own_cases():
+        case = shutil.copytree(original, folder / original.name)
         problem = cases.failure(midge, case)
         assert problem is None, f"{case.name}: {problem}"
     assert subprocess.run([midge, "fly"], capture_output=True).returncode == 2
