@@ -8,7 +8,7 @@ import pytest
 from tests import cases
 
 HERE = Path(__file__).parent
-NAMES = sorted({path.parent.name for path in HERE.glob("*/expected_0*.npy")})
+NAMES = [folder.name for folder in cases.own_cases()]
 WAYS = [
     pytest.param([], id="host"),
     pytest.param(["--kernels", "portable"], id="portable"),

@@ -64,7 +64,9 @@ def wine(tmp_path_factory):
     prefix = tmp_path_factory.mktemp("wine")
     log = prefix.with_suffix(".log")
     settings = [f"WINEPREFIX={prefix}", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="]
-    env = [shutil.which("env"), *settings, "LC_ALL=C.UTF-8"]
+    # Wine needs certain addresses, and now and then fails to start if its heap lies at random.
+    env = [shutil.which("env"), *settings, "LC_ALL=C.UTF-8", "GLIBC_TUNABLES="]
+    env += [shutil.which("setarch"), "--addr-no-randomize"]
     # Left to start by themselves, its services would hold the first test's pipes open.
     for words in (
         ["wineserver", "--persistent"],

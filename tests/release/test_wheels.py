@@ -64,7 +64,10 @@ def test_it_runs_where_there_is_no_compiler(version, built_for, tmp_path):
 
 @pytest.mark.parametrize("version", ["3.10", "3.12"])
 def test_it_runs_in_python_for_windows(wine, version, tmp_path):
+    # micromamba leaves a `lib` that would hide `Lib`, and Wine 8 lacks what _wmi calls.
     home = shutil.copytree(wheels.windows_python(version), tmp_path / "python", symlinks=True)
+    shutil.rmtree(home / "lib", ignore_errors=True)
+    (home / "DLLs/_wmi.pyd").unlink(missing_ok=True)
     # Wine 8 lacks functions of complex numbers that NumPy 2 needs. Windows's own pip would have to
     # reach the network, so this machine's fetches the wheel.
     platform = ["--platform=win_amd64", f"--python-version={version}", "--only-binary=:all:"]

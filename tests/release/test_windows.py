@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests import cases
+from tests.cli.conftest import Shell
 from tests.integration.commands import run
 from tests.release.conftest import case_folders, differences, generated, launcher, unpack
 from tests.release.try_build import AWKWARD, DIGITS
@@ -58,6 +59,15 @@ def test_it_generates_the_same_bytes_as_linux(windows, linux, case, tmp_path):
             for midge in (windows, linux)
         )
     assert differences(ours.result(), theirs.result()) == []
+
+
+@pytest.mark.parametrize("frontend", ["micro_speech", "micro_wake_word", "mlperf_kws", "arm_kws"])
+def test_it_generates_the_same_front_end(windows, linux, frontend, tmp_path):
+    shape = {"micro_speech": [1, 49, 40], "micro_wake_word": [1, 3, 40]}.get(frontend, [1, 49, 10])
+    model = tmp_path / Shell(linux, tmp_path).echo_model(shape)
+    flags = "--target", "cortex-m4", "--frontend", frontend, "--state", "reset"
+    ours, theirs = (generated(m, model, tmp_path / m.name, *flags) for m in (windows, linux))
+    assert (theirs["status"], differences(ours, theirs)) == (0, [])
 
 
 def test_the_commands_own_tests_pass_in_an_awkward_folder(windows, tmp_path):

@@ -63,7 +63,9 @@ class PlacementSearch {
         moved.erase(from);
         moved.insert(moved.begin() + static_cast<ptrdiff_t>(random_() % (moved.size() + 1)), id);
       }
-      const int64_t new_size = std::min(place(moved, false), place(moved, true));
+      // The first of two equal plans is kept, and compilers differ in their order of arguments.
+      const int64_t both_ways = place(moved, true);
+      const int64_t new_size = std::min(both_ways, place(moved, false));
       if (new_size > size) continue;
       size = new_size;
       order = std::move(moved);
