@@ -34,6 +34,7 @@ def _python_of(platform: Platform, version: str) -> list[str]:
         f"-DPython_INCLUDE_DIR={home}/include",
         f"-DPython_LIBRARY={home}/libs/python{short}.lib",
         f"-DPython_SABI_LIBRARY={home}/libs/python3.lib",
+        f"-DNB_SUFFIX=.cp{short}-win_amd64.pyd",
         "-DSKBUILD_SOABI=",
         "-DSKBUILD_SOSABI=",
     ]

@@ -45,7 +45,9 @@ def test_it_holds_one_module_the_command_and_the_licences(path):
         names = archive.namelist()
         notices = archive.read("midge/THIRD_PARTY_NOTICES.txt").decode()
     (module,) = (name for name in names if name.endswith((".so", ".pyd")))
-    if "win_amd64" not in path.name:
+    if "win_amd64" in path.name:
+        assert module.endswith(".pyd")
+    else:
         assert module.endswith(".abi3.so") == ("abi3" in path.name)
     assert {"midge/bin/midge", "midge/bin/midge.exe"} & {*names}
     assert {"nanobind", "robin-map", "fmt"} <= {*re.findall(r"======== (\S+)", notices)}

@@ -25,7 +25,7 @@ AWKWARD = "my модель 模型"
 
 def try_command(midge, folder):
     for original in cases.own_cases():
-        case = shutil.copytree(original, folder / original.name)
+        case = shutil.copytree(original, folder / original.name, copy_function=shutil.copy)
         problem = cases.failure(midge, case)
         assert problem is None, f"{case.name}: {problem}"
     assert subprocess.run([midge, "fly"], capture_output=True).returncode == 2
