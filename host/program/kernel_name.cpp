@@ -52,7 +52,7 @@ std::string without_default_arguments(std::string name) {
   for (const auto& [opening, last] : kDefaults) {
     for (size_t at = 0; (at = name.find(opening, at)) != std::string::npos; at += opening.size()) {
       const size_t close = name.find('>', at);
-      if (ends_with(std::string_view(name).substr(0, close), last))
+      if (ends_with(std::string_view{name}.substr(0, close), last))
         name.erase(close - last.size(), last.size());
     }
   }
