@@ -9,7 +9,12 @@ foreach(source IN LISTS testers)
   target_compile_features(kernel_${tester} PRIVATE cxx_std_17)
   target_compile_options(kernel_${tester} PRIVATE -ffp-contract=off)
   midge_enable_warnings(kernel_${tester})
-  add_test(NAME kernels.${family}.host COMMAND kernel_${tester})
+  if(MIDGE_SANITIZED AND family STREQUAL conv)
+    # Unoptimised, all its cases would take longer than the other tests together.
+    add_test(NAME kernels.${family}.host COMMAND kernel_${tester} / 200)
+  else()
+    add_test(NAME kernels.${family}.host COMMAND kernel_${tester})
+  endif()
 endforeach()
 
 # CTest asks board_runner for the targets, so a new one is swept without being named here.
