@@ -56,27 +56,18 @@ std::vector<Abi> abis_of(const Target& target) {
   return abis;
 }
 
-Process tool(const Path& folder, const std::vector<Words>& parts) {
-  Process process;
-  process.folder = folder;
-  for (const Words& part : parts) {
-    process.arguments.insert(process.arguments.end(), part.begin(), part.end());
-  }
-  return process;
-}
-
 Process compilation(const Path& folder, const Compiler& compiler, const Target& target,
                     const Words& cpu_flags, const Unit& unit, const std::string& object) {
-  return tool(folder, {{compiler.gcc},
-                       compiler.flags,
-                       cpu_flags,
-                       compile_flags(target.toolchain, unit),
-                       Words{"-o", object}});
+  return process_in(folder, {{compiler.gcc},
+                             compiler.flags,
+                             cpu_flags,
+                             compile_flags(target.toolchain, unit),
+                             Words{"-o", object}});
 }
 
 Process packing(const Path& folder, const Compiler& compiler, const Words& objects,
                 const std::string& archive) {
-  return tool(folder, {{compiler.prefix + "ar", "rcs", archive}, objects});
+  return process_in(folder, {{compiler.prefix + "ar", "rcs", archive}, objects});
 }
 
 void run_tools(const Target& target, const std::vector<Process>& jobs) {

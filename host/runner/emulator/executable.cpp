@@ -65,11 +65,7 @@ Executable::Executable(const Target& target, const SourceTree& sources, std::vec
 Path Executable::path() const { return folder() / kProgramName; }
 
 Process Executable::command(Words start, const Words& arguments) const {
-  Process process;
-  process.arguments = std::move(start);
-  append(process.arguments, arguments);
-  process.folder = folder();
-  return process;
+  return process_in(folder(), {std::move(start), arguments});
 }
 
 Process Executable::binary_tool(const std::string& name, const Words& arguments) const {

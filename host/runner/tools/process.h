@@ -20,6 +20,16 @@ struct Process {
   std::function<void(std::string_view)> on_errors;
 };
 
+// One that runs in `folder`, and whose arguments are these parts in order.
+inline Process process_in(const Path& folder, const std::vector<std::vector<std::string>>& parts) {
+  Process process;
+  process.folder = folder;
+  for (const std::vector<std::string>& part : parts) {
+    process.arguments.insert(process.arguments.end(), part.begin(), part.end());
+  }
+  return process;
+}
+
 struct ProcessResult {
   enum class End { kExited, kNotStarted, kSignalled, kTimedOut };
 

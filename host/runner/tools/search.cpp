@@ -19,13 +19,6 @@ Words joined(Words words, const Words& more) {
   return words;
 }
 
-Process command(Words words, const Path& folder) {
-  Process process;
-  process.arguments = std::move(words);
-  process.folder = folder;
-  return process;
-}
-
 int major_version(const Compiler& compiler) {
   constexpr std::string_view kDefinition = "#define __GNUC__ ";
   const size_t at = compiler.macros.find(kDefinition);
@@ -120,7 +113,7 @@ class Search {
       for (const Words& flags : toolchain_.flag_choices) {
         candidates.push_back({gcc, prefix, flags, ""});
         const Words start = candidates.back().compile_command(target_);
-        probes.push_back(command(joined(start, {"-E", "-dM", "probe.cpp"}), folder_.path()));
+        probes.push_back(process_in(folder_.path(), {start, Words{"-E", "-dM", "probe.cpp"}}));
       }
     }
     const std::vector<ProcessResult> results = run_processes(probes);
@@ -140,7 +133,7 @@ class Search {
   }
 
   bool starts(const std::string& program) const {
-    return run_process(command({program, "--version"}, folder_.path())).succeeded();
+    return run_process(process_in(folder_.path(), {Words{program, "--version"}})).succeeded();
   }
 
   void lacks(const std::string& tool, const Install& install) {
