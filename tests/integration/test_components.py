@@ -17,7 +17,6 @@ pytestmark = pytest.mark.packaging
 PROJECT = """
 cmake_minimum_required(VERSION 3.21)
 project(application LANGUAGES CXX)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-std=c++11 -Os)
 add_library(library STATIC)
 """
@@ -53,17 +52,18 @@ include(${MIDGE}/zephyr/CMakeLists.txt)
 """
 
 
-def commands_in(build):
+def commands_of(project, build, **variables):
+    cmake_configure(project, build, CMAKE_EXPORT_COMPILE_COMMANDS="ON", **variables)
     entries = json.loads((build / "compile_commands.json").read_text())
     return {Path(entry["file"]): entry["command"] for entry in entries}
 
 
 @pytest.mark.parametrize("system", [ESP_IDF, ZEPHYR], ids=["esp-idf", "zephyr"])
-def test_it_has_the_libraries_sources_and_options(midge, tmp_path, system):
+def test_it_has_the_libraries_sources_and_options(tmp_path, system):
     (tmp_path / "CMakeLists.txt").write_text(PROJECT + system)
-    cmake_configure(tmp_path, tmp_path / "build", MIDGE=ROOT)
-    commands = commands_in(tmp_path / "build")
-    assert set(commands) == {f for f in commands_in(midge.parent) if ROOT / "device" in f.parents}
+    commands = commands_of(tmp_path, tmp_path / "build", MIDGE=ROOT)
+    libraries = commands_of(ROOT, tmp_path / "libraries", MIDGE_TOOLS="OFF")
+    assert set(commands) == {file for file in libraries if ROOT / "device" in file.parents}
     for file, command in commands.items():
         assert re.findall(r"-std=\S+", command)[-1] == "-std=gnu++17"
         assert re.findall(r" -O\w", command)[-1] == (
