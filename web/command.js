@@ -1,10 +1,10 @@
-// The midge command, for the page. Each run has a worker of its own, which keeps the page alive, gives
-// back all its memory and can be stopped at any time.
+// The midge command, for the page. Each run has a worker of its own, which keeps the page alive,
+// gives back all its memory and can be stopped at any time.
 "use strict";
 
 /**
  * @typedef {{name: string, bytes: ArrayBuffer}} Model
- * @typedef {{words: string[], model?: Model, output?: string}} Job `output` is a file that it writes.
+ * @typedef {{words: string[], model?: Model, output?: string}} Job It writes `output`.
  * @typedef {{status: number, report: string, errors: string, file: Blob | null}} Outcome
  */
 
@@ -21,10 +21,13 @@ function unpack(id) {
   return new Response(stream).arrayBuffer();
 }
 
-const loading = (async () => ({
-  program: await WebAssembly.compile(await unpack("program")),
-  script: URL.createObjectURL(new Blob([await unpack("worker")], { type: "text/javascript" })),
-}))();
+async function load() {
+  const program = await WebAssembly.compile(await unpack("program"));
+  const script = new Blob([await unpack("worker")], {type: "text/javascript"});
+  return {program, script: URL.createObjectURL(script)};
+}
+
+const loading = load();
 
 /**
  * @param {Job} job
@@ -32,15 +35,15 @@ const loading = (async () => ({
  * @returns {Promise<Outcome>}
  */
 async function runMidge(job, signal) {
-  const { program, script } = await loading;
+  const {program, script} = await loading;
   signal?.throwIfAborted();
   const worker = new Worker(script);
   try {
     return await new Promise((resolve, reject) => {
       signal?.addEventListener("abort", () => reject(signal.reason));
-      worker.onmessage = ({ data }) => resolve(data);
-      worker.onerror = ({ message }) => reject(new Error(message));
-      worker.postMessage({ ...job, program });
+      worker.onmessage = ({data}) => resolve(data);
+      worker.onerror = ({message}) => reject(new Error(message));
+      worker.postMessage({...job, program});
     });
   } finally {
     worker.terminate();

@@ -1,5 +1,5 @@
-// Turns the form into midge's own commands, and shows what they say. What comes from a model is only
-// ever set as text, or lies in the page of `midge inspect`, in a frame that runs no scripts.
+// Turns the form into midge's own commands, and shows what they say. What comes from a model is
+// only ever set as text, or lies in the page of `midge inspect`, in a frame that runs no scripts.
 "use strict";
 
 // A tab has about 2 GB, and a model is in it several times.
@@ -40,7 +40,7 @@ function showAnswer(isYes, verdict, report) {
 }
 
 /** @param {Outcome} outcome */
-const complaintOf = ({ errors }) => errors.replace(/^midge: /, "").trim();
+const complaintOf = ({errors}) => errors.replace(/^midge: /, "").trim();
 
 /**
  * The words that check, inspect and compile all take.
@@ -65,7 +65,7 @@ function modelWords() {
  */
 async function start(work) {
   current.abort();
-  const { signal } = (current = new AbortController());
+  const {signal} = (current = new AbortController());
   try {
     await work(signal);
   } catch (error) {
@@ -87,7 +87,7 @@ async function examine(signal) {
   if (element("engine").value !== "interpreter") words.push("--compiled");
 
   showProgress("Checking the model (step 1 of 2)…");
-  const check = await runMidge({ words: ["check", ...words, "--json"], model }, signal);
+  const check = await runMidge({words: ["check", ...words, "--json"], model}, signal);
   if (!check.report.startsWith("{")) {
     showAnswer(false, "midge cannot check this.", complaintOf(check) || check.report);
     return;
@@ -100,7 +100,7 @@ async function examine(signal) {
 
   showProgress("Drawing its memory and layers (step 2 of 2)…");
   const output = "/map.html";
-  const job = { words: ["inspect", ...words, "--html", output], model, output };
+  const job = {words: ["inspect", ...words, "--html", output], model, output};
   const inspect = await runMidge(job, signal);
   const page = await inspect.file?.text();
   signal.throwIfAborted();
@@ -117,14 +117,13 @@ function download(fileName, words) {
   return start(async (signal) => {
     showProgress(`Making ${fileName}…`);
     const output = "/download.zip";
-    const made = await runMidge({ words: [...words, "-o", output], model, output }, signal);
+    const made = await runMidge({words: [...words, "-o", output], model, output}, signal);
     element("next-step").className = made.file ? "" : "no";
-    element("next-step").textContent = made.file
-      ? made.report.replace(output, () => fileName)
-      : complaintOf(made);
+    element("next-step").textContent =
+      made.file ? made.report.replace(output, () => fileName) : complaintOf(made);
     if (!made.file) return;
     const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([made.file], { type: "application/zip" }));
+    link.href = URL.createObjectURL(new Blob([made.file], {type: "application/zip"}));
     link.download = fileName;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -134,7 +133,8 @@ function download(fileName, words) {
 /** @param {string} format */
 function downloadCode(format) {
   const name = element("name").value.trim();
-  return download(`${name}.zip`, ["compile", ...modelWords(), `--name=${name}`, "--format", format]);
+  return download(
+    `${name}.zip`, ["compile", ...modelWords(), `--name=${name}`, "--format", format]);
 }
 
 /** @param {File} file */
@@ -153,14 +153,14 @@ function openFile(file) {
     showProgress("Reading the file…");
     const bytes = await file.arrayBuffer();
     signal.throwIfAborted();
-    model = { name: file.name, bytes };
+    model = {name: file.name, bytes};
     await boardsListed;
     await examine(signal);
   });
 }
 
 async function listBoards() {
-  const { boards, targets } = JSON.parse((await runMidge({ words: ["boards", "--json"] })).report);
+  const {boards, targets} = JSON.parse((await runMidge({words: ["boards", "--json"]})).report);
   const others = document.createElement("optgroup");
   others.label = "Any other board, by its chip";
   for (const target of targets) {
@@ -221,9 +221,10 @@ element("choices").addEventListener("submit", (event) => event.preventDefault())
 for (const id of ["board", "engine", "array", "flags"]) {
   element(id).addEventListener("change", () => model && start(examine));
 }
-element("file").addEventListener("change", ({ target }) => {
+element("file").addEventListener("change", ({target}) => {
   if (target.files.length > 0) openFile(target.files[0]);
-  target.value = ""; // So that the same file can be chosen again, once it has been converted again.
+  // So that the same file can be chosen again, once it has been converted again.
+  target.value = "";
 });
 element("example").addEventListener("click", async () => {
   openFile(new File([await unpack("digits")], "digits.tflite"));

@@ -2,9 +2,9 @@
 "use strict";
 
 /** @param {MessageEvent<Job & {program: WebAssembly.Module}>} event */
-onmessage = async ({ data: { program, words, model, output } }) => {
+onmessage = async ({data: {program, words, model, output}}) => {
   /** @type {Outcome} */
-  const outcome = { status: 1, report: "", errors: "", file: null };
+  const outcome = {status: 1, report: "", errors: "", file: null};
   try {
     const midge = await createMidge({
       instantiateWasm: (imports, receive) => receive(new WebAssembly.Instance(program, imports)),
@@ -15,7 +15,7 @@ onmessage = async ({ data: { program, words, model, output } }) => {
     midge.FS.chdir("/models");
     if (model) {
       const bytes = new Uint8Array(model.bytes);
-      midge.FS.writeFile(model.name, bytes, { canOwn: true });
+      midge.FS.writeFile(model.name, bytes, {canOwn: true});
     }
     outcome.status = midge.callMain(words);
     if (output && outcome.status === 0) outcome.file = new Blob([midge.FS.readFile(output)]);
