@@ -11,8 +11,10 @@ file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
 # Not for size, since the cost of a call shows beside a small model.
 nanobind_add_module(midge_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${native_sources})
 target_link_libraries(midge_python PRIVATE midge_formats midge_session)
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  # The runtime's symbols stay private, which also spares its calls the detour through a table.
+# The runtime's symbols stay private, which also spares its calls the detour through a table.
+if(APPLE)
+  target_link_options(midge_python PRIVATE LINKER:-exported_symbol,_PyInit__native)
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_link_options(midge_python PRIVATE
     LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
 endif()

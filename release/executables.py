@@ -9,7 +9,7 @@ from release.platforms import Platform
 
 def build(platform: Platform) -> Path:
     """Returns what users download."""
-    folder = platform.build_folder
+    folder = platform.fresh_build_folder()
     options = [*platform.cmake_options(), "-DMIDGE_TOOLS=ON", "-DMIDGE_PYTHON=OFF"]
     tools.run("cmake", "-GNinja", "-S", ".", "-B", folder, *options)
     if platform.name == "web":

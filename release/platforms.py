@@ -11,16 +11,19 @@ class Platform:
     name: str
     toolchain: str  # A file in toolchains/.
     zig_target: str = ""
-    wheel_tag: str = ""  # Empty if cibuildwheel has to build its wheels, or it has none.
-
-    @property
-    def build_folder(self) -> Path:
-        return tools.WORK / self.name / "midge"
+    wheel_tag: str = ""
+    conda_name: str = ""  # conda-forge's name for it, if its Python's headers differ from ours.
 
     @property
     def prefix(self) -> Path:
         """Where its libraries are installed."""
         return tools.WORK / self.name / "prefix"
+
+    def fresh_build_folder(self) -> Path:
+        """Keeps what was compiled, but not the last build's Python or its toolchain's flags."""
+        folder = tools.WORK / self.name / "midge"
+        (folder / "CMakeCache.txt").unlink(missing_ok=True)
+        return folder
 
     def cmake_options(self) -> list[str]:
         options = [
@@ -39,8 +42,8 @@ class Platform:
 PLATFORMS = [
     Platform("linux-x86_64", "zig", "x86_64-linux-gnu.2.17", "manylinux_2_17_x86_64"),
     Platform("linux-aarch64", "zig", "aarch64-linux-gnu.2.17", "manylinux_2_17_aarch64"),
-    Platform("windows-x86_64", "mingw", wheel_tag="win_amd64"),
-    Platform("macos-arm64", "zig", "aarch64-macos.11.0"),
-    Platform("macos-x86_64", "zig", "x86_64-macos.11.0"),
+    Platform("windows-x86_64", "mingw", wheel_tag="win_amd64", conda_name="win-64"),
+    Platform("macos-arm64", "zig", "aarch64-macos.11.0", "macosx_11_0_arm64", "osx-arm64"),
+    Platform("macos-x86_64", "zig", "x86_64-macos.11.0", "macosx_11_0_x86_64", "osx-64"),
     Platform("web", "emscripten"),
 ]

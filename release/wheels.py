@@ -18,18 +18,25 @@ def python(version: str) -> Path:
     return tools.conda_package("python", version, "pip") / "bin/python"
 
 
-def windows_python(version: str) -> Path:
-    return tools.conda_package("python", version, "--platform=win-64")
+def foreign_python(version: str, conda_name: str) -> Path:
+    """The folder of a Python for another system."""
+    return tools.conda_package("python", version, f"--platform={conda_name}")
 
 
 def _python_of(platform: Platform, version: str) -> list[str]:
     """CMake can ask only this machine's Python, so it is told what differs in the platform's."""
     short = version.replace(".", "")
-    if platform.toolchain != "mingw":
-        # Both processors have the same sizes and byte order, and so the same headers.
+    if not platform.conda_name:
+        # Linux's two processors have the same sizes and byte order, and so the same headers.
         machine = platform.zig_target.partition("-")[0]
         return [f"-DSKBUILD_SOABI=cpython-{short}-{machine}-linux-gnu"]
-    home = windows_python(version)
+    home = foreign_python(version, platform.conda_name)
+    if platform.name.startswith("macos"):
+        return [
+            f"-DPython_INCLUDE_DIR={home}/include/python{version}",
+            f"-DNB_SUFFIX=.cpython-{short}-darwin.so",
+            "-DSKBUILD_SOABI=",
+        ]
     return [
         f"-DPython_INCLUDE_DIR={home}/include",
         f"-DPython_LIBRARY={home}/libs/python{short}.lib",
@@ -47,9 +54,9 @@ def build(platform: Platform) -> list[Path]:
     for version, python_tag in TAGS.items():
         tag = f"{python_tag}-{platform.wheel_tag}"
         options = [*platform.cmake_options(), "-DMIDGE_TOOLS=ON", *_python_of(platform, version)]
-        settings = [f"build-dir={platform.build_folder}", f"wheel.tags={tag}", "install.strip=true"]
+        folder = platform.fresh_build_folder()
+        settings = [f"build-dir={folder}", f"wheel.tags={tag}", "install.strip=true"]
         settings += [f"cmake.define.{option.removeprefix('-D')}" for option in options]
-        (platform.build_folder / "CMakeCache.txt").unlink(missing_ok=True)  # It names a Python.
         pip = [python(version), "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tools.DIST]
         tools.run(*pip, *(f"--config-settings={setting}" for setting in settings), ".")
         wheels.append(tools.DIST / f"midge-{tools.VERSION}-{tag}.whl")

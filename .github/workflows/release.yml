@@ -25,10 +25,11 @@ jobs:
       - uses: actions/upload-artifact@v5
         with:
           name: cross
-          # The next job's wheels for Windows have been run on the real system.
+          # The next job's wheels for Windows and macOS have been run on the real systems.
           path: |
             dist/midge*
             !dist/*win_amd64.whl
+            !dist/*macosx*.whl
 
   wheels:
     name: The wheels for ${{ matrix.os }}

@@ -19,6 +19,10 @@ set(CMAKE_LINK_DEPENDS_USE_LINKER OFF) # Zig's linkers write no list of what the
 if(ZIG_TARGET MATCHES macos)
   set(CMAKE_SYSTEM_NAME Darwin)
   set(CMAKE_INSTALL_NAME_TOOL llvm-install-name-tool-22 CACHE STRING "")
+  # macOS would otherwise look up each template's instances in every library of the process.
+  string(APPEND CMAKE_C_FLAGS_INIT " -fvisibility=hidden")
+  string(APPEND CMAKE_CXX_FLAGS_INIT " -fvisibility=hidden")
+  set(CMAKE_USER_MAKE_RULES_OVERRIDE_CXX ${CMAKE_CURRENT_LIST_DIR}/zig_macos_rules.cmake)
 else()
   set(CMAKE_SYSTEM_NAME Linux)
 endif()

@@ -8,11 +8,16 @@ from pathlib import Path
 
 import pytest
 
-from release import tools
+from release import tools, wheels
 from tests.cases import own_cases
 
 # A folder of more cases, each in a subfolder for its group.
 CORPUS = os.environ.get("MIDGE_CORPUS")
+SETTINGS = [
+    ["--target", "cortex-m4"],
+    ["--board", "esp32s3", "--format", "arduino", "--optimize", "ram"],
+    ["--target", "cortex-m55", "--optimize", "speed"],
+]
 
 
 def case_folders(pattern="*/*"):
@@ -21,12 +26,21 @@ def case_folders(pattern="*/*"):
     return [*own_cases(), *sorted(path.parent for path in found)]
 
 
+def settings_for(case):
+    """Flags for `midge compile`. Each case has one set, since all would take too long."""
+    return SETTINGS[len(case.name) % len(SETTINGS)]
+
+
 def unpack(platform, folder):
     """Returns the executable, as a user would get it."""
     (archive,) = tools.DIST.glob(f"midge-{tools.VERSION}-{platform}.*")
     shutil.unpack_archive(archive, folder)
     (program,) = folder.glob(f"midge-*-{platform}/midge*")
     return program
+
+
+def wheel(version, platform):
+    return tools.DIST / f"midge-{tools.VERSION}-{wheels.TAGS[version]}-{platform}.whl"
 
 
 def launcher(path, *words):

@@ -1,4 +1,4 @@
-"""The executables for Linux and macOS, and what each archive holds."""
+"""The executables for Linux, and what each archive holds."""
 
 import json
 import re
@@ -41,17 +41,6 @@ def test_linux_needs_only_an_old_c_library(platform, tmp_path):
     headers = run("llvm-objdump-22", "--private-headers", unpack(platform, tmp_path))
     assert {"libc"} <= set(re.findall(r"NEEDED +(lib\S+?)\.so", headers)) <= GLIBC
     assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", headers))) <= 17
-
-
-@pytest.mark.parametrize("processor", ["arm64", "x86_64"])
-def test_macos_needs_only_the_systems_library(processor, tmp_path):
-    program = unpack(f"macos-{processor}", tmp_path)
-    headers = run("llvm-objdump-22", "--macho", "--private-headers", program)
-    assert re.search(rf"MH_MAGIC_64 +{processor.upper()} .* EXECUTE", headers)
-    assert re.findall(r"name (\S+\.dylib)", headers) == ["/usr/lib/libSystem.B.dylib"]
-    assert re.search(r"minos 11\.0", headers)
-    # Apple's own processors run nothing that is unsigned.
-    assert processor != "arm64" or "LC_CODE_SIGNATURE" in headers
 
 
 def test_linux_works_as_the_workflows_try_it():

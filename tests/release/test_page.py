@@ -1,6 +1,7 @@
 """The web page, opened from the disk in Chromium with no network."""
 
 import gzip
+import hashlib
 import json
 import shutil
 import subprocess
@@ -13,13 +14,20 @@ from tests.cases import ROOT
 from tests.differential.builder import Builder
 from tests.differential.serialize import serialize
 from tests.integration.commands import run
-from tests.release.conftest import case_folders, contents, differences
+from tests.release.conftest import case_folders, contents, differences, settings_for
 from tests.release.try_build import AWKWARD, DIGITS, KEYWORDS
 
 PAGE = tools.DIST / "midge.html"
 SCREENSHOTS = tools.WORK / "screenshots"
 MODELS = [case / "model.tflite" for case in case_folders("tiny/*")]
 MARKUP = "<img src=x onerror=alert(1)>"
+RUN_ON_GIVEN_FILE = """async (words) => {
+  const [given] = document.getElementById("given").files;
+  const model = { name: given.name, bytes: await given.arrayBuffer() };
+  const { status, report, errors, file } = await runMidge({ words, model, output: words.at(-1) });
+  const hash = file && (await crypto.subtle.digest("SHA-256", await file.arrayBuffer()));
+  return [status, report, errors, [...new Uint8Array(hash)]];
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -102,6 +110,26 @@ def test_it_is_small():
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.parent.name)
 def test_it_gives_the_commands_verdict_and_files(page, linux, model, tmp_path):
     assert_same_as_the_command(page, linux, model, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser):
+    page = browser.new_page(offline=True)
+    page.goto(PAGE.as_uri())
+    page.evaluate("document.body.insertAdjacentHTML('beforeend', '<input type=file id=given>')")
+    return page
+
+
+@pytest.mark.parametrize("case", case_folders(), ids=lambda case: case.name)
+def test_its_32_bit_command_generates_the_same_bytes(shared_page, linux, case, tmp_path):
+    model = shutil.copy(case / "model.tflite", tmp_path)
+    words = ["compile", "model.tflite", *settings_for(case), "--name=net", "-o", "net.zip"]
+    shared_page.set_input_files("#given", model)
+    ours = shared_page.evaluate(RUN_ON_GIVEN_FILE, words)
+    theirs = subprocess.run([linux, *words], cwd=tmp_path, capture_output=True, text=True)
+    assert ours[:3] == [theirs.returncode, theirs.stdout, theirs.stderr]
+    if theirs.returncode == 0:
+        assert bytes(ours[3]) == hashlib.sha256((tmp_path / "net.zip").read_bytes()).digest()
 
 
 def test_it_takes_a_header_as_an_editor_saves_it(page, linux, tmp_path):

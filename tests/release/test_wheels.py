@@ -13,13 +13,9 @@ from release import tools, wheels
 from tests.cases import ROOT
 from tests.integration.commands import run
 from tests.release import try_build
-from tests.release.conftest import case_folders, differences, generated
+from tests.release.conftest import case_folders, differences, generated, wheel
 
 PIP = ["-m", "pip", "--disable-pip-version-check"]
-
-
-def wheel(version, platform):
-    return tools.DIST / f"midge-{tools.VERSION}-{wheels.TAGS[version]}-{platform}.whl"
 
 
 def environment_with(python, folder, requirement):
@@ -67,7 +63,8 @@ def test_it_runs_where_there_is_no_compiler(version, built_for, tmp_path):
 @pytest.mark.parametrize("version", ["3.10", "3.12"])
 def test_it_runs_in_python_for_windows(wine, version, tmp_path):
     # micromamba leaves a `lib` that would hide `Lib`, and Wine 8 lacks what _wmi calls.
-    home = shutil.copytree(wheels.windows_python(version), tmp_path / "python", symlinks=True)
+    original = wheels.foreign_python(version, "win-64")
+    home = shutil.copytree(original, tmp_path / "python", symlinks=True)
     shutil.rmtree(home / "lib", ignore_errors=True)
     (home / "DLLs/_wmi.pyd").unlink(missing_ok=True)
     # Wine 8 lacks functions of complex numbers that NumPy 2 needs. Windows's own pip would have to

@@ -12,15 +12,17 @@ import pytest
 from tests import cases
 from tests.cli.conftest import Shell
 from tests.integration.commands import run
-from tests.release.conftest import case_folders, differences, generated, launcher, unpack
+from tests.release.conftest import (
+    case_folders,
+    differences,
+    generated,
+    launcher,
+    settings_for,
+    unpack,
+)
 from tests.release.try_build import AWKWARD, DIGITS
 
 SYSTEM_LIBRARIES = {"advapi32", "iphlpapi", "kernel32", "msvcrt", "user32", "userenv", "ws2_32"}
-SETTINGS = [
-    ["--target", "cortex-m4"],
-    ["--board", "esp32s3", "--format", "arduino", "--optimize", "ram"],
-    ["--target", "cortex-m55", "--optimize", "speed"],
-]
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +54,7 @@ def test_it_gives_the_peers_result(windows, case):
 
 @pytest.mark.parametrize("case", case_folders(), ids=lambda case: case.name)
 def test_it_generates_the_same_bytes_as_linux(windows, linux, case, tmp_path):
-    flags = SETTINGS[len(case.name) % len(SETTINGS)]
+    flags = settings_for(case)
     with ThreadPoolExecutor() as pool:
         ours, theirs = (
             pool.submit(generated, midge, case / "model.tflite", tmp_path / midge.name, *flags)
