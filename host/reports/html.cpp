@@ -7,7 +7,7 @@
 namespace midge::host {
 namespace {
 
-constexpr const char* kStyle = R"(
+constexpr const char* kCommonStyle = R"(
 :root { color-scheme: light dark; --faint: #8883; --dim: #7b828c; --peak: #e0452f }
 body { font: 14px/1.5 system-ui, sans-serif; max-width: 1240px; margin: 32px auto; padding: 0 20px }
 h1 { margin: 0; overflow-wrap: anywhere }
@@ -40,7 +40,7 @@ std::string html_text(std::string_view text) {
 }
 
 std::string page_head(std::string_view mark, std::string_view title, std::string_view style) {
-  return fmt::format(kHead, mark, html_text(title), kStyle, style);
+  return fmt::format(kHead, mark, html_text(title), kCommonStyle, style);
 }
 
 }  // namespace midge::host
