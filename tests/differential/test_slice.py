@@ -10,7 +10,7 @@ RUNS = [(0, []), (1, []), (2, []), (3, ["--kernels", "portable"])]
 
 @pytest.mark.parametrize("name", registry.names())
 def test_agrees_with_the_peers(midge, name):
-    # That build is far slower, and the audit gives it another case of each, with every kernel.
+    # That build is far slower, and its audit tries the portable kernels on a case of each.
     runs = RUNS[1:2] if midge.parent.name == "sanitize" else RUNS
     outcomes = [trial(name, seed, midge, flags) for seed, flags in runs]
     if failures := [outcome.failure for outcome in outcomes if outcome.failure]:
